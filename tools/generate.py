@@ -1,0 +1,41 @@
+"""Writes the generated sources, or with --check says whether the committed ones are current."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from generators import keccak, keccak_avx2, keccak_avx512, keccak_scalar, shuffles
+from generators.ring16 import Q3329, VectorTables
+
+SOURCES = Path(__file__).resolve().parent.parent / "src"
+
+OUTPUTS: dict[str, Callable[[], str]] = {
+    "hash/keccak_tables.h": keccak.portable_tables,
+    "arch/avx2/keccak_x1.S": keccak_scalar.source_file,
+    "arch/avx2/keccak_x4.S": keccak_avx2.source_file,
+    "arch/avx512/keccak_lanes.S": keccak_avx512.source_file,
+    "lattice/q3329_constants.h": Q3329.constants,
+    "lattice/q3329_tables.h": Q3329.portable_tables,
+    "arch/avx2/q3329_tables.h": VectorTables(Q3329, units=8).text,
+    "arch/avx512/q3329_tables.h": VectorTables(Q3329, units=16).text,
+    "arch/avx2/shuffle_tables.h": shuffles.avx2,
+    "arch/avx512/shuffle_tables.h": shuffles.avx512,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing; fail on a difference")
+    check = parser.parse_args().check
+    for name, generator in OUTPUTS.items():
+        path, text = SOURCES / name, generator()
+        if path.exists() and path.read_text() == text:
+            continue
+        if check:
+            sys.exit(f"src/{name} differs from its generator's output: run tools/generate.py")
+        path.write_text(text)
+
+
+if __name__ == "__main__":
+    main()

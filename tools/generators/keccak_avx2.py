@@ -1,0 +1,134 @@
+"""Keccak-f1600 on four states with AVX2.
+
+Sixteen registers cannot hold the state, so rounds go back and forth between two interleaved
+copies on the stack, a row at a time, while the next round's column parities grow in registers.
+"""
+
+from .keccak import RHO, ROUND_CONSTANTS, index, row_sources
+from .text import Assembly
+
+D = [f"ymm{n}" for n in range(5)]  # theta's effect on each column
+B = [f"ymm{n}" for n in range(5, 10)]  # a row before chi
+C = [f"ymm{n}" for n in range(10, 15)]  # column parities
+SPARE = "ymm15"
+STATES = ["r8", "r9", "r10", "r11"]
+COPIES = ["rax", "rcx"]
+CONSTANT = "rdx"
+BYTE_ROTATIONS = (8, 56)
+
+
+def word(copy: str, number: int) -> str:
+    return f"ymmword ptr [{copy}{32 * number - 128:+}]"
+
+
+def low_half(register: str) -> str:
+    return register.replace("y", "x")
+
+
+def emit_rotation(asm: Assembly, result: str, value: str, bits: int) -> None:
+    if bits in BYTE_ROTATIONS:
+        asm("vpshufb", result, value, f"ymmword ptr [rip+.Lrotate_{bits}]")
+    elif bits:
+        asm("vpsrlq", SPARE, value, 64 - bits)
+        if bits == 1:
+            asm("vpaddq", result, value, value)  # more ports add than shift
+        else:
+            asm("vpsllq", result, value, bits)
+        asm("vpor", result, result, SPARE)
+
+
+def emit_round(asm: Assembly, source: str, target: str, constant_offset: int) -> None:
+    for x in range(5):
+        emit_rotation(asm, D[x], C[(x + 1) % 5], 1)
+        asm("vpxor", D[x], D[x], C[(x - 1) % 5])
+    for y in range(5):
+        for register, old in zip(B, row_sources(y), strict=True):
+            asm("vpxor", register, D[old[0]], word(source, index(old)))
+        for register, old in zip(B, row_sources(y), strict=True):
+            emit_rotation(asm, register, register, RHO[old])
+        for x in range(5):
+            result = SPARE if y else C[x]
+            asm("vpandn", result, B[(x + 1) % 5], B[(x + 2) % 5])
+            asm("vpxor", result, result, B[x])
+            if (x, y) == (0, 0):
+                asm("vpxor", result, result, f"ymmword ptr [{CONSTANT}+{constant_offset}]")
+            asm("vmovdqa", word(target, index((x, y))), result)
+            if y:
+                asm("vpxor", C[x], C[x], result)
+
+
+def emit_gather(asm: Assembly) -> None:
+    def keep(number: int, register: str) -> None:
+        asm("vmovdqa", word(COPIES[0], number), register)
+        if number >= 5:
+            asm("vpxor", C[number % 5], C[number % 5], register)
+
+    asm.comment("Interleave the states, two words at a time, and sum the columns.")
+    for number in range(0, 24, 2):
+        for lane in range(2):
+            low, high = (f"xmmword ptr [{state}+{8 * number}]" for state in STATES[lane::2])
+            asm("vmovdqu", low_half(B[lane]), low)
+            asm("vinserti128", B[lane], B[lane], high, 1)
+        for unpacked, mnemonic in ((number, "vpunpcklqdq"), (number + 1, "vpunpckhqdq")):
+            register = C[unpacked] if unpacked < 5 else SPARE
+            asm(mnemonic, register, B[0], B[1])
+            keep(unpacked, register)
+    for lane, state in enumerate(STATES):
+        asm("vpbroadcastq", B[lane], f"qword ptr [{state}+192]")
+        if lane:
+            asm("vpblendd", B[0], B[0], B[lane], 3 << (2 * lane))
+    keep(24, B[0])
+
+
+def emit_scatter(asm: Assembly) -> None:
+    asm.comment("Transpose back, four words at a time.")
+    for number in range(0, 24, 4):
+        for half in range(2):
+            for pair in range(2):
+                # Words pair and pair + 2, of states 2 * half and 2 * half + 1.
+                low, high = (
+                    f"xmmword ptr [{COPIES[0]}{32 * (number + pair + step) + 16 * half - 128:+}]"
+                    for step in (0, 2)
+                )
+                asm("vmovdqa", low_half(B[pair]), low)
+                asm("vinserti128", B[pair], B[pair], high, 1)
+            for lane, mnemonic in enumerate(("vpunpcklqdq", "vpunpckhqdq")):
+                asm(mnemonic, SPARE, B[0], B[1])
+                asm("vmovdqu", f"ymmword ptr [{STATES[2 * half + lane]}+{8 * number}]", SPARE)
+    for lane, state in enumerate(STATES):
+        asm("vmovq", low_half(SPARE), f"qword ptr [{COPIES[0]}+{32 * 24 + 8 * lane - 128}]")
+        asm("vmovq", f"qword ptr [{state}+192]", low_half(SPARE))
+
+
+def source_file() -> str:
+    name = "gezi_keccak_avx2_x4"
+    asm = Assembly(__name__)
+    asm.begin(name)
+    asm.push("rbp")
+    asm("mov", "rbp", "rsp")
+    asm(".cfi_def_cfa_register", "rbp")
+    asm("sub", "rsp", 2 * 800)
+    asm("and", "rsp", -64)
+    for number, copy in enumerate(COPIES):
+        asm("lea", copy, f"[rsp+{800 * number + 128}]")
+    for lane, state in enumerate(STATES):
+        asm("mov", state, f"qword ptr [rdi+{8 * lane}]")
+    emit_gather(asm)
+    asm("lea", CONSTANT, "[rip+.Lround_constants]")
+    asm("mov", "esi", 12)
+    asm(".p2align", 5)
+    asm.label(".Ltwo_rounds")
+    emit_round(asm, COPIES[0], COPIES[1], 0)
+    emit_round(asm, COPIES[1], COPIES[0], 32)
+    asm("add", CONSTANT, 64)
+    asm("dec", "esi")
+    asm("jnz", ".Ltwo_rounds")
+    emit_scatter(asm)
+    asm("vzeroupper")
+    asm("leave")
+    asm(".cfi_def_cfa", "rsp", 8)
+    asm.end(name)
+    asm.table(".Lround_constants", ".quad", [c for c in ROUND_CONSTANTS for _ in STATES])
+    for bits in BYTE_ROTATIONS:
+        asm.table(f".Lrotate_{bits}", ".byte", [n & 8 | (n - bits // 8) % 8 for n in range(32)])
+    return asm.text()

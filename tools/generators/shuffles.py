@@ -1,0 +1,33 @@
+"""Shuffle tables of the x86-64 back ends, which depend on no modulus."""
+
+from .ring16 import Q3329, VectorTables
+from .text import c_array, c_header
+
+
+def avx2() -> str:
+    rows = []
+    for mask in range(256):
+        kept = [2 * lane + byte for lane in range(8) if mask >> lane & 1 for byte in range(2)]
+        rows.append(kept + [0] * (16 - len(kept)))
+    comment = "For each mask of eight words, the bytes that move the chosen ones to the front."
+    return c_header(__name__, [c_array(comment, "_Alignas(64) uint8_t compaction[256][16]", rows)])
+
+
+def avx512() -> str:
+    first, second = VectorTables(Q3329, units=16).arrangements()[-1]
+    held = first + second
+    return c_header(
+        __name__,
+        [
+            c_array(
+                "The 32-bit units of two registers, in the order of the NTT's last layer.",
+                "_Alignas(64) int32_t last_layer_order[32]",
+                held,
+            ),
+            c_array(
+                "The inverse permutation.",
+                "_Alignas(64) int32_t natural_order[32]",
+                [held.index(unit) for unit in range(32)],
+            ),
+        ],
+    )
