@@ -1,0 +1,20 @@
+/*
+ * Gezi: lattice and elliptic-curve public-key cryptography. This header includes all the others.
+ *
+ * What holds for every function:
+ *  - Outputs come first. A buffer is followed by its exact length, unless the text says otherwise.
+ *  - NULL with length 0 is an empty input. Buffers may have any alignment and must not overlap.
+ *  - A failed call leaves its outputs zeroed. Nothing allocates, aborts or prints.
+ *  - A call is safe across threads and fork, and uses at most 96 KiB of stack.
+ *  - Secrets are wiped from the stack and the vector registers before a call returns.
+ */
+#ifndef GEZI_GEZI_H
+#define GEZI_GEZI_H
+
+#include <gezi/common.h>
+#include <gezi/hash.h>
+#include <gezi/kem.h>
+#include <gezi/key_file.h>
+#include <gezi/ml_kem.h>
+
+#endif

@@ -1,0 +1,52 @@
+/* Hashes and extendable-output functions (XOFs). Their input is treated as secret. */
+#ifndef GEZI_HASH_H
+#define GEZI_HASH_H
+
+#include <gezi/common.h>
+
+#define GEZI_SHA3_256_BYTES 32
+#define GEZI_SHA3_512_BYTES 64
+
+/* A read-only descriptor. Only the library makes these. */
+typedef struct {
+    const char *name;
+    const char *standing; /* as in gezi_kem */
+    size_t digest_len;    /* 0 for an XOF, whose output has any length */
+    size_t block_len;
+    const struct gezi_hash_scheme *scheme;
+} gezi_hash;
+
+GEZI_API const gezi_hash gezi_sha3_256;
+GEZI_API const gezi_hash gezi_sha3_512;
+GEZI_API const gezi_hash gezi_shake128;
+GEZI_API const gezi_hash gezi_shake256;
+
+/* The hash of that name, in any case, or NULL. */
+GEZI_API const gezi_hash *gezi_hash_find(const char *name);
+
+/* Lists the hashes: counts from 0, and gives NULL after the last. */
+GEZI_API const gezi_hash *gezi_hash_at(size_t index);
+
+/* Hashes a whole message. */
+GEZI_CHECKED gezi_status gezi_hash_digest(const gezi_hash *hash, uint8_t *out, size_t out_len,
+                                          const uint8_t *msg, size_t msg_len);
+
+/* A hash in progress. Assignment forks it. Wipe one that you abandon after secret input. */
+typedef struct {
+    uint64_t opaque[48];
+} gezi_hash_stream;
+
+GEZI_CHECKED gezi_status gezi_hash_init(const gezi_hash *hash, gezi_hash_stream *stream);
+
+/* Appends to the message. Refused once output has been drawn. */
+GEZI_CHECKED gezi_status gezi_hash_update(gezi_hash_stream *stream, const uint8_t *msg,
+                                          size_t msg_len);
+
+/* Ends the message, and draws the next bytes of an XOF. */
+GEZI_CHECKED gezi_status gezi_hash_squeeze(uint8_t *out, size_t out_len, gezi_hash_stream *stream);
+
+/* Writes the digest, or an XOF's next bytes, and wipes the stream. A failure leaves it as it was.
+ */
+GEZI_CHECKED gezi_status gezi_hash_final(uint8_t *out, size_t out_len, gezi_hash_stream *stream);
+
+#endif

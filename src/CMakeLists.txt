@@ -1,0 +1,48 @@
+file(GLOB sources CONFIGURE_DEPENDS api/*.c base/*.c hash/*.c lattice/*.c schemes/*/*.c)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  list(FILTER sources EXCLUDE REGEX "_linux\\.c$")
+endif()
+
+set(x86_backends OFF)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
+   AND NOT GEZI_SMALL AND NOT GEZI_PORTABLE)
+  set(x86_backends ON)
+  enable_language(ASM)
+  file(GLOB dispatch CONFIGURE_DEPENDS dispatch/*.c)
+  file(GLOB avx2 CONFIGURE_DEPENDS arch/avx2/*.[cS])
+  file(GLOB avx512 CONFIGURE_DEPENDS arch/avx512/*.[cS])
+  set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512vbmi
+      -mavx512vbmi2 -mavx512ifma)
+  set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "${avx2_flags}")
+  set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "${avx512_flags}")
+  list(APPEND sources ${dispatch} ${avx2} ${avx512})
+endif()
+
+# What code needs to include the private headers: the library itself, and its tests.
+add_library(gezi_internal INTERFACE)
+target_include_directories(gezi_internal INTERFACE . ../include)
+target_compile_definitions(gezi_internal INTERFACE
+  GEZI_SMALL=$<BOOL:${GEZI_SMALL}> GEZI_X86_BACKENDS=$<BOOL:${x86_backends}>
+  $<$<BOOL:${GEZI_TAINT}>:GEZI_TAINT_${GEZI_TAINT}>)
+
+add_library(gezi_objects OBJECT ${sources})
+target_link_libraries(gezi_objects PRIVATE gezi_internal)
+set_target_properties(gezi_objects PROPERTIES C_VISIBILITY_PRESET hidden)
+# Lazy binding would save the vector registers, secrets and all, far down the stack: hence no PLT.
+target_compile_options(gezi_objects PRIVATE
+  "$<$<COMPILE_LANGUAGE:C>:-fno-plt;-ffunction-sections;-fdata-sections;-Wconversion>")
+
+add_library(gezi_static STATIC $<TARGET_OBJECTS:gezi_objects>)
+add_library(gezi_shared SHARED $<TARGET_OBJECTS:gezi_objects>)
+target_link_options(gezi_shared PRIVATE LINKER:-z,now LINKER:-Bsymbolic-functions)
+set_target_properties(gezi_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+foreach(kind static shared)
+  set_target_properties(gezi_${kind} PROPERTIES OUTPUT_NAME gezi EXPORT_NAME ${kind}
+    ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_include_directories(gezi_${kind} INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endforeach()
+set_target_properties(gezi_shared PROPERTIES EXPORT_NAME gezi)
+add_library(gezi::gezi ALIAS gezi_shared)
+add_library(gezi::static ALIAS gezi_static)

@@ -1,0 +1,106 @@
+#include "hash/hash.h"
+
+#include "base/wipe.h"
+
+/* Arbitrary values, unlikely in a stream that was never started. */
+enum { ABSORBING = 0x4B7A19E3, SQUEEZING = 0x2C8F65D1 };
+
+/* What a gezi_hash_stream holds. */
+typedef struct __attribute__((may_alias)) {
+    uint32_t phase;
+    const gezi_hash *hash;
+    _Alignas(8) uint8_t state[GEZI_HASH_STATE_BYTES];
+} hash_stream;
+
+_Static_assert(sizeof(hash_stream) <= sizeof(gezi_hash_stream), "the public type must hold it");
+
+static gezi_status check_output(const gezi_hash *hash, const uint8_t *out, size_t out_len)
+{
+    if (hash->digest_len != 0 && out_len != hash->digest_len) {
+        return GEZI_ERR_LENGTH;
+    }
+    return out == NULL && out_len != 0 ? GEZI_ERR_ARGUMENT : GEZI_OK;
+}
+
+gezi_status gezi_hash_digest(const gezi_hash *hash, uint8_t *out, size_t out_len,
+                             const uint8_t *msg, size_t msg_len)
+{
+    const gezi_status status = hash == NULL || (msg == NULL && msg_len != 0)
+                                   ? GEZI_ERR_ARGUMENT
+                                   : check_output(hash, out, out_len);
+    GEZI_ALIGNED uint8_t state[GEZI_HASH_STATE_BYTES];
+
+    if (status != GEZI_OK) {
+        gezi_clear_output(out, out_len);
+        return status;
+    }
+    hash->scheme->init(state, hash);
+    hash->scheme->update(state, msg, msg_len);
+    hash->scheme->output(state, out, out_len);
+    gezi_wipe(state, sizeof state);
+    gezi_wipe_traces(GEZI_STACK_UNMARKED);
+    return GEZI_OK;
+}
+
+gezi_status gezi_hash_init(const gezi_hash *hash, gezi_hash_stream *stream)
+{
+    hash_stream *const self = (hash_stream *)stream;
+
+    gezi_clear_output(stream, sizeof *stream);
+    if (hash == NULL || stream == NULL) {
+        return GEZI_ERR_ARGUMENT;
+    }
+    self->phase = ABSORBING;
+    self->hash = hash;
+    hash->scheme->init(self->state, hash);
+    return GEZI_OK;
+}
+
+gezi_status gezi_hash_update(gezi_hash_stream *stream, const uint8_t *msg, size_t msg_len)
+{
+    hash_stream *const self = (hash_stream *)stream;
+
+    if (stream == NULL || (msg == NULL && msg_len != 0)) {
+        return GEZI_ERR_ARGUMENT;
+    }
+    if (self->phase != ABSORBING) {
+        return GEZI_ERR_STATE;
+    }
+    self->hash->scheme->update(self->state, msg, msg_len);
+    gezi_wipe_traces(GEZI_STACK_UNMARKED);
+    return GEZI_OK;
+}
+
+static gezi_status draw(uint8_t *out, size_t out_len, hash_stream *self, bool is_last)
+{
+    gezi_status status = GEZI_ERR_ARGUMENT;
+
+    if (self != NULL) {
+        const bool started = self->phase == ABSORBING || self->phase == SQUEEZING;
+
+        status = started && (is_last || self->hash->digest_len == 0)
+                     ? check_output(self->hash, out, out_len)
+                     : GEZI_ERR_STATE;
+    }
+    if (status != GEZI_OK) {
+        gezi_clear_output(out, out_len);
+        return status;
+    }
+    self->phase = SQUEEZING;
+    self->hash->scheme->output(self->state, out, out_len);
+    if (is_last) {
+        gezi_wipe(self, sizeof(gezi_hash_stream));
+    }
+    gezi_wipe_traces(GEZI_STACK_UNMARKED);
+    return GEZI_OK;
+}
+
+gezi_status gezi_hash_squeeze(uint8_t *out, size_t out_len, gezi_hash_stream *stream)
+{
+    return draw(out, out_len, (hash_stream *)stream, false);
+}
+
+gezi_status gezi_hash_final(uint8_t *out, size_t out_len, gezi_hash_stream *stream)
+{
+    return draw(out, out_len, (hash_stream *)stream, true);
+}

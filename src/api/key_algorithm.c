@@ -1,0 +1,87 @@
+#include "api/key_algorithm.h"
+
+#include "api/pem.h"
+#include "base/name.h"
+#include "schemes/kem.h"
+
+#include <string.h>
+
+bool gezi_key_algorithm_at(gezi_key_algorithm *algorithm, size_t index)
+{
+    const gezi_kem *const kem = gezi_kem_at(index);
+
+    if (kem != NULL) {
+        *algorithm = (gezi_key_algorithm){kem->name,     {kem->scheme->oid, kem->scheme->oid_len},
+                                          kem->pk_len,   kem->sk_len,
+                                          kem->seed_len, kem};
+    }
+    return kem != NULL;
+}
+
+bool gezi_key_algorithm_find(gezi_key_algorithm *algorithm, const char *name)
+{
+    for (size_t i = 0; name != NULL && gezi_key_algorithm_at(algorithm, i); i++) {
+        if (gezi_same_name(name, algorithm->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Encapsulates to pk, and unless sk is NULL opens the result: FIPS 203, section 7.1, step 4. */
+static gezi_status try_kem(const gezi_kem *kem, const uint8_t *pk, const uint8_t *sk)
+{
+    uint8_t coins[kem->coins_len], ct[kem->ct_len], sent[kem->ss_len], opened[kem->ss_len];
+
+    /* Fixed coins, so that reading a key needs no entropy. The secret protects nothing. */
+    memset(coins, 0xA5, sizeof coins);
+    gezi_status status = gezi_kem_encaps_derand(kem, ct, sizeof ct, sent, sizeof sent, pk,
+                                                kem->pk_len, coins, sizeof coins);
+
+    if (sk != NULL &&
+        (status != GEZI_OK ||
+         gezi_kem_decaps(kem, opened, sizeof opened, ct, sizeof ct, sk, kem->sk_len) != GEZI_OK ||
+         !gezi_span_equal((gezi_span){sent, sizeof sent}, (gezi_span){opened, sizeof opened}))) {
+        status = GEZI_ERR_PRIVATE_KEY;
+    }
+    gezi_wipe(opened, sizeof opened);
+    return status;
+}
+
+static bool absent_or_equal(gezi_span part, const uint8_t *derived)
+{
+    return part.bytes == NULL || gezi_span_equal(part, (gezi_span){derived, part.len});
+}
+
+static bool absent_or_sized(gezi_span part, size_t len)
+{
+    return part.bytes == NULL || part.len == len;
+}
+
+gezi_status gezi_key_parts_check(const gezi_key_algorithm *algorithm, const gezi_key_parts *parts)
+{
+    const gezi_kem *const kem = algorithm->kem;
+    uint8_t pk[algorithm->pk_len], sk[algorithm->sk_len];
+    gezi_status status;
+
+    if (!absent_or_sized(parts->seed, algorithm->seed_len) ||
+        !absent_or_sized(parts->sk, sizeof sk) || !absent_or_sized(parts->pk, sizeof pk)) {
+        return GEZI_ERR_FILE_KEY_LENGTH;
+    }
+    if (parts->seed.bytes != NULL) {
+        status = gezi_kem_keygen_derand(kem, pk, sizeof pk, sk, sizeof sk, parts->seed.bytes,
+                                        parts->seed.len);
+        if (status == GEZI_OK && !absent_or_equal(parts->sk, sk)) {
+            status = GEZI_ERR_PRIVATE_KEY;
+        }
+        gezi_wipe(sk, sizeof sk);
+    } else if (parts->sk.bytes != NULL) {
+        status = gezi_kem_public_key(kem, pk, sizeof pk, parts->sk.bytes, parts->sk.len);
+        if (status == GEZI_OK) {
+            status = try_kem(kem, pk, parts->sk.bytes);
+        }
+    } else {
+        return try_kem(kem, parts->pk.bytes, NULL);
+    }
+    return status == GEZI_OK && !absent_or_equal(parts->pk, pk) ? GEZI_ERR_PRIVATE_KEY : status;
+}

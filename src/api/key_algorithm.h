@@ -1,0 +1,25 @@
+/* What key files need from an algorithm, whatever its family. */
+#pragma once
+
+#include "api/der.h"
+
+#include <gezi/kem.h>
+
+typedef struct {
+    const char *name;
+    gezi_span oid;
+    size_t pk_len, sk_len, seed_len;
+    const gezi_kem *kem;
+} gezi_key_algorithm;
+
+/* These return whether there is such an algorithm. */
+bool gezi_key_algorithm_at(gezi_key_algorithm *algorithm, size_t index);
+bool gezi_key_algorithm_find(gezi_key_algorithm *algorithm, const char *name);
+
+/* The forms of one key that a file holds. An absent one is NULL. */
+typedef struct {
+    gezi_span seed, sk, pk;
+} gezi_key_parts;
+
+/* Checks each part, and that all belong to one key. At least one is present. */
+gezi_status gezi_key_parts_check(const gezi_key_algorithm *algorithm, const gezi_key_parts *parts);

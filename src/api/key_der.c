@@ -1,0 +1,180 @@
+#include "api/key_der.h"
+
+#include "api/key_algorithm.h"
+#include "api/pem.h"
+#include "base/ct.h"
+
+gezi_status gezi_der_classify(gezi_der_document *document, gezi_span der)
+{
+    gezi_span first, field;
+    size_t len;
+
+    *document = GEZI_DER_UNKNOWN;
+    if (!gezi_der_take_header(&der, GEZI_DER_SEQUENCE, &len) || len < der.len) {
+        return GEZI_ERR_FILE_MALFORMED;
+    }
+    if (len > der.len) {
+        return GEZI_ERR_FILE_TRUNCATED;
+    }
+    if (gezi_der_take(&der, GEZI_DER_INTEGER, &first)) {
+        *document = gezi_der_take(&der, GEZI_DER_SEQUENCE, &field) ? GEZI_DER_PRIVATE_KEY
+                                                                   : GEZI_DER_OTHER_PRIVATE_KEY;
+    } else if (!gezi_der_take(&der, GEZI_DER_SEQUENCE, &first)) {
+        return GEZI_ERR_FILE_MALFORMED;
+    } else if (gezi_der_take(&der, GEZI_DER_BIT_STRING, &field)) {
+        *document = GEZI_DER_PUBLIC_KEY;
+    } else if (gezi_der_take(&der, GEZI_DER_OCTET_STRING, &field)) {
+        *document = GEZI_DER_ENCRYPTED_KEY;
+    } else if (gezi_der_take(&der, GEZI_DER_SEQUENCE, &field)) {
+        *document = GEZI_DER_CERTIFICATE;
+    }
+    return *document == GEZI_DER_UNKNOWN ? GEZI_ERR_FILE_MALFORMED : GEZI_OK;
+}
+
+static gezi_status take_algorithm(gezi_key_algorithm *algorithm, gezi_span *in)
+{
+    gezi_span identifier, oid;
+
+    if (!gezi_der_take(in, GEZI_DER_SEQUENCE, &identifier) ||
+        !gezi_der_take(&identifier, GEZI_DER_OID, &oid)) {
+        return GEZI_ERR_FILE_MALFORMED;
+    }
+    for (size_t i = 0; gezi_key_algorithm_at(algorithm, i); i++) {
+        if (gezi_span_equal(oid, algorithm->oid)) {
+            return identifier.len == 0 ? GEZI_OK : GEZI_ERR_FILE_MALFORMED;
+        }
+    }
+    return GEZI_ERR_FILE_ALGORITHM;
+}
+
+/* Takes a BIT STRING of whole bytes. */
+static bool take_bits(gezi_span *in, uint8_t tag, gezi_span *bytes)
+{
+    gezi_span rest = *in;
+    gezi_span field;
+
+    if (!gezi_der_take(&rest, tag, &field) || field.len == 0 ||
+        gezi_declassified(field.bytes[0]) != 0) {
+        return false;
+    }
+    *bytes = (gezi_span){field.bytes + 1, field.len - 1};
+    *in = rest;
+    return true;
+}
+
+/* The choice of seed, expanded key or both, as RFC 9881, section 6, has it for ML-DSA. */
+static bool read_private_choice(gezi_key_parts *parts, gezi_span in)
+{
+    gezi_span both;
+
+    if (gezi_der_take(&in, GEZI_DER_SEQUENCE, &both)) {
+        return gezi_der_take(&both, GEZI_DER_OCTET_STRING, &parts->seed) &&
+               gezi_der_take(&both, GEZI_DER_OCTET_STRING, &parts->sk) && both.len == 0 &&
+               in.len == 0;
+    }
+    return (gezi_der_take(&in, GEZI_DER_IMPLICIT, &parts->seed) ||
+            gezi_der_take(&in, GEZI_DER_OCTET_STRING, &parts->sk)) &&
+           in.len == 0;
+}
+
+/* What follows the algorithm in PKCS#8. Attributes are skipped; version 2 may add the public key.
+ */
+static bool read_private_fields(gezi_key_parts *parts, gezi_span in, gezi_span version)
+{
+    const bool is_version_2 = gezi_span_equal(version, GEZI_TEXT("\1"));
+    gezi_span choice, attributes;
+
+    if (!gezi_der_take(&in, GEZI_DER_OCTET_STRING, &choice) ||
+        !(is_version_2 || gezi_span_equal(version, GEZI_TEXT("\0")))) {
+        return false;
+    }
+    gezi_der_take(&in, GEZI_DER_CONSTRUCTED, &attributes);
+    if (is_version_2) {
+        take_bits(&in, GEZI_DER_IMPLICIT + 1, &parts->pk);
+    }
+    return in.len == 0 && read_private_choice(parts, choice);
+}
+
+/* Narrows a certificate's fields to those of its SubjectPublicKeyInfo. */
+static bool enter_certificate(gezi_span *fields)
+{
+    gezi_span signed_part, skipped;
+    bool found = gezi_der_take(fields, GEZI_DER_SEQUENCE, &signed_part);
+
+    if (found) {
+        gezi_der_take(&signed_part, GEZI_DER_CONSTRUCTED, &skipped); /* the version */
+        found = gezi_der_take(&signed_part, GEZI_DER_INTEGER, &skipped);
+    }
+    /* The signature's algorithm, the issuer, the validity, the subject, and then the key. */
+    for (size_t i = 0; found && i < 5; i++) {
+        found = gezi_der_take(&signed_part, GEZI_DER_SEQUENCE, fields);
+    }
+    return found;
+}
+
+gezi_status gezi_der_read_key(gezi_key *key, gezi_der_document document, gezi_span der)
+{
+    const bool is_private = document == GEZI_DER_PRIVATE_KEY;
+    gezi_key_algorithm algorithm;
+    gezi_key_parts parts = {0};
+    gezi_span fields, version = {0};
+
+    if (!gezi_der_take(&der, GEZI_DER_SEQUENCE, &fields) ||
+        (is_private && !gezi_der_take(&fields, GEZI_DER_INTEGER, &version)) ||
+        (document == GEZI_DER_CERTIFICATE && !enter_certificate(&fields))) {
+        return GEZI_ERR_FILE_MALFORMED;
+    }
+    const gezi_status status = take_algorithm(&algorithm, &fields);
+
+    if (status != GEZI_OK) {
+        return status;
+    }
+    if (is_private ? !read_private_fields(&parts, fields, version)
+                   : !take_bits(&fields, GEZI_DER_BIT_STRING, &parts.pk) || fields.len != 0) {
+        return GEZI_ERR_FILE_MALFORMED;
+    }
+    const gezi_span secret = parts.seed.bytes != NULL ? parts.seed : parts.sk;
+    const gezi_span raw = is_private ? secret : parts.pk;
+
+    *key = (gezi_key){algorithm.name, is_private ? GEZI_KEY_PRIVATE : GEZI_KEY_PUBLIC, raw.bytes,
+                      raw.len};
+    return gezi_key_parts_check(&algorithm, &parts);
+}
+
+static uint8_t *put(uint8_t *out, uint8_t tag, gezi_span contents)
+{
+    out = gezi_der_put_header(out, tag, contents.len);
+    memcpy(out, contents.bytes, contents.len);
+    return out + contents.len;
+}
+
+size_t gezi_der_write_key(uint8_t *out, const gezi_key *key)
+{
+    const bool is_private = key->kind == GEZI_KEY_PRIVATE;
+    gezi_key_algorithm algorithm;
+
+    gezi_key_algorithm_find(&algorithm, key->algorithm);
+    const size_t identifier_len = gezi_der_size(algorithm.oid.len);
+    const size_t key_len = is_private ? gezi_der_size(key->raw_len) : 1 + key->raw_len;
+    const size_t len = (is_private ? gezi_der_size(1) : 0) + gezi_der_size(identifier_len) +
+                       gezi_der_size(key_len);
+
+    if (out != NULL) {
+        out = gezi_der_put_header(out, GEZI_DER_SEQUENCE, len);
+        if (is_private) {
+            out = put(out, GEZI_DER_INTEGER, GEZI_TEXT("\0"));
+        }
+        out = gezi_der_put_header(out, GEZI_DER_SEQUENCE, identifier_len);
+        out = put(out, GEZI_DER_OID, algorithm.oid);
+        if (is_private) {
+            put(gezi_der_put_header(out, GEZI_DER_OCTET_STRING, key_len),
+                key->raw_len == algorithm.seed_len ? GEZI_DER_IMPLICIT : GEZI_DER_OCTET_STRING,
+                (gezi_span){key->raw, key->raw_len});
+        } else {
+            out = gezi_der_put_header(out, GEZI_DER_BIT_STRING, key_len);
+            *out = 0; /* no unused bits */
+            memcpy(out + 1, key->raw, key->raw_len);
+        }
+    }
+    return gezi_der_size(len);
+}

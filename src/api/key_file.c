@@ -1,0 +1,207 @@
+/* The calls of gezi/key_file.h: which part of a file is the key, and how it is wrapped. */
+#include "api/key_algorithm.h"
+#include "api/key_der.h"
+#include "api/pem.h"
+#include "base/wipe.h"
+
+#include <string.h>
+
+#define PRIVATE_LABEL GEZI_TEXT("PRIVATE KEY")
+#define PUBLIC_LABEL GEZI_TEXT("PUBLIC KEY")
+
+static bool ends_with(gezi_span text, gezi_span end)
+{
+    return text.len >= end.len &&
+           gezi_span_equal((gezi_span){text.bytes + text.len - end.len, end.len}, end);
+}
+
+static gezi_der_document document_of_label(gezi_span label)
+{
+    if (gezi_span_equal(label, PRIVATE_LABEL)) {
+        return GEZI_DER_PRIVATE_KEY;
+    }
+    if (gezi_span_equal(label, GEZI_TEXT("ENCRYPTED PRIVATE KEY"))) {
+        return GEZI_DER_ENCRYPTED_KEY;
+    }
+    if (ends_with(label, PRIVATE_LABEL)) {
+        return GEZI_DER_OTHER_PRIVATE_KEY;
+    }
+    if (gezi_span_equal(label, PUBLIC_LABEL)) {
+        return GEZI_DER_PUBLIC_KEY;
+    }
+    return gezi_span_equal(label, GEZI_TEXT("CERTIFICATE")) ? GEZI_DER_CERTIFICATE
+                                                            : GEZI_DER_UNKNOWN;
+}
+
+static gezi_key_kind kind_of(gezi_der_document document)
+{
+    return document >= GEZI_DER_PUBLIC_KEY ? GEZI_KEY_PUBLIC : GEZI_KEY_PRIVATE;
+}
+
+/* The reason, if any, why such a document cannot give the wanted key. */
+static gezi_status obstacle(gezi_der_document document, gezi_key_kind wanted)
+{
+    if (wanted != GEZI_KEY_ANY && wanted != kind_of(document)) {
+        return wanted == GEZI_KEY_PRIVATE ? GEZI_ERR_FILE_IS_PUBLIC : GEZI_ERR_FILE_IS_PRIVATE;
+    }
+    if (document == GEZI_DER_ENCRYPTED_KEY) {
+        return GEZI_ERR_FILE_ENCRYPTED;
+    }
+    return document == GEZI_DER_OTHER_PRIVATE_KEY ? GEZI_ERR_FILE_ALGORITHM : GEZI_OK;
+}
+
+/* Higher is better: the wanted kind first, and then the order of gezi_der_document. */
+static int preference(gezi_der_document document, gezi_key_kind wanted)
+{
+    if (document == GEZI_DER_UNKNOWN) {
+        return 0;
+    }
+    return (kind_of(document) == wanted ? 16 : 8) - (int)document;
+}
+
+static gezi_status unwrap(uint8_t *out, size_t *out_len, const gezi_pem_block *block)
+{
+    *out_len = 0;
+    return block->status != GEZI_OK ? block->status : gezi_pem_decode(out, out_len, block->body);
+}
+
+/* Decodes the block that serves best into buffer, and gives what its label claims. */
+static gezi_status unwrap_best(gezi_span *der, gezi_der_document *claimed, uint8_t *buffer,
+                               gezi_span text, gezi_key_kind wanted)
+{
+    gezi_status status = GEZI_ERR_FILE_NO_KEY;
+    gezi_pem_block block;
+
+    *claimed = GEZI_DER_UNKNOWN;
+    *der = (gezi_span){buffer, 0};
+    while (gezi_pem_take(&text, &block)) {
+        const gezi_der_document document = document_of_label(block.label);
+
+        if (preference(document, wanted) > preference(*claimed, wanted)) {
+            *claimed = document;
+            status = obstacle(document, wanted);
+            if (status == GEZI_OK) {
+                status = unwrap(buffer, &der->len, &block);
+            }
+        } else if (document == *claimed && document != GEZI_DER_CERTIFICATE && status == GEZI_OK) {
+            gezi_span other = {buffer + der->len, 0};
+
+            status = unwrap(buffer + der->len, &other.len, &block);
+            if (status == GEZI_OK && !gezi_span_equal(*der, other)) {
+                status = GEZI_ERR_FILE_MANY_KEYS;
+            }
+        } else if (status == GEZI_ERR_FILE_NO_KEY && block.status == GEZI_ERR_FILE_TRUNCATED) {
+            status = block.status;
+        }
+    }
+    return status;
+}
+
+static GEZI_NOINLINE gezi_status decode(gezi_key *key, uint8_t *buffer, gezi_span file,
+                                        gezi_key_kind wanted)
+{
+    gezi_der_document document, claimed;
+    gezi_span der = {buffer, file.len};
+    gezi_status status = gezi_der_classify(&document, file);
+
+    if (status == GEZI_OK) {
+        memcpy(buffer, file.bytes, file.len);
+        status = obstacle(document, wanted);
+    } else {
+        const gezi_status as_der = status;
+
+        status = unwrap_best(&der, &claimed, buffer, file, wanted);
+        if (status == GEZI_ERR_FILE_NO_KEY && as_der == GEZI_ERR_FILE_TRUNCATED) {
+            return as_der;
+        }
+        if (status == GEZI_OK) {
+            status = gezi_der_classify(&document, der);
+        }
+        if (status == GEZI_OK && document != claimed) {
+            status = GEZI_ERR_FILE_MISLABELLED;
+        }
+    }
+    return status == GEZI_OK ? gezi_der_read_key(key, document, der) : status;
+}
+
+gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len, const uint8_t *file,
+                            size_t file_len, gezi_key_kind wanted)
+{
+    gezi_status status;
+
+    if (key == NULL || (buffer == NULL && buffer_len != 0) || (file == NULL && file_len != 0) ||
+        (unsigned)wanted > GEZI_KEY_PUBLIC) {
+        status = GEZI_ERR_ARGUMENT;
+    } else if (file_len > GEZI_KEY_FILE_LIMIT) {
+        status = GEZI_ERR_FILE_TOO_LARGE;
+    } else if (buffer_len < file_len) {
+        status = GEZI_ERR_LENGTH;
+    } else {
+        status = decode(key, buffer, (gezi_span){file, file_len}, wanted);
+        gezi_wipe_traces(GEZI_STACK_UNMARKED);
+    }
+    if (status != GEZI_OK) {
+        gezi_clear_output(key, sizeof *key);
+        gezi_clear_output(buffer, buffer_len);
+    }
+    return status;
+}
+
+gezi_status gezi_key_check(const gezi_key *key)
+{
+    gezi_key_algorithm algorithm;
+    gezi_key_parts parts = {0};
+
+    if (key == NULL || (key->raw == NULL && key->raw_len != 0) ||
+        (key->kind != GEZI_KEY_PRIVATE && key->kind != GEZI_KEY_PUBLIC) ||
+        !gezi_key_algorithm_find(&algorithm, key->algorithm)) {
+        return GEZI_ERR_ARGUMENT;
+    }
+    gezi_span *const secret = key->raw_len == algorithm.seed_len ? &parts.seed : &parts.sk;
+
+    *(key->kind == GEZI_KEY_PUBLIC ? &parts.pk : secret) = (gezi_span){key->raw, key->raw_len};
+    const gezi_status status =
+        key->raw_len == 0 ? GEZI_ERR_LENGTH : gezi_key_parts_check(&algorithm, &parts);
+
+    gezi_wipe_traces(GEZI_STACK_UNMARKED);
+    return status == GEZI_ERR_FILE_KEY_LENGTH ? GEZI_ERR_LENGTH : status;
+}
+
+static GEZI_NOINLINE gezi_status encode(uint8_t *file, size_t capacity, size_t *file_len,
+                                        const gezi_key *key, gezi_key_format format)
+{
+    const gezi_span label = key->kind == GEZI_KEY_PRIVATE ? PRIVATE_LABEL : PUBLIC_LABEL;
+    const size_t der_len = gezi_der_write_key(NULL, key);
+
+    *file_len = format == GEZI_FORMAT_PEM ? gezi_pem_size(label, der_len) : der_len;
+    if (*file_len > capacity) {
+        return GEZI_ERR_LENGTH;
+    }
+    uint8_t *const der = file + *file_len - der_len;
+
+    gezi_der_write_key(der, key);
+    if (format == GEZI_FORMAT_PEM) {
+        gezi_pem_encode(file, label, (gezi_span){der, der_len});
+    }
+    return GEZI_OK;
+}
+
+gezi_status gezi_key_encode(uint8_t *file, size_t capacity, size_t *file_len, const gezi_key *key,
+                            gezi_key_format format)
+{
+    gezi_status status = GEZI_ERR_ARGUMENT;
+
+    if (file != NULL && file_len != NULL &&
+        (format == GEZI_FORMAT_PEM || format == GEZI_FORMAT_DER)) {
+        status = gezi_key_check(key);
+    }
+    if (status == GEZI_OK) {
+        status = encode(file, capacity, file_len, key, format);
+        gezi_wipe_traces(GEZI_STACK_UNMARKED);
+    }
+    if (status != GEZI_OK) {
+        gezi_clear_output(file, capacity);
+        gezi_clear_output(file_len, sizeof *file_len);
+    }
+    return status;
+}

@@ -1,0 +1,53 @@
+#include <gezi/common.h>
+
+const char *gezi_version(void)
+{
+    return GEZI_VERSION;
+}
+
+const char *gezi_status_message(gezi_status status)
+{
+    switch (status) {
+    case GEZI_OK:
+        return "success";
+    case GEZI_ERR_ARGUMENT:
+        return "an argument is NULL, misaligned or out of range";
+    case GEZI_ERR_LENGTH:
+        return "a buffer has the wrong length for this algorithm";
+    case GEZI_ERR_STATE:
+        return "the prepared key or the stream is not ready for this call";
+    case GEZI_ERR_ENTROPY:
+        return "the system gave no random bytes";
+    case GEZI_ERR_PUBLIC_KEY:
+        return "the public key is damaged: it is not a valid encoding";
+    case GEZI_ERR_PRIVATE_KEY:
+        return "the private key is damaged: its parts disagree";
+    case GEZI_ERR_FILE_TOO_LARGE:
+        return "the file is over 1 MiB, too large for a key file; copy the key to a file of its "
+               "own";
+    case GEZI_ERR_FILE_NO_KEY:
+        return "no key found: expected DER, or PEM saved as ASCII or UTF-8; convert a raw or hex "
+               "key first";
+    case GEZI_ERR_FILE_MANY_KEYS:
+        return "the file holds several different keys; copy the one you want to a file of its own";
+    case GEZI_ERR_FILE_TRUNCATED:
+        return "the key file is cut short";
+    case GEZI_ERR_FILE_BASE64:
+        return "the PEM block is not valid base64";
+    case GEZI_ERR_FILE_MALFORMED:
+        return "the key file is damaged: it is not PKCS#8, SubjectPublicKeyInfo or a certificate";
+    case GEZI_ERR_FILE_MISLABELLED:
+        return "the key file is mislabelled: its BEGIN line, END line and contents disagree";
+    case GEZI_ERR_FILE_ENCRYPTED:
+        return "the private key is encrypted; decrypt it first, as with 'openssl pkey -in FILE'";
+    case GEZI_ERR_FILE_ALGORITHM:
+        return "the key is for an algorithm, or in a format, that Gezi does not support";
+    case GEZI_ERR_FILE_KEY_LENGTH:
+        return "the key has the wrong length for the algorithm that its file names";
+    case GEZI_ERR_FILE_IS_PUBLIC:
+        return "this is a public key; give the private key instead";
+    case GEZI_ERR_FILE_IS_PRIVATE:
+        return "this is a private key; give its public key instead";
+    }
+    return "unknown status";
+}

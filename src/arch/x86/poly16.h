@@ -1,0 +1,64 @@
+/* The kernels of lattice/poly16.h at either width. POLY_KERNEL(name) names the functions. */
+#pragma once
+
+void POLY_KERNEL(add)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
+{
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        vec_store(out, i, vec_add(vec_load(a, i), vec_load(b, i)));
+    }
+}
+
+void POLY_KERNEL(sub)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
+{
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        vec_store(out, i, vec_sub(vec_load(a, i), vec_load(b, i)));
+    }
+}
+
+/* The lookups here are shuffles within a register, so secret indices leave no trace. */
+void POLY_KERNEL(binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
+{
+    if (eta == 2) {
+        /* The sample for each nibble, plus 2. A lane's high byte looks up entry 0. */
+        const vec samples = vec_repeat(0x0302020104030302, 0x0201010003020201);
+
+        GEZI_UNROLL
+        for (size_t i = 0; i < VECTORS; i++) {
+            const vec spread = vec_load_bytes_as_32(bytes + i * LANES / 2);
+            const vec nibbles = (spread | VEC(slli_epi32)(spread, 12)) & vec_splat(0x000F);
+
+            vec_store(out, i, vec_sub(vec_shuffle_bytes(samples, nibbles), vec_splat(0x0202)));
+        }
+        return;
+    }
+    const vec weights = vec_repeat(0x0302020102010100, 0);
+    const vec low_bits = vec_splat((int16_t)((1 << eta) - 1));
+
+    POLY_KERNEL(unpack)(out->c, bytes, 2 * eta);
+    for (size_t i = 0; i < VECTORS; i++) {
+        const vec fields = vec_load(out, i);
+        const vec high = VEC(srli_epi16)(fields, (int)eta);
+
+        vec_store(out, i,
+                  vec_sub(vec_shuffle_bytes(weights, fields & low_bits),
+                          vec_shuffle_bytes(weights, high)));
+    }
+}
+
+/* Packs the eight values of each 128 bits into its first `bits` bytes. The rest is garbage. */
+GEZI_INLINE vec pack_eights(vec values, size_t bits)
+{
+    const uint64_t gap = 32 - 2 * bits;
+    const vec twos = vec_mul_pairs(values, VEC(set1_epi32)(1 << (16 + bits) | 1));
+    /* With an odd width, the second four begin in the middle of a byte. */
+    const vec fours = VEC(srlv_epi64)(VEC(sllv_epi32)(twos, vec_splat64(gap)),
+                                      vec_repeat(gap, gap - 4 * (bits & 1)));
+    /* Moves the high word to byte bits / 2. The indices before that are negative, and give 0. */
+    const vec indices = VEC(sub_epi8)(vec_repeat(0x0706050403020100, 0x0F0E0D0C0B0A0908),
+                                      VEC(set1_epi8)((char)(bits / 2))) |
+                        VEC(set1_epi8)(8);
+
+    return (fours & vec_repeat(UINT64_MAX, 0)) | vec_shuffle_bytes(fours, indices);
+}

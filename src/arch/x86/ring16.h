@@ -1,0 +1,111 @@
+/*
+ * The kernels of lattice/ring16.h at either width, all but the uniform sampler. Include the back
+ * end's vector.h and a ring's constants and tables first, and define RING_KERNEL(name).
+ */
+#pragma once
+
+#include "arch/x86/ntt16.h"
+
+/*
+ * (a0 + a1 x)(b0 + b1 x) = (a0 b0 + a1 gamma b1) + (a0 b1 + a1 b0) x. So a factor holds the pairs
+ * (b0, gamma b1) and (b1, b0), each times the R that the reduction of a sum removes.
+ */
+void RING_KERNEL(factor)(gezi_factor16 *out, const gezi_ntt16 *in)
+{
+    const vec swap_halves = vec_repeat(0x0504070601000302, 0x0D0C0F0E09080B0A);
+    const vec r_squared = vec_splat(RING_R_SQUARED);
+    const vec r_squared_over_q = vec_opaque(vec_splat((int16_t)(RING_R_SQUARED * RING_Q_INVERSE)));
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        const vec b = vec_load(in, i);
+        const vec scaled = vec_montgomery(b, r_squared, r_squared_over_q);
+
+        vec_store(out, 2 * i, vec_multiply(b, ring_gammas[i]));
+        vec_store(out, 2 * i + 1, vec_shuffle_bytes(scaled, swap_halves));
+    }
+}
+
+GEZI_INLINE void dot(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16 *a,
+                     const gezi_factor16 *b, size_t length)
+{
+    for (size_t i = 0; i < VECTORS; i++) {
+        vec even = {0};
+        vec odd = {0};
+
+        GEZI_UNROLL
+        for (size_t j = 0; j < length; j++) {
+            const vec entry = vec_opaque(vec_load(&a[j], i));
+
+            even = VEC(add_epi32)(even, vec_mul_pairs(entry, vec_load(&b[j], 2 * i)));
+            odd = VEC(add_epi32)(odd, vec_mul_pairs(entry, vec_load(&b[j], 2 * i + 1)));
+        }
+        const vec sum = vec_montgomery_pairs(even, odd);
+
+        vec_store(out, i, addend != NULL ? vec_barrett(vec_add(sum, vec_load(addend, i))) : sum);
+    }
+}
+
+void RING_KERNEL(dot)(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16 *a,
+                      const gezi_factor16 *b, size_t length)
+{
+    /* A copy for each length, so that the sums stay in registers. */
+    GEZI_UNROLL
+    for (size_t constant = 1; constant <= GEZI_MAX_DOT_LENGTH; constant++) {
+        if (length == constant) {
+            dot(out, addend, a, b, constant);
+        }
+    }
+}
+
+bool RING_KERNEL(import)(gezi_ntt16 *out, const uint8_t *bytes)
+{
+    vec largest = {0};
+    uint64_t signs = 0;
+
+    POLY_KERNEL(unpack)(out->opaque, bytes, RING_BITS);
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        largest = VEC(max_epi16)(largest, vec_load(out, i));
+    }
+    const vec room = vec_sub(vec_splat(RING_Q - 1), largest);
+
+    GEZI_UNROLL
+    for (size_t word = 0; word < LANES / 4; word++) {
+        signs |= (uint64_t)room[word];
+    }
+    return (signs & 0x8000800080008000) == 0;
+}
+
+void RING_KERNEL(export)(uint8_t *bytes, const gezi_ntt16 *in)
+{
+    GEZI_ALIGNED int16_t values[GEZI_N];
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        vec_store(values, i, vec_canonical(vec_load(in, i)));
+    }
+    POLY_KERNEL(pack)(bytes, values, RING_BITS);
+}
+
+void RING_KERNEL(compress)(uint8_t *bytes, const gezi_poly16 *in, size_t bits)
+{
+    GEZI_ALIGNED int16_t values[GEZI_N];
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        vec_store(values, i, vec_compress(vec_load(in, i), bits));
+    }
+    POLY_KERNEL(pack)(bytes, values, bits);
+}
+
+void RING_KERNEL(decompress)(gezi_poly16 *out, const uint8_t *bytes, size_t bits)
+{
+    const vec to_top = vec_splat((int16_t)(1 << (15 - bits)));
+
+    POLY_KERNEL(unpack)(out->c, bytes, bits);
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        vec_store(out, i, vec_mul_round(vec_mul_low(vec_load(out, i), to_top), vec_splat(RING_Q)));
+    }
+}

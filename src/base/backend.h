@@ -1,0 +1,36 @@
+/* The choice of back end, and how a call reaches its kernel. */
+#pragma once
+
+#include "base/config.h"
+
+/* A processor that runs one of these runs all before it. */
+typedef enum { GEZI_PORTABLE, GEZI_AVX2, GEZI_AVX512, GEZI_BACKENDS } gezi_backend_id;
+
+#if GEZI_X86_BACKENDS
+
+#include <stdatomic.h>
+
+typedef struct {
+    uint8_t known;
+    uint8_t chosen; /* the best back end that processor and system allow, capped by GEZI_BACKEND */
+    uint8_t unused[2]; /* four bytes load atomically */
+} gezi_cpu;
+
+/* The library's only mutable global. Threads that race to set it store the same value. */
+extern __attribute__((visibility("hidden"))) _Atomic gezi_cpu gezi_cpu_cache;
+gezi_cpu gezi_cpu_detect(void);
+
+GEZI_INLINE gezi_cpu gezi_cpu_get(void)
+{
+    gezi_cpu cpu = atomic_load_explicit(&gezi_cpu_cache, memory_order_relaxed);
+    return __builtin_expect(cpu.known, 1) ? cpu : gezi_cpu_detect();
+}
+
+/* A member of the chosen back end's table for a family. The tables are in src/dispatch. */
+#define GEZI_KERNEL(family, name) (gezi_##family##_backends[gezi_cpu_get().chosen].name)
+
+#else
+
+#define GEZI_KERNEL(family, name) gezi_##family##_portable_##name
+
+#endif

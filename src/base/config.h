@@ -1,0 +1,36 @@
+/* What the build chooses, and the compiler extensions that the core relies on. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The profile for little memory: nothing is buffered that can be made on the fly. */
+#ifndef GEZI_SMALL
+#define GEZI_SMALL 0
+#endif
+
+/* Whether the x86-64 back ends are built in, to be chosen at run time. */
+#ifndef GEZI_X86_BACKENDS
+#define GEZI_X86_BACKENDS 0
+#endif
+
+#define GEZI_INLINE static inline __attribute__((always_inline))
+#define GEZI_NOINLINE __attribute__((noinline))
+#define GEZI_UNROLL _Pragma("GCC unroll 32")
+
+/* Keeps vectors within cache lines. Only speed depends on it. */
+#define GEZI_ALIGNMENT (GEZI_SMALL ? 8 : 64)
+#define GEZI_ALIGNED _Alignas(GEZI_ALIGNMENT)
+
+/* Declares an array that only the default profile has. In the small one the name is NULL. */
+#if GEZI_SMALL
+#define GEZI_BUFFER(type, name, count) type *const name = ((void)(count), NULL)
+#else
+#define GEZI_BUFFER(type, name, count) GEZI_ALIGNED type name[count]
+#endif
+
+#define GEZI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+_Static_assert((-1 >> 1) == -1 && (int16_t)0x8000 == INT16_MIN,
+               "signed shifts and conversions must be two's complement");

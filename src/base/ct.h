@@ -1,0 +1,89 @@
+/* Constant-time idioms, and the marks that the taint checks read. */
+#pragma once
+
+#include "base/config.h"
+
+#include <string.h>
+
+#if defined(GEZI_TAINT_VALGRIND)
+#include <valgrind/memcheck.h>
+#elif defined(GEZI_TAINT_MSAN)
+#include <sanitizer/msan_interface.h>
+#endif
+
+/* From here on the bytes are public, and may steer a branch or an address. Give the reason. */
+GEZI_INLINE void gezi_declassify(const void *bytes, size_t len)
+{
+#if defined(GEZI_TAINT_VALGRIND)
+    (void)VALGRIND_MAKE_MEM_DEFINED(bytes, len);
+#elif defined(GEZI_TAINT_MSAN)
+    __msan_unpoison(bytes, len);
+#else
+    (void)bytes;
+    (void)len;
+#endif
+}
+
+GEZI_INLINE uint32_t gezi_declassified(uint32_t value)
+{
+    gezi_declassify(&value, sizeof value);
+    return value;
+}
+
+/*
+ * MemorySanitizer cannot see into assembly. After a kernel has mixed these bytes in place, this
+ * makes them all secret if any was.
+ */
+GEZI_INLINE void gezi_spread_taint(const void *bytes, size_t len)
+{
+#if defined(GEZI_TAINT_MSAN)
+    if (__msan_test_shadow(bytes, len) >= 0) {
+        __msan_poison(bytes, len);
+    }
+#else
+    (void)bytes;
+    (void)len;
+#endif
+}
+
+/* Hides a value from the optimizer, which could otherwise turn a mask back into a branch. */
+GEZI_INLINE uint32_t gezi_ct_barrier(uint32_t value)
+{
+#if !defined(GEZI_TAINT_MSAN) /* which reports any secret operand of inline assembly */
+    __asm__("" : "+r"(value));
+#endif
+    return value;
+}
+
+/* All ones if a < b, else zero. Both are below 2^31. */
+GEZI_INLINE uint32_t gezi_ct_mask_less(uint32_t a, uint32_t b)
+{
+    return gezi_ct_barrier(0 - (gezi_ct_barrier(a - b) >> 31));
+}
+
+/* All ones if low <= a <= high, else zero. All are below 2^31 - 1. */
+GEZI_INLINE uint32_t gezi_ct_mask_between(uint32_t a, uint32_t low, uint32_t high)
+{
+    return ~gezi_ct_mask_less(a, low) & gezi_ct_mask_less(a, high + 1);
+}
+
+/* All ones if the strings differ, else zero. */
+static inline uint32_t gezi_ct_mask_differ(const uint8_t *a, const uint8_t *b, size_t len)
+{
+    uint8_t difference = 0;
+
+    for (size_t i = 0; i < len; i++) {
+        difference |= a[i] ^ b[i];
+    }
+    return gezi_ct_mask_less(0, difference);
+}
+
+/* Copies in to out if mask is all ones, and leaves out alone if it is zero. */
+static inline void gezi_ct_copy_if(uint8_t *out, const uint8_t *in, size_t len, uint32_t mask)
+{
+    const uint8_t byte_mask = (uint8_t)gezi_ct_barrier(mask);
+
+    for (size_t i = 0; i < len; i++) {
+        out[i] ^= byte_mask & (out[i] ^ in[i]);
+    }
+}

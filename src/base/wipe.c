@@ -1,0 +1,78 @@
+#include "base/wipe.h"
+
+#include <string.h>
+
+/*
+ * The most stack that the sponge and a kernel use below a marked frame; the four-lane Keccak has
+ * 1,600 bytes of state. tests/c/stack.c fails if this is too little.
+ */
+#if !defined(__OPTIMIZE__)
+enum { KERNEL_STACK_BYTES = GEZI_SMALL ? 2048 : 24576 };
+#else
+enum { KERNEL_STACK_BYTES = GEZI_SMALL ? 768 : 2304 };
+#endif
+
+#if __has_attribute(zero_call_used_regs) && defined(__x86_64__)
+#define ZEROES_REGISTERS __attribute__((zero_call_used_regs("all-gpr")))
+#elif __has_attribute(zero_call_used_regs) && defined(__aarch64__)
+#define ZEROES_REGISTERS __attribute__((zero_call_used_regs("all")))
+#else
+#define ZEROES_REGISTERS
+#endif
+
+void gezi_wipe(void *memory, size_t len)
+{
+    if (len != 0) {
+        memset(memory, 0, len);
+        __asm__ volatile("" : : "r"(memory) : "memory");
+    }
+}
+
+GEZI_NOINLINE void gezi_stack_note(gezi_stack_mark *mark)
+{
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+
+    if (here < mark->lowest) {
+        mark->lowest = here;
+    }
+}
+
+#if defined(__x86_64__)
+
+#define LOW_REGISTERS "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"
+#define HIGH_REGISTERS "16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31"
+#define ZERO_VECTORS(instructions)                                                                 \
+    __asm__ volatile(instructions ::                                                               \
+                         : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", \
+                           "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15")
+
+/* The C library's memcpy uses the widest registers there are, whichever back end was chosen. */
+GEZI_INLINE void wipe_vector_registers(void)
+{
+    ZERO_VECTORS(".irp n," LOW_REGISTERS "; pxor %%xmm\\n, %%xmm\\n; .endr");
+    if (__builtin_cpu_supports("avx")) {
+        ZERO_VECTORS("vzeroupper");
+    }
+    if (__builtin_cpu_supports("avx512vl")) {
+        ZERO_VECTORS(".irp n," HIGH_REGISTERS "; vpxord %%xmm\\n, %%xmm\\n, %%xmm\\n; .endr;"
+                     ".irp n,0,1,2,3,4,5,6,7; kxorw %%k\\n, %%k\\n, %%k\\n; .endr");
+    }
+}
+
+#else
+
+GEZI_INLINE void wipe_vector_registers(void)
+{
+}
+
+#endif
+
+GEZI_NOINLINE ZEROES_REGISTERS void gezi_wipe_traces(gezi_stack_mark mark)
+{
+    const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    const size_t depth = (mark.lowest < here ? here - mark.lowest : 0) + KERNEL_STACK_BYTES;
+
+    /* Registers first: a signal's frame would copy them to stack that has been wiped. */
+    wipe_vector_registers();
+    gezi_wipe(__builtin_alloca(depth), depth);
+}

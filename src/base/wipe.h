@@ -1,0 +1,36 @@
+/*
+ * Wiping the stack. No scheme wipes its locals one by one, which would miss what the compiler
+ * spills. It notes how deep it went, and the public call above it then zeroes all of that.
+ */
+#pragma once
+
+#include "base/config.h"
+
+#include <gezi/common.h>
+
+/* The lowest stack address noted so far. */
+typedef struct {
+    uintptr_t lowest;
+} gezi_stack_mark;
+
+#define GEZI_STACK_UNMARKED ((gezi_stack_mark){UINTPTR_MAX})
+
+/*
+ * Lowers the mark to the caller's frame. Call it after declaring the arrays of a function, unless
+ * something that the function always calls does. Kernels and the sponge need not.
+ */
+void gezi_stack_note(gezi_stack_mark *mark);
+
+/*
+ * Zeroes the stack from the caller's frame to the mark, a kernel's depth beyond that, and the
+ * scratch registers. The functions that held secrets must not be inlined into the caller.
+ */
+void gezi_wipe_traces(gezi_stack_mark mark);
+
+/* Zeroes the output of a failed call, which may be missing. */
+static inline void gezi_clear_output(void *out, size_t len)
+{
+    if (out != NULL) {
+        gezi_wipe(out, len);
+    }
+}

@@ -1,0 +1,16 @@
+/* What a hash gives the API. The API checks pointers, lengths and the order of calls, and wipes. */
+#pragma once
+
+#include "base/config.h"
+
+#include <gezi/hash.h>
+
+/* The room for a state in a gezi_hash_stream. A state holds no pointer to itself. */
+enum { GEZI_HASH_STATE_BYTES = sizeof(gezi_hash_stream) - 16 };
+
+struct gezi_hash_scheme {
+    void (*init)(void *state, const gezi_hash *hash);
+    void (*update)(void *state, const uint8_t *msg, size_t len);
+    /* Ends the message. Only an XOF is asked more than once. */
+    void (*output)(void *state, uint8_t *out, size_t len);
+};

@@ -1,0 +1,113 @@
+/*
+ * The sponge scheduler. A scheme opens independent streams, feeds each as its input appears, says
+ * where the output shall go, and awaits a stream only when it needs the result. Permutations are
+ * put off until then, and each one that must run takes others along in the spare lanes.
+ *
+ * The order of work depends on lengths and on what sinks return, never on the data itself.
+ */
+#pragma once
+
+#include "hash/keccak.h"
+
+#include <string.h>
+
+typedef struct {
+    uint8_t rate;   /* in bytes */
+    uint8_t suffix; /* the domain bits, and the first bit of padding */
+} gezi_sponge_mode;
+
+enum {
+    GEZI_SHAKE128_RATE = 168,
+    GEZI_SHAKE256_RATE = 136,
+    GEZI_SHA3_256_RATE = 136,
+    GEZI_SHA3_512_RATE = 72,
+    GEZI_SHAKE_SUFFIX = 0x1F,
+    GEZI_SHA3_SUFFIX = 0x06,
+};
+
+#define GEZI_SHAKE128 ((gezi_sponge_mode){GEZI_SHAKE128_RATE, GEZI_SHAKE_SUFFIX})
+#define GEZI_SHAKE256 ((gezi_sponge_mode){GEZI_SHAKE256_RATE, GEZI_SHAKE_SUFFIX})
+#define GEZI_SHA3_256 ((gezi_sponge_mode){GEZI_SHA3_256_RATE, GEZI_SHA3_SUFFIX})
+#define GEZI_SHA3_512 ((gezi_sponge_mode){GEZI_SHA3_512_RATE, GEZI_SHA3_SUFFIX})
+
+/* Takes one block of output towards target, which lacks `missing` items. Returns what it still
+ * lacks. */
+typedef size_t gezi_sink(void *target, size_t missing, const uint8_t *block);
+
+/* Who gets a lane first. Streams of one priority take turns. */
+enum { GEZI_SPARE, GEZI_AWAITED, GEZI_URGENT, GEZI_PRIORITIES };
+
+enum { GEZI_ABSORBING, GEZI_INPUT_ENDED, GEZI_SQUEEZING };
+
+/* A stream with work left must stay in place until it has been awaited. */
+typedef struct gezi_stream {
+    gezi_keccak_state state;
+    struct gezi_stream *next; /* in its queue */
+    const uint8_t *input;     /* fed, and not yet absorbed */
+    size_t input_len;
+    gezi_sink *sink; /* NULL to copy bytes */
+    void *target;
+    size_t missing;
+    gezi_sponge_mode mode;
+    uint8_t position; /* in the current block */
+    uint8_t phase;
+    uint8_t priority;
+    bool queued; /* waits for a permutation */
+} gezi_stream;
+
+typedef struct {
+    gezi_stream *first;
+    gezi_stream *last;
+} gezi_stream_queue;
+
+/*
+ * Starts out zeroed. Where a call takes a NULL scheduler, and always in the small profile, the
+ * stream's work is done at once.
+ */
+typedef struct {
+    gezi_stream_queue queues[GEZI_PRIORITIES];
+} gezi_sponge;
+
+/* Starts a stream with a prefix of its input, which is copied and is shorter than the rate. */
+GEZI_INLINE void gezi_stream_open(gezi_stream *stream, gezi_sponge_mode mode, const uint8_t *prefix,
+                                  size_t prefix_len)
+{
+    /* In pieces, since gcc makes a slow string instruction of one long memset. */
+    GEZI_UNROLL
+    for (size_t i = 0; i < sizeof *stream; i += 64) {
+        memset((uint8_t *)stream + i, 0, sizeof *stream - i < 64 ? sizeof *stream - i : 64);
+    }
+    if (prefix_len != 0) {
+        memcpy(stream->state.bytes, prefix, prefix_len);
+    }
+    stream->mode = mode;
+    stream->position = (uint8_t)prefix_len;
+}
+
+/* Appends one byte to the prefix, which must stay shorter than the rate. */
+GEZI_INLINE void gezi_stream_append(gezi_stream *stream, size_t byte)
+{
+    stream->state.bytes[stream->position++] = (uint8_t)byte;
+}
+
+/* Gives an idle stream a lane in every permutation: for a long hash that will end the call. */
+GEZI_INLINE void gezi_stream_hurry(gezi_stream *stream)
+{
+    stream->priority = GEZI_URGENT;
+}
+
+/*
+ * Appends input, which must stay unchanged until the stream has been awaited. Input that does not
+ * follow the last in memory first waits for that to be absorbed.
+ */
+void gezi_stream_feed(gezi_sponge *sponge, gezi_stream *stream, const uint8_t *input, size_t len);
+
+/* Ends the input, and asks for the next len bytes. Await one request before making another. */
+void gezi_stream_draw(gezi_sponge *sponge, gezi_stream *stream, uint8_t *out, size_t len);
+
+/* Ends the input, and hands whole blocks to the sink until nothing is missing. The last request. */
+void gezi_stream_drain(gezi_sponge *sponge, gezi_stream *stream, gezi_sink *sink, void *target,
+                       size_t missing);
+
+/* Returns when the count streams of an array have done all that was asked of them. */
+void gezi_sponge_await(gezi_sponge *sponge, gezi_stream *streams, size_t count);

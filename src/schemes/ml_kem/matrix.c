@@ -1,0 +1,89 @@
+#include "schemes/ml_kem/matrix.h"
+
+/* FIPS 203, Algorithm 13, line 5: A[i, j] is SampleNTT(rho, j, i). */
+static void request_entry(gezi_sponge *sponge, gezi_stream *stream, gezi_ntt16 *entry,
+                          const ml_kem_matrix *matrix, size_t row, size_t column)
+{
+    gezi_stream_open(stream, GEZI_SHAKE128, matrix->rho, ML_KEM_SEED);
+    gezi_stream_append(stream, matrix->transposed ? row : column);
+    gezi_stream_append(stream, matrix->transposed ? column : row);
+    gezi_stream_drain(sponge, stream, GEZI_KERNEL(q3329, uniform_vartime), entry, GEZI_N);
+}
+
+/* Makes one entry now. Returns whether its values were all below q. */
+static GEZI_NOINLINE bool make_entry(ml_kem_call *call, gezi_ntt16 *entry,
+                                     const ml_kem_matrix *matrix, size_t row, size_t column)
+{
+    gezi_stream stream;
+
+    gezi_stack_note(&call->stack);
+    if (matrix->packed != NULL) {
+        return GEZI_KERNEL(q3329, import)(entry, matrix->packed + column * GEZI_Q3329_BYTES);
+    }
+    request_entry(NULL, &stream, entry, matrix, row, column);
+    return true;
+}
+
+ml_kem_matrix gezi_ml_kem_matrix_sample(ml_kem_call *call, gezi_ntt16 *entries,
+                                        gezi_stream *streams, const uint8_t *rho, bool transposed)
+{
+    const size_t k = call->params->k;
+    const ml_kem_matrix matrix = {
+        .entries = entries, .streams = streams, .rho = rho, .transposed = transposed};
+
+    for (size_t i = 0; entries != NULL && i < k; i++) {
+        for (size_t j = 0; j < k; j++) {
+            if (streams != NULL) {
+                request_entry(&call->sponge, &streams[i * k + j], &entries[i * k + j], &matrix, i,
+                              j);
+            } else {
+                make_entry(call, &entries[i * k + j], &matrix, i, j);
+            }
+        }
+    }
+    return matrix;
+}
+
+ml_kem_matrix gezi_ml_kem_matrix_unpack(ml_kem_call *call, gezi_ntt16 *entries, bool *reduced,
+                                        const uint8_t *packed)
+{
+    const ml_kem_matrix matrix = {.entries = entries, .packed = packed};
+    gezi_ntt16 discarded;
+    bool all_reduced = true;
+
+    for (size_t j = 0; (entries != NULL || reduced != NULL) && j < call->params->k; j++) {
+        all_reduced &= make_entry(call, entries != NULL ? &entries[j] : &discarded, &matrix, 0, j);
+    }
+    if (reduced != NULL) {
+        *reduced = all_reduced;
+    }
+    return matrix;
+}
+
+void gezi_ml_kem_matrix_await(ml_kem_call *call, const ml_kem_matrix *matrix)
+{
+    if (matrix->streams != NULL) {
+        gezi_sponge_await(&call->sponge, matrix->streams, call->params->k * call->params->k);
+    }
+}
+
+void gezi_ml_kem_matrix_multiply(ml_kem_call *call, gezi_ntt16 *out, const gezi_ntt16 *addend,
+                                 const ml_kem_matrix *matrix, size_t row,
+                                 const gezi_factor16 *vector)
+{
+    const size_t k = call->params->k;
+
+    if (GEZI_SMALL && matrix->entries == NULL) {
+        gezi_ntt16 entry;
+
+        for (size_t j = 0; j < k; j++) {
+            make_entry(call, &entry, matrix, row, j);
+            GEZI_KERNEL(q3329, dot)(out, j == 0 ? addend : out, &entry, &vector[j], 1);
+        }
+        return;
+    }
+    if (matrix->streams != NULL) {
+        gezi_sponge_await(&call->sponge, &matrix->streams[row * k], k);
+    }
+    GEZI_KERNEL(q3329, dot)(out, addend, &matrix->entries[row * k], vector, k);
+}
