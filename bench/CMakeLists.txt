@@ -1,0 +1,13 @@
+# One program for each build of the peers that bench/run.py has made. All link the default Gezi.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB crates CONFIGURE_DEPENDS ${GEZI_PEERS}/*/release/libgezi_peers.a)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+
+foreach(crate IN LISTS crates)
+  string(REGEX REPLACE ".*/([^/]+)/release/.*" "\\1" cpu ${crate})
+  file(GLOB aws_lc ${GEZI_PEERS}/${cpu}/release/build/aws-lc-sys-*/out/libaws_lc_*_crypto.a)
+  add_executable(race-${cpu} ${sources})
+  target_include_directories(race-${cpu} SYSTEM PRIVATE ${GEZI_PEERS}/ipp/include)
+  target_link_libraries(race-${cpu} PRIVATE gezi::static ${crate} ${aws_lc}
+    ${GEZI_PEERS}/ipp/lib/libippcp.a OpenSSL::Crypto m)
+endforeach()

@@ -1,0 +1,35 @@
+/* The peers' entry points that no installed header declares. */
+#pragma once
+
+#include <ippcp.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define IPP_AVX512_FEATURES                                                                        \
+    (ippCPUID_AVX512F | ippCPUID_AVX512CD | ippCPUID_AVX512BW | ippCPUID_AVX512DQ |                \
+     ippCPUID_AVX512VL | ippCPUID_AVX512VBMI | ippCPUID_AVX512VBMI2 | ippCPUID_AVX512IFMA)
+
+#define AWS_LC(name) aws_lc_0_48_0_##name
+
+typedef int aws_kem_keygen(uint8_t *pk, size_t *pk_len, uint8_t *sk, size_t *sk_len,
+                           const uint8_t *seed);
+typedef int aws_kem_encaps(uint8_t *ct, size_t *ct_len, uint8_t *ss, size_t *ss_len,
+                           const uint8_t *pk, const uint8_t *coins);
+typedef int aws_kem_decaps(uint8_t *ss, size_t *ss_len, const uint8_t *ct, const uint8_t *sk);
+
+#define DECLARE_AWS_ML_KEM(set)                                                                    \
+    aws_kem_keygen AWS_LC(ml_kem_##set##_keypair_deterministic);                                   \
+    aws_kem_encaps AWS_LC(ml_kem_##set##_encapsulate_deterministic);                               \
+    aws_kem_decaps AWS_LC(ml_kem_##set##_decapsulate)
+
+DECLARE_AWS_ML_KEM(512);
+DECLARE_AWS_ML_KEM(768);
+DECLARE_AWS_ML_KEM(1024);
+
+uint8_t *AWS_LC(SHA3_256)(const uint8_t *msg, size_t len, uint8_t *out);
+
+/* ML-KEM-768, from peers/src/lib.rs. */
+void graviola_keygen(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
+void graviola_encaps(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins);
+void *graviola_prepare(const uint8_t *seed);
+void graviola_decaps(uint8_t *ss, const uint8_t *ct, const void *key);

@@ -1,0 +1,42 @@
+/* The benchmark's harness: one race between Gezi and a peer makes one row. */
+#pragma once
+
+#include <gezi/gezi.h>
+
+#include <stdlib.h>
+
+/* Runs an operation on the input of that number, and writes all its outputs to out. */
+typedef void racer(uint8_t *out, size_t input);
+
+/* The wanted peer_ns / gezi_ns on each back end. 0 is none. */
+typedef struct {
+    double avx512, avx2;
+} race_target;
+
+typedef struct {
+    const char *subject;
+    size_t inputs; /* each pass runs them all */
+} race_course;
+
+typedef struct {
+    const char *name;
+    size_t out_len;
+    racer *gezi;
+    const char *peer;
+    racer *rival;
+    race_target target;
+    size_t batch; /* unless 0, Gezi takes this many inputs in one call, and the peer one by one */
+} race_row;
+
+/* Checks that the outputs agree, times both sides in turn, and prints one line of JSON. */
+void race(race_course course, race_row row);
+
+/* The same bytes in every run. */
+void fill_inputs(void *inputs, size_t len);
+
+#define REQUIRE(condition) ((condition) ? (void)0 : abort())
+#define MUST(call) REQUIRE((call) == GEZI_OK)
+
+/* The groups. */
+void race_ml_kem(void);
+void race_hashes(void);
