@@ -1,5 +1,8 @@
 # One program for each build of the peers that bench/run.py has made. All link the default Gezi.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX hide_avx512)
+add_library(hide_avx512 MODULE hide_avx512.c)
+
 file(GLOB crates CONFIGURE_DEPENDS ${GEZI_PEERS}/*/release/libgezi_peers.a)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 

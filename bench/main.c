@@ -1,5 +1,4 @@
 /* Runs one group of races. bench/run.py builds it and collects the rows. */
-#include "peers.h"
 #include "race.h"
 
 #include <stdio.h>
@@ -12,13 +11,6 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-    if (strcmp(gezi_backend(), "avx512") != 0) {
-        Ipp64u features;
-
-        REQUIRE(ippcpGetCpuFeatures(&features) == ippStsNoErr);
-        /* Its status only warns that this differs from the processor. */
-        (void)ippcpSetCpuFeatures(features & ~(Ipp64u)IPP_AVX512_FEATURES);
-    }
     for (size_t i = 0; argc == 2 && i < sizeof groups / sizeof groups[0]; i++) {
         if (strcmp(argv[1], groups[i].name) == 0) {
             groups[i].run();

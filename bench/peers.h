@@ -5,10 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define IPP_AVX512_FEATURES                                                                        \
-    (ippCPUID_AVX512F | ippCPUID_AVX512CD | ippCPUID_AVX512BW | ippCPUID_AVX512DQ |                \
-     ippCPUID_AVX512VL | ippCPUID_AVX512VBMI | ippCPUID_AVX512VBMI2 | ippCPUID_AVX512IFMA)
-
 #define AWS_LC(name) aws_lc_0_48_0_##name
 
 typedef int aws_kem_keygen(uint8_t *pk, size_t *pk_len, uint8_t *sk, size_t *sk_len,
