@@ -39,6 +39,14 @@ static gezi_backend_id best_supported(void)
     return GEZI_AVX512;
 }
 
+/* AMD reports a 256-bit data path, as in Zen 4, by the flag FP256. */
+static bool is_half_width(void)
+{
+    unsigned a, b, c, d;
+
+    return __get_cpuid(0x8000001A, &a, &b, &c, &d) && has_all(a, 1U << 2);
+}
+
 static gezi_backend_id cap_from_environment(void)
 {
     const char *name = getenv("GEZI_BACKEND");
@@ -56,7 +64,7 @@ gezi_cpu gezi_cpu_detect(void)
 {
     const gezi_backend_id best = best_supported();
     const gezi_backend_id cap = cap_from_environment();
-    const gezi_cpu cpu = {.known = true, .chosen = (uint8_t)(best < cap ? best : cap)};
+    const gezi_cpu cpu = {.known = true, .chosen = (uint8_t)(best < cap ? best : cap), .half_width = is_half_width()};
 
     atomic_store_explicit(&gezi_cpu_cache, cpu, memory_order_relaxed);
     return cpu;

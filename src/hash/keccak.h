@@ -31,3 +31,16 @@ extern const gezi_keccak_kernels gezi_keccak_backends[GEZI_BACKENDS];
 enum { gezi_keccak_portable_lanes = 1 };
 gezi_keccak_permute gezi_keccak_portable_permute;
 gezi_keccak_absorb gezi_keccak_portable_absorb;
+
+/* How many states are worth permuting together. On half-width processors eight cost twice four. */
+GEZI_INLINE size_t gezi_keccak_lanes(void)
+{
+#if GEZI_X86_BACKENDS
+    const gezi_cpu cpu = gezi_cpu_get();
+
+    if (cpu.half_width && cpu.chosen == GEZI_AVX512) {
+        return 4;
+    }
+#endif
+    return GEZI_KERNEL(keccak, lanes);
+}

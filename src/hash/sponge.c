@@ -95,7 +95,7 @@ static void start(gezi_sponge *sponge, gezi_stream *stream)
 /* Runs one permutation on as many queued streams as there are lanes. At least one is queued. */
 static void step(gezi_sponge *sponge)
 {
-    const size_t lanes = GEZI_KERNEL(keccak, lanes);
+    const size_t lanes = gezi_keccak_lanes();
     gezi_keccak_state *states[GEZI_KECCAK_MAX_LANES];
     size_t count = 0;
 

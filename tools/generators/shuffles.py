@@ -16,6 +16,24 @@ def avx2() -> str:
 def avx512() -> str:
     first, second = VectorTables(Q3329, units=16).arrangements()[-1]
     held = first + second
+    widths, places = range(14), range(64)
+    fields = {
+        "field_bytes": (
+            "By field width: for each 64-bit word, the bytes from where its four fields begin.",
+            [[n // 8 * bits // 2 + n % 8 for n in places] for bits in widths],
+        ),
+        "field_shifts": (
+            "The bit of that word at which each byte of each field begins.",
+            [
+                [n // 8 * bits % 2 * 4 + n % 8 // 2 * bits + n % 2 * 8 for n in places]
+                for bits in widths
+            ],
+        ),
+        "packed_bytes": (
+            "By field width: the first `bits` bytes of each 128 bits.",
+            [[n for n in places if n % 16 < bits] or [0] for bits in widths],
+        ),
+    }
     return c_header(
         __name__,
         [
@@ -28,6 +46,10 @@ def avx512() -> str:
                 "The inverse permutation.",
                 "_Alignas(64) int32_t natural_order[32]",
                 [held.index(unit) for unit in range(32)],
+            ),
+            *(
+                c_array(comment, f"_Alignas(64) uint8_t {name}[][64]", rows)
+                for name, (comment, rows) in fields.items()
             ),
         ],
     )

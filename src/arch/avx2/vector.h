@@ -17,6 +17,11 @@ GEZI_INLINE vec vec_blend_odd(vec even, vec odd)
     return _mm256_blend_epi16(even, odd, 0xAA);
 }
 
+GEZI_INLINE bool vec_any_greater(vec a, vec b)
+{
+    return _mm256_movemask_epi8(_mm256_cmpgt_epi16(a, b)) != 0;
+}
+
 GEZI_INLINE vec vec_load_bytes_as_32(const uint8_t *bytes)
 {
     return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
@@ -57,5 +62,39 @@ GEZI_INLINE void vec_join(vec *x, vec *y, size_t step)
     }
     if (step != 0) {
         vec_deinterleave32(x, y);
+    }
+}
+
+/* Vector i of the 256 fields of 1 <= bits <= 13 bits that fill exactly 32 * bits bytes. */
+GEZI_INLINE vec vec_unpack(const uint8_t *bytes, size_t bits, size_t i)
+{
+    /* Loads overhang to the right in the first half and to the left in the second: never outside. */
+    const size_t early = i < VECTORS / 2 ? 0 : 16 - bits;
+    const uint8_t *const start = bytes + 2 * bits * i - early;
+    const uint64_t first = 0x0706050403020100 + early * 0x0101010101010101;
+    const vec sources = vec_repeat(first, first + bits / 2 * 0x0101010101010101);
+    const vec fours = _mm256_srlv_epi64(
+        vec_shuffle_bytes(vec_load_halves(start, start + bits), sources), vec_repeat(0, 4 * (bits & 1)));
+    const vec twos =
+        _mm256_blend_epi32(fours, _mm256_sllv_epi64(fours, vec_splat64(32 - 2 * bits)), 0xAA);
+
+    return vec_blend_odd(twos, _mm256_sllv_epi32(twos, _mm256_set1_epi32((int)(16 - bits)))) &
+           vec_splat((int16_t)((1 << bits) - 1));
+}
+
+/* The way back, from values below 2^bits. vec_at gives vector i of them, from a source. */
+GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const void *source)
+{
+    /* Each store runs past its fields, so they are collected here first. */
+    GEZI_ALIGNED uint8_t packed[sizeof(gezi_poly16)];
+    uint8_t *next = packed;
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++, next += 2 * bits) {
+        _mm256_storeu2_m128i((__m128i_u *)(next + bits), (__m128i_u *)next,
+                             pack_eights(vec_at(source, i, bits), bits));
+    }
+    for (size_t i = 0; i < bits; i++) {
+        vec_store(bytes, i, vec_opaque(vec_load(packed, i)));
     }
 }

@@ -19,6 +19,11 @@ GEZI_INLINE vec vec_blend_odd(vec even, vec odd)
     return _mm512_mask_blend_epi16(0xAAAAAAAA, even, odd);
 }
 
+GEZI_INLINE bool vec_any_greater(vec a, vec b)
+{
+    return _mm512_cmpgt_epi16_mask(a, b) != 0;
+}
+
 GEZI_INLINE vec vec_load_bytes_as_32(const uint8_t *bytes)
 {
     return _mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i_u *)bytes));
@@ -27,18 +32,9 @@ GEZI_INLINE vec vec_load_bytes_as_32(const uint8_t *bytes)
 /* Spreads the first 32 fields of 1 <= bits <= 13 bits to the lanes. */
 GEZI_INLINE vec vec_unpack_fields(vec bytes, size_t bits)
 {
-    /* Each 64-bit word takes four fields, which begin at nibble word * bits. */
-    const vec width = vec_splat((int16_t)bits);
-    const vec words = _mm512_shuffle_epi8(_mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7),
-                                          vec_repeat(0, 0x0808080808080808));
-    const vec nibble = vec_mul_low(words, width);
-    const vec odd = nibble & _mm512_set1_epi8(1);
-    const vec sources =
-        vec_add(_mm512_srli_epi16(nibble ^ odd, 1), vec_splat64(0x0706050403020100));
-    const vec shifts = vec_add(vec_mul_low(vec_splat64(0x0303020201010000), width),
-                               vec_add(_mm512_slli_epi16(odd, 2), vec_splat(0x0800)));
+    const vec fours = _mm512_permutexvar_epi8(vec_load(field_bytes, bits), bytes);
 
-    return _mm512_multishift_epi64_epi8(shifts, _mm512_permutexvar_epi8(sources, bytes)) &
+    return _mm512_multishift_epi64_epi8(vec_load(field_shifts, bits), fours) &
            vec_splat((int16_t)((1 << bits) - 1));
 }
 
@@ -89,5 +85,24 @@ GEZI_INLINE void vec_join(vec *x, vec *y, size_t step)
         vec_deinterleave32(x, y);
     } else {
         vec_permute32(x, y, last_layer_order);
+    }
+}
+
+/* Vector i of the 256 fields of 1 <= bits <= 13 bits that fill exactly 32 * bits bytes. */
+GEZI_INLINE vec vec_unpack(const uint8_t *bytes, size_t bits, size_t i)
+{
+    return vec_unpack_fields(_mm512_maskz_loadu_epi8((1ULL << 4 * bits) - 1, bytes + 4 * bits * i), bits);
+}
+
+/* The way back, from values below 2^bits. vec_at gives vector i of them, from a source. */
+GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const void *source)
+{
+    const vec kept = vec_load(packed_bytes, bits);
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++, bytes += 4 * bits) {
+        const vec eights = pack_eights(vec_at(source, i, bits), bits);
+
+        _mm512_mask_storeu_epi8(bytes, (1ULL << 4 * bits) - 1, _mm512_permutexvar_epi8(kept, eights));
     }
 }

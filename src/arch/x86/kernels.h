@@ -18,13 +18,3 @@ GEZI_POLY16_DECLARE(avx2);
 GEZI_POLY16_DECLARE(avx512);
 GEZI_RING16_DECLARE(q3329, avx2);
 GEZI_RING16_DECLARE(q3329, avx512);
-
-/*
- * Helpers of those kernels: between 256 values below 2^bits and exactly 32 * bits bytes, lowest bit
- * first, for 1 <= bits <= 13.
- */
-typedef void gezi_poly16_pack(uint8_t *bytes, const int16_t *values, size_t bits);
-typedef void gezi_poly16_unpack(int16_t *values, const uint8_t *bytes, size_t bits);
-
-gezi_poly16_pack gezi_poly16_avx2_pack, gezi_poly16_avx512_pack;
-gezi_poly16_unpack gezi_poly16_avx2_unpack, gezi_poly16_avx512_unpack;

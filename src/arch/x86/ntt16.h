@@ -26,7 +26,7 @@ GEZI_INLINE size_t outer_row(size_t span, size_t block, size_t i)
 
 GEZI_INLINE void butterfly(vec *x, vec *y, size_t row)
 {
-    const vec product = vec_multiply(*y, ring_zetas[row]);
+    const vec product = vec_multiply(*y, ring_zetas, row);
 
     *y = vec_sub(*x, product);
     *x = vec_add(*x, product);
@@ -89,9 +89,9 @@ GEZI_INLINE void inverse_butterfly(vec *x, vec *y, size_t row, size_t layer)
 {
     const vec sum = vec_add(*x, *y);
 
-    *y = vec_multiply(vec_sub(*y, *x), ring_inverse_zetas[row]);
+    *y = vec_multiply(vec_sub(*y, *x), ring_inverse_zetas, row);
     if (layer == 6) {
-        *x = vec_multiply(sum, ring_inverse_zetas[0]);
+        *x = vec_multiply(sum, ring_inverse_zetas, 0);
     } else {
         *x = RING_INVERSE_REDUCTIONS >> layer & 1 ? vec_barrett(sum) : sum;
     }

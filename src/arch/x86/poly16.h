@@ -36,29 +36,13 @@ void POLY_KERNEL(binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
     const vec weights = vec_repeat(0x0302020102010100, 0);
     const vec low_bits = vec_splat((int16_t)((1 << eta) - 1));
 
-    POLY_KERNEL(unpack)(out->c, bytes, 2 * eta);
+    GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {
-        const vec fields = vec_load(out, i);
+        const vec fields = vec_unpack(bytes, 2 * eta, i);
         const vec high = VEC(srli_epi16)(fields, (int)eta);
 
         vec_store(out, i,
                   vec_sub(vec_shuffle_bytes(weights, fields & low_bits),
                           vec_shuffle_bytes(weights, high)));
     }
-}
-
-/* Packs the eight values of each 128 bits into its first `bits` bytes. The rest is garbage. */
-GEZI_INLINE vec pack_eights(vec values, size_t bits)
-{
-    const uint64_t gap = 32 - 2 * bits;
-    const vec twos = vec_mul_pairs(values, VEC(set1_epi32)(1 << (16 + bits) | 1));
-    /* With an odd width, the second four begin in the middle of a byte. */
-    const vec fours = VEC(srlv_epi64)(VEC(sllv_epi32)(twos, vec_splat64(gap)),
-                                      vec_repeat(gap, gap - 4 * (bits & 1)));
-    /* Moves the high word to byte bits / 2. The indices before that are negative, and give 0. */
-    const vec indices = VEC(sub_epi8)(vec_repeat(0x0706050403020100, 0x0F0E0D0C0B0A0908),
-                                      VEC(set1_epi8)((char)(bits / 2))) |
-                        VEC(set1_epi8)(8);
-
-    return (fours & vec_repeat(UINT64_MAX, 0)) | vec_shuffle_bytes(fours, indices);
 }

@@ -6,13 +6,16 @@
 /* a b / R, given also b / q modulo R. */
 GEZI_INLINE vec vec_montgomery(vec a, vec b, vec b_over_q)
 {
-    return vec_sub(vec_mul_high(a, b), vec_mul_high(vec_mul_low(a, b_over_q), vec_splat(RING_Q)));
+    const vec multiple = vec_mul_low(a, b_over_q);
+
+    return vec_opaque(vec_sub(vec_mul_high(a, b), vec_mul_high(multiple, vec_splat(RING_Q))));
 }
 
 /* The same with a row of a table: a vector of constants, then those divided by q. */
-GEZI_INLINE vec vec_multiply(vec a, const int16_t *row)
+GEZI_INLINE vec vec_multiply(vec a, const void *table, size_t row)
 {
-    return vec_montgomery(a, vec_load(row, 0), vec_load(row, 1));
+    table = opaque_table(table);
+    return vec_montgomery(a, vec_load(table, 2 * row), vec_load(table, 2 * row + 1));
 }
 
 /* Montgomery reduction of two vectors of 32-bit sums, into the even and the odd lanes. */

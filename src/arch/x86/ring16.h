@@ -21,7 +21,7 @@ void RING_KERNEL(factor)(gezi_factor16 *out, const gezi_ntt16 *in)
         const vec b = vec_load(in, i);
         const vec scaled = vec_montgomery(b, r_squared, r_squared_over_q);
 
-        vec_store(out, 2 * i, vec_multiply(b, ring_gammas[i]));
+        vec_store(out, 2 * i, vec_multiply(b, ring_gammas, i));
         vec_store(out, 2 * i + 1, vec_shuffle_bytes(scaled, swap_halves));
     }
 }
@@ -61,51 +61,46 @@ void RING_KERNEL(dot)(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt1
 bool RING_KERNEL(import)(gezi_ntt16 *out, const uint8_t *bytes)
 {
     vec largest = {0};
-    uint64_t signs = 0;
 
-    POLY_KERNEL(unpack)(out->opaque, bytes, RING_BITS);
     GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {
-        largest = VEC(max_epi16)(largest, vec_load(out, i));
-    }
-    const vec room = vec_sub(vec_splat(RING_Q - 1), largest);
+        const vec values = vec_unpack(bytes, RING_BITS, i);
 
-    GEZI_UNROLL
-    for (size_t word = 0; word < LANES / 4; word++) {
-        signs |= (uint64_t)room[word];
+        vec_store(out, i, values);
+        largest = VEC(max_epi16)(largest, values);
     }
-    return (signs & 0x8000800080008000) == 0;
+    return !vec_any_greater(largest, vec_splat(RING_Q - 1));
+}
+
+GEZI_INLINE vec canonical_at(const void *in, size_t i, size_t bits)
+{
+    (void)bits;
+    return vec_canonical(vec_load(in, i));
 }
 
 void RING_KERNEL(export)(uint8_t *bytes, const gezi_ntt16 *in)
 {
-    GEZI_ALIGNED int16_t values[GEZI_N];
+    vec_pack(bytes, RING_BITS, canonical_at, in);
+}
 
-    GEZI_UNROLL
-    for (size_t i = 0; i < VECTORS; i++) {
-        vec_store(values, i, vec_canonical(vec_load(in, i)));
-    }
-    POLY_KERNEL(pack)(bytes, values, RING_BITS);
+GEZI_INLINE vec compressed_at(const void *in, size_t i, size_t bits)
+{
+    return vec_compress(vec_load(in, i), bits);
 }
 
 void RING_KERNEL(compress)(uint8_t *bytes, const gezi_poly16 *in, size_t bits)
 {
-    GEZI_ALIGNED int16_t values[GEZI_N];
-
-    GEZI_UNROLL
-    for (size_t i = 0; i < VECTORS; i++) {
-        vec_store(values, i, vec_compress(vec_load(in, i), bits));
-    }
-    POLY_KERNEL(pack)(bytes, values, bits);
+    vec_pack(bytes, bits, compressed_at, in);
 }
 
 void RING_KERNEL(decompress)(gezi_poly16 *out, const uint8_t *bytes, size_t bits)
 {
     const vec to_top = vec_splat((int16_t)(1 << (15 - bits)));
 
-    POLY_KERNEL(unpack)(out->c, bytes, bits);
     GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {
-        vec_store(out, i, vec_mul_round(vec_mul_low(vec_load(out, i), to_top), vec_splat(RING_Q)));
+        const vec fields = vec_unpack(bytes, bits, i);
+
+        vec_store(out, i, vec_mul_round(vec_mul_low(fields, to_top), vec_splat(RING_Q)));
     }
 }

@@ -52,7 +52,7 @@ GEZI_INLINE vec vec_mul_pairs(vec a, vec b)
 
 /*
  * Hides a vector's origin. gcc would otherwise turn one multiplication by a constant into many
- * shifts and additions, or load an operand again for each use.
+ * shifts and additions, load an operand again for each use, or regroup sums into more of them.
  */
 GEZI_INLINE vec vec_opaque(vec value)
 {
@@ -78,3 +78,29 @@ GEZI_INLINE void vec_interleave32(vec *x, vec *y)
     *y = VEC(unpackhi_epi32)(*x, *y);
     *x = low;
 }
+
+/* Hides a table's contents, which gcc would otherwise rebuild from immediates instead of loading. */
+GEZI_INLINE const void *opaque_table(const void *table)
+{
+    __asm__("" : "+r"(table));
+    return table;
+}
+
+/* Packs the eight values of each 128 bits into its first `bits` bytes. The rest is garbage. */
+GEZI_INLINE vec pack_eights(vec values, size_t bits)
+{
+    const uint64_t gap = 32 - 2 * bits;
+    const vec twos = vec_mul_pairs(values, VEC(set1_epi32)(1 << (16 + bits) | 1));
+    /* With an odd width, the second four begin in the middle of a byte. */
+    const vec fours = VEC(srlv_epi64)(VEC(sllv_epi32)(twos, vec_splat64(gap)),
+                                      vec_repeat(gap, gap - 4 * (bits & 1)));
+    /* Moves the high word to byte bits / 2. The indices before that are negative, and give 0. */
+    const vec indices = VEC(sub_epi8)(vec_repeat(0x0706050403020100, 0x0F0E0D0C0B0A0908),
+                                      VEC(set1_epi8)((char)(bits / 2))) |
+                        VEC(set1_epi8)(8);
+
+    return (fours & vec_repeat(UINT64_MAX, 0)) | vec_shuffle_bytes(fours, indices);
+}
+
+/* Computes vector i of the values to be packed. It is inlined, so they never pass through memory. */
+typedef vec vec_source(const void *source, size_t i, size_t bits);
