@@ -34,15 +34,16 @@ static double pass_ns(racer *run, uint8_t *out, size_t inputs, size_t stride)
     return (now_ns() - start) / (double)inputs;
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
+typedef struct {
+    double gezi_ns, peer_ns;
+} timing;
 
-static double median(double samples[PASSES])
+static int by_ratio(const void *first, const void *second)
 {
-    qsort(samples, PASSES, sizeof samples[0], ascending);
-    return samples[PASSES / 2];
+    const timing *const a = first, *const b = second;
+    const double difference = a->peer_ns / a->gezi_ns - b->peer_ns / b->gezi_ns;
+
+    return (difference > 0) - (difference < 0);
 }
 
 void race(race_course course, race_row row)
@@ -52,7 +53,7 @@ void race(race_course course, race_row row)
     const double target = strcmp(backend, "avx512") == 0 ? row.target.avx512
                           : strcmp(backend, "avx2") == 0 ? row.target.avx2
                                                          : 0;
-    double gezi_ns[PASSES], peer_ns[PASSES];
+    timing passes[PASSES];
 
     REQUIRE(stride * row.out_len <= MAX_OUT_LEN && course.inputs % stride == 0);
     for (size_t input = 0; input < course.inputs; input += stride) {
@@ -69,10 +70,13 @@ void race(race_course course, race_row row)
         }
     }
     for (size_t pass = 0; pass < PASSES; pass++) {
-        gezi_ns[pass] = pass_ns(row.gezi, ours, course.inputs, stride);
-        peer_ns[pass] = pass_ns(row.rival, theirs, course.inputs, 1);
+        passes[pass].gezi_ns = pass_ns(row.gezi, ours, course.inputs, stride);
+        passes[pass].peer_ns = pass_ns(row.rival, theirs, course.inputs, 1);
     }
+    /* The host drifts, so the two times of one pass stay together. */
+    qsort(passes, PASSES, sizeof passes[0], by_ratio);
     printf("{\"case\": \"%s %s\", \"peer\": \"%s\", \"gezi_ns\": %.1f, \"peer_ns\": %.1f, "
            "\"target\": %g}\n",
-           course.subject, row.name, row.peer, median(gezi_ns), median(peer_ns), target);
+           course.subject, row.name, row.peer, passes[PASSES / 2].gezi_ns,
+           passes[PASSES / 2].peer_ns, target);
 }

@@ -64,7 +64,8 @@ gezi_cpu gezi_cpu_detect(void)
 {
     const gezi_backend_id best = best_supported();
     const gezi_backend_id cap = cap_from_environment();
-    const gezi_cpu cpu = {.known = true, .chosen = (uint8_t)(best < cap ? best : cap), .half_width = is_half_width()};
+    const gezi_cpu cpu = {
+        .known = true, .chosen = (uint8_t)(best < cap ? best : cap), .half_width = is_half_width()};
 
     atomic_store_explicit(&gezi_cpu_cache, cpu, memory_order_relaxed);
     return cpu;

@@ -14,7 +14,7 @@ typedef struct {
     uint8_t known;
     uint8_t chosen; /* the best back end that processor and system allow, capped by GEZI_BACKEND */
     uint8_t half_width; /* the processor runs a 512-bit operation as two halves */
-    uint8_t unused; /* four bytes load atomically */
+    uint8_t unused;     /* four bytes load atomically */
 } gezi_cpu;
 
 /* The library's only mutable global. Threads that race to set it store the same value. */

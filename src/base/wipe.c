@@ -74,5 +74,13 @@ GEZI_NOINLINE ZEROES_REGISTERS void gezi_wipe_traces(gezi_stack_mark mark)
 
     /* Registers first: a signal's frame would copy them to stack that has been wiped. */
     wipe_vector_registers();
-    gezi_wipe(__builtin_alloca(depth), depth);
+    uint8_t *const bottom = __builtin_alloca(depth);
+    const size_t below = mark.exempt - (uintptr_t)bottom;
+
+    if (below < depth && mark.exempt_len < depth - below) {
+        gezi_wipe(bottom, below);
+        gezi_wipe(bottom + below + mark.exempt_len, depth - below - mark.exempt_len);
+    } else {
+        gezi_wipe(bottom, depth);
+    }
 }

@@ -8,18 +8,29 @@
 
 #include <gezi/common.h>
 
-/* The lowest stack address noted so far. */
 typedef struct {
-    uintptr_t lowest;
+    uintptr_t lowest; /* stack address noted so far */
+    uintptr_t exempt;
+    size_t exempt_len;
 } gezi_stack_mark;
 
-#define GEZI_STACK_UNMARKED ((gezi_stack_mark){UINTPTR_MAX})
+#define GEZI_STACK_UNMARKED ((gezi_stack_mark){.lowest = UINTPTR_MAX})
 
 /*
  * Lowers the mark to the caller's frame. Call it after declaring the arrays of a function, unless
  * something that the function always calls does. Kernels and the sponge need not.
  */
 void gezi_stack_note(gezi_stack_mark *mark);
+
+/*
+ * Spares one large array from wiping. It holds only public data, and lives for as long as any
+ * frame at its address could hold a secret, or else overwrites that frame whole.
+ */
+GEZI_INLINE void gezi_stack_exempt(gezi_stack_mark *mark, const void *array, size_t len)
+{
+    mark->exempt = (uintptr_t)array;
+    mark->exempt_len = len;
+}
 
 /*
  * Zeroes the stack from the caller's frame to the mark, a kernel's depth beyond that, and the

@@ -27,9 +27,7 @@ GEZI_INLINE bool absorb(gezi_stream *stream)
     if (stream->phase == GEZI_ABSORBING) {
         return false;
     }
-    stream->state.bytes[stream->position] ^= stream->mode.suffix;
-    stream->state.bytes[stream->mode.rate - 1] ^= 0x80;
-    stream->phase = GEZI_SQUEEZING;
+    gezi_stream_pad(stream);
     return true;
 }
 
@@ -65,30 +63,20 @@ GEZI_INLINE bool advance_after_permutation(gezi_stream *stream)
 
 /* ---- Many streams ---- */
 
-GEZI_INLINE void enqueue(gezi_sponge *sponge, gezi_stream *stream)
+GEZI_NOINLINE void gezi_stream_run_alone(gezi_stream *stream)
 {
-    gezi_stream_queue *const queue = &sponge->queues[stream->priority];
+    gezi_keccak_state *const state = &stream->state;
 
-    stream->next = NULL;
-    *(queue->first == NULL ? &queue->first : &queue->last->next) = stream;
-    queue->last = stream;
+    do {
+        GEZI_KERNEL(keccak, permute)(&state, 1);
+    } while (advance_after_permutation(stream));
 }
 
 /* Takes up a new request to an idle stream. */
 static void start(gezi_sponge *sponge, gezi_stream *stream)
 {
-    if (!advance(stream)) {
-        return;
-    }
-    if (GEZI_SMALL || sponge == NULL) {
-        gezi_keccak_state *const state = &stream->state;
-
-        do {
-            GEZI_KERNEL(keccak, permute)(&state, 1);
-        } while (advance_after_permutation(stream));
-    } else {
-        stream->queued = true;
-        enqueue(sponge, stream);
+    if (advance(stream)) {
+        gezi_stream_submit(sponge, stream);
     }
 }
 
@@ -117,7 +105,7 @@ static void step(gezi_sponge *sponge)
 
         stream->queued = advance_after_permutation(stream);
         if (stream->queued) {
-            enqueue(sponge, stream);
+            gezi_sponge_enqueue(sponge, stream);
         } else if (stream->priority == GEZI_AWAITED) {
             stream->priority = GEZI_SPARE;
         }
@@ -145,7 +133,7 @@ void gezi_sponge_await(gezi_sponge *sponge, gezi_stream *streams, size_t count)
             gezi_stream *const stream = next;
 
             next = stream->next;
-            enqueue(sponge, stream);
+            gezi_sponge_enqueue(sponge, stream);
         }
     }
     for (size_t i = 0; i < count; i++) {

@@ -30,8 +30,10 @@ enum {
 #define GEZI_SHA3_256 ((gezi_sponge_mode){GEZI_SHA3_256_RATE, GEZI_SHA3_SUFFIX})
 #define GEZI_SHA3_512 ((gezi_sponge_mode){GEZI_SHA3_512_RATE, GEZI_SHA3_SUFFIX})
 
-/* Takes one block of output towards target, which lacks `missing` items. Returns what it still
- * lacks. */
+/*
+ * Takes one block of output towards target, which lacks `missing` items, and returns what it still
+ * lacks. The block is the start of a state, all of which may be read.
+ */
 typedef size_t gezi_sink(void *target, size_t missing, const uint8_t *block);
 
 /* Who gets a lane first. Streams of one priority take turns. */
@@ -67,6 +69,41 @@ typedef struct {
 typedef struct {
     gezi_stream_queue queues[GEZI_PRIORITIES];
 } gezi_sponge;
+
+/* ---- The sponge's own steps, here so that they inline ---- */
+
+GEZI_INLINE void gezi_stream_pad(gezi_stream *stream)
+{
+    const gezi_sponge_mode mode = stream->mode;
+
+    stream->state.bytes[stream->position] ^= mode.suffix;
+    stream->state.bytes[mode.rate - 1] ^= 0x80;
+    stream->phase = GEZI_SQUEEZING;
+}
+
+GEZI_INLINE void gezi_sponge_enqueue(gezi_sponge *sponge, gezi_stream *stream)
+{
+    gezi_stream_queue *const queue = &sponge->queues[stream->priority];
+
+    stream->next = NULL;
+    *(queue->first == NULL ? &queue->first : &queue->last->next) = stream;
+    queue->last = stream;
+}
+
+void gezi_stream_run_alone(gezi_stream *stream);
+
+/* Takes up an idle stream that needs a permutation. */
+GEZI_INLINE void gezi_stream_submit(gezi_sponge *sponge, gezi_stream *stream)
+{
+    if (GEZI_SMALL || sponge == NULL) {
+        gezi_stream_run_alone(stream);
+    } else {
+        stream->queued = true;
+        gezi_sponge_enqueue(sponge, stream);
+    }
+}
+
+/* ---- For schemes ---- */
 
 /* Starts a stream with a prefix of its input, which is copied and is shorter than the rate. */
 GEZI_INLINE void gezi_stream_open(gezi_stream *stream, gezi_sponge_mode mode, const uint8_t *prefix,
@@ -108,6 +145,20 @@ void gezi_stream_draw(gezi_sponge *sponge, gezi_stream *stream, uint8_t *out, si
 /* Ends the input, and hands whole blocks to the sink until nothing is missing. The last request. */
 void gezi_stream_drain(gezi_sponge *sponge, gezi_stream *stream, gezi_sink *sink, void *target,
                        size_t missing);
+
+/*
+ * The same, more cheaply, for a stream whose prefix is all its input. With no sink, it draws
+ * `missing` bytes to target; and if that is 0, the first block of output is left in the state.
+ */
+GEZI_INLINE void gezi_stream_drain_fresh(gezi_sponge *sponge, gezi_stream *stream, gezi_sink *sink,
+                                         void *target, size_t missing)
+{
+    stream->sink = sink;
+    stream->target = target;
+    stream->missing = missing;
+    gezi_stream_pad(stream);
+    gezi_stream_submit(sponge, stream);
+}
 
 /* Returns when the count streams of an array have done all that was asked of them. */
 void gezi_sponge_await(gezi_sponge *sponge, gezi_stream *streams, size_t count);

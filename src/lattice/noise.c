@@ -1,41 +1,44 @@
 #include "lattice/noise.h"
 
+_Static_assert(64 * 2 <= GEZI_SHAKE256_RATE && 64 * GEZI_MAX_ETA <= GEZI_KECCAK_BYTES,
+               "the sizes that GEZI_NOISE_BUFFER assumes");
+
+/* Where a polynomial's bytes appear: in its stream's state, or else in a spare one. */
+static uint8_t *bytes_of(const gezi_noise *noise, gezi_stream *stream, size_t spare_distance)
+{
+    return stream[noise->eta > 2 ? spare_distance : 0].state.bytes;
+}
+
 /* The PRF of FIPS 203, equation 4.3. */
-static void request(const gezi_noise *noise, size_t index, gezi_stream *stream, uint8_t *bytes)
+GEZI_INLINE void request(const gezi_noise *noise, size_t index, gezi_stream *stream, uint8_t *bytes)
 {
     gezi_stream_open(stream, GEZI_SHAKE256, noise->seed, GEZI_NOISE_SEED_BYTES);
     gezi_stream_append(stream, noise->first_nonce + index);
-    gezi_stream_draw(noise->sponge, stream, bytes, 64 * (size_t)noise->eta);
-}
-
-void gezi_noise_open(gezi_noise *noise, gezi_sponge *sponge, const uint8_t *seed,
-                     size_t first_nonce, size_t count, size_t eta)
-{
-    noise->sponge = sponge;
-    noise->seed = seed;
-    noise->first_nonce = (uint8_t)first_nonce;
-    noise->count = (uint8_t)count;
-    noise->eta = (uint8_t)eta;
-#if !GEZI_SMALL
-    for (size_t i = 0; i < count; i++) {
-        request(noise, i, &noise->streams[i], noise->bytes[i]);
+    if (bytes == stream->state.bytes) {
+        gezi_stream_drain_fresh(noise->sponge, stream, NULL, NULL, 0);
+    } else {
+        gezi_stream_drain_fresh(noise->sponge, stream, NULL, bytes, 64 * noise->eta);
     }
-#endif
 }
 
-void gezi_noise_draw(gezi_poly16 *out, gezi_noise *noise, size_t index, gezi_stack_mark *mark)
+void gezi_noise_start(const gezi_noise *noise)
 {
-#if GEZI_SMALL
-    gezi_stream stream;
-    uint8_t bytes[64 * GEZI_MAX_ETA];
+    for (size_t i = 0; !GEZI_SMALL && i < noise->count; i++) {
+        request(noise, i, &noise->buffer[i], bytes_of(noise, &noise->buffer[i], noise->count));
+    }
+}
 
-    gezi_stack_note(mark);
-    request(noise, index, &stream, bytes);
-#else
-    const uint8_t *const bytes = noise->bytes[index];
+void gezi_noise_draw(gezi_poly16 *out, const gezi_noise *noise, size_t index, gezi_stack_mark *mark)
+{
+    if (GEZI_SMALL) {
+        gezi_stream streams[2];
 
-    (void)mark;
-    gezi_sponge_await(noise->sponge, noise->streams, noise->count);
-#endif
-    GEZI_KERNEL(poly16, binomial)(out, bytes, noise->eta);
+        gezi_stack_note(mark);
+        request(noise, index, streams, bytes_of(noise, streams, 1));
+        GEZI_KERNEL(poly16, binomial)(out, bytes_of(noise, streams, 1), noise->eta);
+    } else {
+        gezi_sponge_await(noise->sponge, noise->buffer, noise->count);
+        GEZI_KERNEL(poly16, binomial)(out, bytes_of(noise, &noise->buffer[index], noise->count),
+                                      noise->eta);
+    }
 }

@@ -8,23 +8,24 @@
 #include "hash/sponge.h"
 #include "lattice/poly16.h"
 
-enum { GEZI_NOISE_SEED_BYTES = 32, GEZI_NOISE_MAX_COUNT = 5 };
+enum { GEZI_NOISE_SEED_BYTES = 32 };
+
+/* Room for each polynomial's stream, and for its bytes if one block does not hold them. */
+#define GEZI_NOISE_BUFFER(name, count, eta)                                                        \
+    GEZI_BUFFER(gezi_stream, name, ((eta) > 2 ? 2 : 1) * (count))
 
 typedef struct {
     gezi_sponge *sponge;
+    gezi_stream *buffer; /* from GEZI_NOISE_BUFFER */
     const uint8_t *seed;
-    uint8_t first_nonce;
-    uint8_t count;
-    uint8_t eta;
-#if !GEZI_SMALL
-    GEZI_ALIGNED gezi_stream streams[GEZI_NOISE_MAX_COUNT];
-    uint8_t bytes[GEZI_NOISE_MAX_COUNT][64 * GEZI_MAX_ETA];
-#endif
+    size_t first_nonce;
+    size_t count;
+    size_t eta;
 } gezi_noise;
 
-/* The seed is borrowed. At least one polynomial must be drawn. */
-void gezi_noise_open(gezi_noise *noise, gezi_sponge *sponge, const uint8_t *seed,
-                     size_t first_nonce, size_t count, size_t eta);
+/* Starts hashing. At least one polynomial must then be drawn. */
+void gezi_noise_start(const gezi_noise *noise);
 
 /* The polynomial for the nonce first_nonce + index. */
-void gezi_noise_draw(gezi_poly16 *out, gezi_noise *noise, size_t index, gezi_stack_mark *mark);
+void gezi_noise_draw(gezi_poly16 *out, const gezi_noise *noise, size_t index,
+                     gezi_stack_mark *mark);

@@ -1,4 +1,5 @@
 #include "arch/avx2/vector.h"
+#include "base/bytes.h"
 
 /* Four lanes cost less than two scalar permutations. */
 void gezi_keccak_avx2_permute(gezi_keccak_state *const states[], size_t count)
@@ -12,11 +13,15 @@ void gezi_keccak_avx2_permute(gezi_keccak_state *const states[], size_t count)
 
 void gezi_keccak_avx2_absorb(uint8_t *part, const uint8_t *input, size_t len)
 {
-    const size_t vectors = len / sizeof(vec);
-    const size_t done = vectors * sizeof(vec);
+    size_t i = 0;
 
-    for (size_t i = 0; i < vectors; i++) {
-        vec_store(part, i, vec_load(part, i) ^ vec_load(input, i));
+    /* The common rates are whole vectors and one word. */
+    for (; i + sizeof(vec) <= len; i += sizeof(vec)) {
+        vec_store(part + i, 0, vec_load(part + i, 0) ^ vec_load(input + i, 0));
     }
-    gezi_keccak_portable_absorb(part + done, input + done, len - done);
+    if (len - i == 8) {
+        gezi_store64(part + i, gezi_load64(part + i) ^ gezi_load64(input + i));
+    } else if (len != i) {
+        gezi_keccak_portable_absorb(part + i, input + i, len - i);
+    }
 }

@@ -68,13 +68,15 @@ GEZI_INLINE void vec_join(vec *x, vec *y, size_t step)
 /* Vector i of the 256 fields of 1 <= bits <= 13 bits that fill exactly 32 * bits bytes. */
 GEZI_INLINE vec vec_unpack(const uint8_t *bytes, size_t bits, size_t i)
 {
-    /* Loads overhang to the right in the first half and to the left in the second: never outside. */
+    /* Loads overhang to the right in the first half and to the left in the second: never outside.
+     */
     const size_t early = i < VECTORS / 2 ? 0 : 16 - bits;
     const uint8_t *const start = bytes + 2 * bits * i - early;
     const uint64_t first = 0x0706050403020100 + early * 0x0101010101010101;
     const vec sources = vec_repeat(first, first + bits / 2 * 0x0101010101010101);
-    const vec fours = _mm256_srlv_epi64(
-        vec_shuffle_bytes(vec_load_halves(start, start + bits), sources), vec_repeat(0, 4 * (bits & 1)));
+    const vec fours =
+        _mm256_srlv_epi64(vec_shuffle_bytes(vec_load_halves(start, start + bits), sources),
+                          vec_repeat(0, 4 * (bits & 1)));
     const vec twos =
         _mm256_blend_epi32(fours, _mm256_sllv_epi64(fours, vec_splat64(32 - 2 * bits)), 0xAA);
 

@@ -91,7 +91,8 @@ GEZI_INLINE void vec_join(vec *x, vec *y, size_t step)
 /* Vector i of the 256 fields of 1 <= bits <= 13 bits that fill exactly 32 * bits bytes. */
 GEZI_INLINE vec vec_unpack(const uint8_t *bytes, size_t bits, size_t i)
 {
-    return vec_unpack_fields(_mm512_maskz_loadu_epi8((1ULL << 4 * bits) - 1, bytes + 4 * bits * i), bits);
+    return vec_unpack_fields(_mm512_maskz_loadu_epi8((1ULL << 4 * bits) - 1, bytes + 4 * bits * i),
+                             bits);
 }
 
 /* The way back, from values below 2^bits. vec_at gives vector i of them, from a source. */
@@ -103,6 +104,7 @@ GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const
     for (size_t i = 0; i < VECTORS; i++, bytes += 4 * bits) {
         const vec eights = pack_eights(vec_at(source, i, bits), bits);
 
-        _mm512_mask_storeu_epi8(bytes, (1ULL << 4 * bits) - 1, _mm512_permutexvar_epi8(kept, eights));
+        _mm512_mask_storeu_epi8(bytes, (1ULL << 4 * bits) - 1,
+                                _mm512_permutexvar_epi8(kept, eights));
     }
 }

@@ -79,7 +79,8 @@ GEZI_INLINE void vec_interleave32(vec *x, vec *y)
     *x = low;
 }
 
-/* Hides a table's contents, which gcc would otherwise rebuild from immediates instead of loading. */
+/* Hides a table's contents, which gcc would otherwise rebuild from immediates instead of loading.
+ */
 GEZI_INLINE const void *opaque_table(const void *table)
 {
     __asm__("" : "+r"(table));
@@ -102,5 +103,6 @@ GEZI_INLINE vec pack_eights(vec values, size_t bits)
     return (fours & vec_repeat(UINT64_MAX, 0)) | vec_shuffle_bytes(fours, indices);
 }
 
-/* Computes vector i of the values to be packed. It is inlined, so they never pass through memory. */
+/* Computes vector i of the values to be packed. It is inlined, so they never pass through memory.
+ */
 typedef vec vec_source(const void *source, size_t i, size_t bits);

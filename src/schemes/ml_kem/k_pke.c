@@ -6,7 +6,7 @@
 #define POLY(kernel) GEZI_KERNEL(poly16, kernel)
 #define RING(kernel) GEZI_KERNEL(q3329, kernel)
 
-static void draw_ntt(ml_kem_call *call, gezi_element16 *out, gezi_noise *noise, size_t index)
+static void draw_ntt(ml_kem_call *call, gezi_element16 *out, const gezi_noise *noise, size_t index)
 {
     gezi_noise_draw(&out->poly, noise, index, &call->stack);
     RING(ntt)(out);
@@ -21,12 +21,16 @@ void gezi_k_pke_keygen(ml_kem_call *call, uint8_t *ek, uint8_t *dk, gezi_stream 
     GEZI_BUFFER(gezi_stream, streams, k * k);
     GEZI_ALIGNED gezi_factor16 s_hat[k];
     GEZI_ALIGNED gezi_element16 row;
-    gezi_noise s, e;
+    GEZI_NOISE_BUFFER(s_buffer, k, params->eta1);
+    GEZI_NOISE_BUFFER(e_buffer, k, params->eta1);
+    const gezi_noise s = {&call->sponge, s_buffer, sigma, 0, k, params->eta1};
+    const gezi_noise e = {&call->sponge, e_buffer, sigma, k, k, params->eta1};
 
     gezi_stack_note(&call->stack);
+    gezi_stack_exempt(&call->stack, entries, k * k * sizeof *entries);
     const ml_kem_matrix a = gezi_ml_kem_matrix_sample(call, entries, streams, rho, false);
-    gezi_noise_open(&s, &call->sponge, sigma, 0, k, params->eta1);
-    gezi_noise_open(&e, &call->sponge, sigma, k, k, params->eta1);
+    gezi_noise_start(&s);
+    gezi_noise_start(&e);
 
     for (size_t i = 0; i < k; i++, dk += GEZI_Q3329_BYTES) {
         draw_ntt(call, &row, &s, i);
@@ -77,11 +81,14 @@ void gezi_k_pke_encrypt(ml_kem_call *call, k_pke_sink *sink, const k_pke_public 
     GEZI_ALIGNED gezi_factor16 y_hat[k];
     GEZI_ALIGNED gezi_element16 row;
     GEZI_ALIGNED gezi_poly16 term;
-    gezi_noise y, e; /* e is e1 followed by e2 */
+    GEZI_NOISE_BUFFER(y_buffer, k, params->eta1);
+    GEZI_NOISE_BUFFER(e_buffer, k + 1, params->eta2);
+    const gezi_noise y = {&call->sponge, y_buffer, r, 0, k, params->eta1};
+    const gezi_noise e = {&call->sponge, e_buffer, r, k, k + 1, params->eta2}; /* e1, then e2 */
 
     gezi_stack_note(&call->stack);
-    gezi_noise_open(&y, &call->sponge, r, 0, k, params->eta1);
-    gezi_noise_open(&e, &call->sponge, r, k, k + 1, params->eta2);
+    gezi_noise_start(&y);
+    gezi_noise_start(&e);
 
     for (size_t i = 0; i < k; i++) {
         draw_ntt(call, &row, &y, i);

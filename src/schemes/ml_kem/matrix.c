@@ -1,13 +1,16 @@
 #include "schemes/ml_kem/matrix.h"
 
 /* FIPS 203, Algorithm 13, line 5: A[i, j] is SampleNTT(rho, j, i). */
-static void request_entry(gezi_sponge *sponge, gezi_stream *stream, gezi_ntt16 *entry,
-                          const ml_kem_matrix *matrix, size_t row, size_t column)
+GEZI_INLINE void request_entry(gezi_sponge *sponge, gezi_stream *stream, gezi_ntt16 *entry,
+                               const ml_kem_matrix *matrix, size_t row, size_t column)
 {
     gezi_stream_open(stream, GEZI_SHAKE128, matrix->rho, ML_KEM_SEED);
     gezi_stream_append(stream, matrix->transposed ? row : column);
     gezi_stream_append(stream, matrix->transposed ? column : row);
-    gezi_stream_drain(sponge, stream, GEZI_KERNEL(q3329, uniform_vartime), entry, GEZI_N);
+    if (row == 0 && !matrix->transposed) {
+        gezi_stream_hurry(stream); /* in key generation, H(ek) cannot start without this row */
+    }
+    gezi_stream_drain_fresh(sponge, stream, GEZI_KERNEL(q3329, uniform_vartime), entry, GEZI_N);
 }
 
 /* Makes one entry now. Returns whether its values were all below q. */
