@@ -1,0 +1,44 @@
+# The front door. CMake builds, and pytest runs every test.
+JOBS ?= $(shell nproc)
+PYTHON ?= python3
+VENV := build/venv
+BIN := $(VENV)/bin
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all demo package test test-all lint format bench clean
+
+all:
+	cmake --preset default --log-level=WARNING
+	cmake --build build --parallel $(JOBS)
+
+demo: all
+	@examples/demo.sh build/gezi
+
+test: package
+	$(BIN)/pytest --ignore tests/deep
+
+test-all: lint
+	$(BIN)/pytest
+
+lint: package
+	$(BIN)/python tools/lint.py
+
+format: $(VENV)/ready
+	$(BIN)/python tools/lint.py --format
+
+# GROUPS picks some, as in: make bench GROUPS="ml-kem hash"
+bench: package
+	$(BIN)/python bench/run.py $(GROUPS)
+
+package: $(VENV)/ready
+	$(BIN)/pip install --quiet --no-build-isolation --no-deps . -C build-dir=build/python \
+	    -C cmake.define.GEZI_WERROR=ON -C cmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON
+
+$(VENV)/ready: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet 'pip>=25.1'
+	$(BIN)/pip install --quiet --group test --group lint
+	touch $@
+
+clean:
+	rm -rf build

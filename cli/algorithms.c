@@ -1,0 +1,135 @@
+/* Algorithms by name, and the list command. */
+#include "cli.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+bool algorithm_at(algorithm *found, size_t index)
+{
+    const gezi_kem *kem;
+    const gezi_hash *hash;
+
+    for (size_t i = 0; (kem = gezi_kem_at(i)) != NULL; i++) {
+        if (index-- == 0) {
+            *found = (algorithm){kem->name,   kem->standing, "KEM",     kem->pk_len,
+                                 kem->sk_len, kem->seed_len, .kem = kem};
+            return true;
+        }
+    }
+    hash = gezi_hash_at(index);
+    if (hash != NULL) {
+        *found = (algorithm){hash->name, hash->standing, hash->digest_len != 0 ? "hash" : "XOF",
+                             .hash = hash};
+    }
+    return hash != NULL;
+}
+
+static bool belongs(const algorithm *entry, families wanted)
+{
+    return (wanted & (entry->kem != NULL ? KEMS : HASHES)) != 0;
+}
+
+/* The Levenshtein distance, without regard to case. Punctuation costs nothing to add or drop. */
+static size_t distance(const char *typed, const char *name)
+{
+    const size_t len = strlen(name);
+    size_t row[len + 1];
+
+    row[0] = 0;
+    for (size_t j = 0; j < len; j++) {
+        row[j + 1] = row[j] + !ispunct((unsigned char)name[j]);
+    }
+    for (; *typed != '\0'; typed++) {
+        const size_t drop = !ispunct((unsigned char)*typed);
+        size_t diagonal = row[0];
+
+        row[0] += drop;
+        for (size_t j = 0; j < len; j++) {
+            const size_t added = row[j] + !ispunct((unsigned char)name[j]);
+            const size_t dropped = row[j + 1] + drop;
+            const size_t changed = diagonal + (strncasecmp(typed, &name[j], 1) != 0);
+            const size_t shifted = added < dropped ? added : dropped;
+
+            diagonal = row[j + 1];
+            row[j + 1] = changed < shifted ? changed : shifted;
+        }
+    }
+    return row[len];
+}
+
+algorithm find_algorithm(const char *name, families wanted)
+{
+    char nearest[256] = "";
+    size_t best = SIZE_MAX;
+    algorithm entry;
+
+    for (size_t i = 0; algorithm_at(&entry, i); i++) {
+        const size_t apart = distance(name, entry.name);
+
+        if (strcasecmp(name, entry.name) == 0) {
+            if (!belongs(&entry, wanted)) {
+                FAIL("%s is of type %s, which this command cannot use; see 'gezi list'", entry.name,
+                     entry.type);
+            }
+            return entry;
+        }
+        if (belongs(&entry, wanted) && apart <= best) {
+            const size_t used = apart < best ? 0 : strlen(nearest);
+
+            (void)snprintf(nearest + used, sizeof nearest - used, "%s%s", used != 0 ? ", " : "",
+                           entry.name);
+            best = apart;
+        }
+    }
+    FAIL("unknown algorithm '%s'; nearest: %s ('gezi list' shows all)", name, nearest);
+}
+
+/* Each size as a JSON member or as words. */
+static void print_sizes(const algorithm *entry, bool json)
+{
+    const gezi_kem *const kem = entry->kem;
+    const struct {
+        const char *member, *words;
+        size_t len;
+    } sizes[] = {
+        {"public_key_bytes", "public key", entry->pk_len},
+        {"private_key_bytes", "private key", entry->sk_len},
+        {"ciphertext_bytes", "ciphertext", kem != NULL ? kem->ct_len : 0},
+        {"secret_bytes", "secret", kem != NULL ? kem->ss_len : 0},
+        {"digest_bytes", "digest", entry->hash != NULL ? entry->hash->digest_len : 0},
+    };
+    const char *separator = "";
+
+    for (size_t i = 0; i < COUNT(sizes); i++) {
+        if (sizes[i].len != 0 && json) {
+            printf(", \"%s\": %zu", sizes[i].member, sizes[i].len);
+        } else if (sizes[i].len != 0) {
+            printf("%s%s %zu", separator, sizes[i].words, sizes[i].len);
+            separator = ", ";
+        }
+    }
+    if (!json && *separator == '\0') {
+        printf("any");
+    }
+}
+
+int run_list(const arguments *args)
+{
+    const bool json = args->option[JSON] != NULL;
+    algorithm entry;
+
+    printf(json ? "[" : "NAME          TYPE       STANDING  BYTES");
+    for (size_t i = 0; algorithm_at(&entry, i); i++) {
+        if (json) {
+            printf("%s\n  {\"name\": \"%s\", \"type\": \"%s\", \"standing\": \"%s\"",
+                   i == 0 ? "" : ",", entry.name, entry.type, entry.standing);
+        } else {
+            printf("\n%-14s%-11s%-10s", entry.name, entry.type, entry.standing);
+        }
+        print_sizes(&entry, json);
+        printf("%s", json ? "}" : "");
+    }
+    puts(json ? "\n]" : "");
+    return 0;
+}

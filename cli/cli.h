@@ -1,0 +1,91 @@
+/* What the commands share. A function here that cannot do its job prints why, and exits. */
+#pragma once
+
+#include <gezi/gezi.h>
+
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
+
+/* ---- The command line ---- */
+
+typedef enum { OUTPUT, FORCE, JSON, TO, ALG, KIND, EXPANDED, LENGTH, OPTIONS } option_id;
+
+typedef struct {
+    char **operands;
+    size_t count;
+    const char *option[OPTIONS]; /* NULL if not given */
+} arguments;
+
+/* Returns the exit status. */
+typedef int command(const arguments *args);
+
+command run_keygen, run_pubkey, run_convert, run_inspect, run_encaps, run_decaps, run_hash,
+    run_list, run_speed, run_selftest;
+
+/* ---- Errors: one line each ---- */
+
+__attribute__((format(printf, 1, 2))) void report(const char *format, ...);
+#define FAIL(...) (report(__VA_ARGS__), exit(EXIT_BAD_INPUT))
+
+/* Fails unless status is GEZI_OK. */
+void require(gezi_status status, const char *subject);
+
+/* ---- Memory, which is wiped and freed at exit ---- */
+
+typedef struct {
+    uint8_t *data;
+    size_t len;
+} bytes;
+
+bytes allocate(size_t len);
+
+/* ---- Files, where "-" is standard input or output ---- */
+
+const char *input_name(const char *path);
+
+/* NULL, after a report, if the file cannot be read. */
+FILE *open_input(const char *path);
+
+/* Closes the file. False, after a report, if reading it failed. */
+bool close_input(FILE *file, const char *path);
+
+/* At most GEZI_KEY_FILE_LIMIT + 1 bytes, which is enough to see that a file is too large. */
+bytes read_file(const char *path);
+
+bool is_standard_output(const char *path);
+
+/* Writes the file of -o aside. It takes its place if, and only if, the command succeeds. */
+void write_output(const arguments *args, bytes contents, bool is_private);
+void commit_output(void);
+
+/* ---- Hex, without a branch or a table that depends on a digit ---- */
+
+/* With a newline at the end. */
+bytes hex_line(bytes raw);
+
+/* Whether text is hex, with any white space, colons and a leading 0x. */
+bool parse_hex(bytes *raw, size_t *digits, bytes text);
+
+/* ---- Algorithms and keys ---- */
+
+/* One of the descriptors is set. */
+typedef struct {
+    const char *name, *standing, *type;
+    size_t pk_len, sk_len, seed_len;
+    const gezi_kem *kem;
+    const gezi_hash *hash;
+} algorithm;
+
+typedef enum { KEMS = 1, HASHES = 2, WITH_KEYS = KEMS, ALL_ALGORITHMS = KEMS | HASHES } families;
+
+bool algorithm_at(algorithm *found, size_t index);
+
+/* Fails with the nearest names among those families. */
+algorithm find_algorithm(const char *name, families wanted);
+
+gezi_key read_key(const char *path, gezi_key_kind wanted);

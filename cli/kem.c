@@ -1,0 +1,45 @@
+#include "cli.h"
+
+static void print_secret(bytes secret)
+{
+    const bytes line = hex_line(secret);
+
+    (void)setvbuf(stdout, NULL, _IONBF, 0); /* a buffer would keep a copy */
+    (void)fwrite(line.data, 1, line.len, stdout);
+}
+
+int run_encaps(const arguments *args)
+{
+    const gezi_key key = read_key(args->operands[0], GEZI_KEY_PUBLIC);
+    const gezi_kem *const kem = find_algorithm(key.algorithm, KEMS).kem;
+    const bytes ct = allocate(kem->ct_len);
+    const bytes ss = allocate(kem->ss_len);
+
+    /* Whoever passed that stream on as the ciphertext would send the secret with it. */
+    if (is_standard_output(args->option[OUTPUT])) {
+        FAIL("the secret goes to standard output, so -o must name another file for the ciphertext");
+    }
+    require(gezi_kem_encaps(kem, ct.data, ct.len, ss.data, ss.len, key.raw, key.raw_len),
+            kem->name);
+    write_output(args, ct, false);
+    print_secret(ss);
+    return 0;
+}
+
+int run_decaps(const arguments *args)
+{
+    const gezi_key key = read_key(args->operands[0], GEZI_KEY_PRIVATE);
+    const gezi_kem *const kem = find_algorithm(key.algorithm, KEMS).kem;
+    const bytes ct = read_file(args->operands[1]);
+    const bytes ss = allocate(kem->ss_len);
+
+    if (ct.len != kem->ct_len) {
+        FAIL("%s: wrong length: %s%zu bytes, but the key is for %s, whose ciphertext has %zu",
+             input_name(args->operands[1]), ct.len > GEZI_KEY_FILE_LIMIT ? "at least " : "", ct.len,
+             kem->name, kem->ct_len);
+    }
+    require(gezi_kem_decaps(kem, ss.data, ss.len, ct.data, ct.len, key.raw, key.raw_len),
+            kem->name);
+    print_secret(ss);
+    return 0;
+}

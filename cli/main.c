@@ -1,0 +1,172 @@
+/* The gezi command: its table of commands, its help and its options. */
+#include "cli.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <signal.h>
+#include <string.h>
+
+#define WITH(option) (1U << (option))
+#define WRITES (WITH(OUTPUT) | WITH(FORCE))
+
+typedef struct {
+    const char *name;
+    command *run;
+    size_t least, most; /* operands */
+    unsigned options;
+    const char *usage, *summary, *details;
+} command_entry;
+
+static const command_entry commands[] = {
+    {"keygen", run_keygen, 1, 1, WRITES, "ALG -o KEY", "make a private key",
+     "KEY is PKCS#8 PEM that only you can read. Replacing a file takes --force.\n\n"
+     "Example:\n  gezi keygen ML-KEM-768 -o key.pem\n"},
+    {"pubkey", run_pubkey, 1, 1, WRITES, "KEY -o PUB", "write a key's public half",
+     "Example:\n  gezi pubkey key.pem -o pub.pem\n"},
+    {"encaps", run_encaps, 1, 1, WRITES, "PUB -o CT", "make a shared secret and its ciphertext",
+     "Prints the secret in hex. PUB may be a certificate.\n\n"
+     "Example:\n  gezi encaps pub.pem -o ct.bin\n"},
+    {"decaps", run_decaps, 2, 2, 0, "KEY CT", "recover the shared secret",
+     "Prints the secret in hex. An altered ciphertext, or one for another key, is no error:\n"
+     "it gives an unrelated secret.\n\nExample:\n  gezi decaps key.pem ct.bin\n"},
+    {"hash", run_hash, 1, SIZE_MAX, WITH(LENGTH), "ALG [FILE...]", "hash files",
+     "  --length BYTES   how much SHAKE output to print (32 for SHAKE128, 64 for SHAKE256)\n\n"
+     "Examples:\n  gezi hash SHA3-256 report.pdf\n  echo hi | gezi hash SHAKE256 --length 16\n"},
+    {"convert", run_convert, 1, 1, WRITES | WITH(TO) | WITH(ALG) | WITH(KIND) | WITH(EXPANDED),
+     "FILE --to FORMAT -o OUT", "change a file's format",
+     "  --to pem|der|raw|hex\n"
+     "  --alg ALG --kind private|public|ciphertext\n"
+     "               what raw or hex input is\n"
+     "  --expanded   write a private key in its long form, even if its seed is known\n\n"
+     "Examples:\n  gezi convert key.pem --to der -o key.der\n"
+     "  gezi convert pub.hex --alg ML-KEM-768 --kind public --to pem -o pub.pem\n"},
+    {"inspect", run_inspect, 1, 1, WITH(JSON), "FILE [--json]", "check and describe a key file",
+     "The fingerprint is SHA3-256 of the raw public key, so both halves of a pair show the "
+     "same.\n\n"
+     "Example:\n  gezi inspect key.pem\n"},
+    {"list", run_list, 0, 0, WITH(JSON), "[--json]", "list the algorithms",
+     "Example:\n  gezi list --json\n"},
+    {"speed", run_speed, 0, SIZE_MAX, WITH(JSON), "[ALG...] [--json]", "time the algorithms",
+     "GEZI_BACKEND=portable|avx2|avx512 caps the back end.\n\n"
+     "Example:\n  gezi speed ML-KEM-768\n"},
+    {"selftest", run_selftest, 0, 0, WITH(JSON), "[--json]", "check against known answers",
+     "Example:\n  gezi selftest\n"},
+};
+
+enum { FIRST_OPTION = 256 };
+
+/* In the order of option_id. */
+static const struct option options[] = {
+    {"output", required_argument, NULL, FIRST_OPTION + OUTPUT},
+    {"force", no_argument, NULL, FIRST_OPTION + FORCE},
+    {"json", no_argument, NULL, FIRST_OPTION + JSON},
+    {"to", required_argument, NULL, FIRST_OPTION + TO},
+    {"alg", required_argument, NULL, FIRST_OPTION + ALG},
+    {"kind", required_argument, NULL, FIRST_OPTION + KIND},
+    {"expanded", no_argument, NULL, FIRST_OPTION + EXPANDED},
+    {"length", required_argument, NULL, FIRST_OPTION + LENGTH},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+static int print_overview(void)
+{
+    puts("usage: gezi COMMAND ...\n");
+    for (const command_entry *entry = commands; entry < commands + COUNT(commands); entry++) {
+        printf("  %-9s%-26s%s\n", entry->name, entry->usage, entry->summary);
+    }
+    puts("\nA file named - is standard input or output. 'gezi COMMAND --help' says more.\n"
+         "Exit status: 0 success, 1 a check failed, 2 bad usage or input.\n\n"
+         "Example:\n"
+         "  gezi keygen ML-KEM-768 -o key.pem\n"
+         "  gezi pubkey key.pem -o pub.pem\n"
+         "  gezi encaps pub.pem -o ct.bin\n"
+         "  gezi decaps key.pem ct.bin");
+    return 0;
+}
+
+static int print_help(const command_entry *entry)
+{
+    printf("gezi %s: %s\nusage: gezi %s %s\n\n%s", entry->name, entry->summary, entry->name,
+           entry->usage, entry->details);
+    return 0;
+}
+
+static const command_entry *find_command(const char *name)
+{
+    for (const command_entry *entry = commands; entry < commands + COUNT(commands); entry++) {
+        if (strcmp(name, entry->name) == 0) {
+            return entry;
+        }
+    }
+    FAIL("unknown command '%s'; 'gezi --help' lists them", name);
+}
+
+/* argv[0] is the command's name. */
+static int run_command(const command_entry *entry, int argc, char **argv)
+{
+    arguments args = {0};
+
+    for (int found; (found = getopt_long(argc, argv, ":ho:", options, NULL)) != -1;) {
+        if (found == 'h') {
+            return print_help(entry);
+        }
+        if (found == ':') {
+            FAIL("%s needs a value", argv[optind - 1]);
+        }
+        if (found == '?' && optopt > 0 && optopt < FIRST_OPTION) {
+            FAIL("unknown option '-%c'; see 'gezi %s --help'", optopt, entry->name);
+        }
+        if (found == '?') {
+            FAIL("unknown option '%s'; see 'gezi %s --help'", argv[optind - 1], entry->name);
+        }
+        const int id = found == 'o' ? OUTPUT : found - FIRST_OPTION;
+
+        if ((entry->options & WITH(id)) == 0) {
+            FAIL("%s takes no --%s; usage: gezi %s %s", entry->name, options[id].name, entry->name,
+                 entry->usage);
+        }
+        args.option[id] = optarg != NULL ? optarg : "";
+    }
+    args.operands = argv + optind;
+    args.count = (size_t)(argc - optind);
+    if (args.count < entry->least || args.count > entry->most) {
+        FAIL("too %s arguments; usage: gezi %s %s", args.count < entry->least ? "few" : "many",
+             entry->name, entry->usage);
+    }
+    if ((entry->options & WITH(OUTPUT)) != 0 && args.option[OUTPUT] == NULL) {
+        FAIL("-o is missing; usage: gezi %s %s", entry->name, entry->usage);
+    }
+    return entry->run(&args);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        FAIL("no command given; 'gezi --help' lists them");
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("gezi %s (%s)\n", gezi_version(), gezi_backend());
+        return 0;
+    }
+    if (strcmp(argv[1], "help") == 0 || strcmp(argv[1], "--help") == 0 ||
+        strcmp(argv[1], "-h") == 0) {
+        return argc > 2 ? print_help(find_command(argv[2])) : print_overview();
+    }
+    return run_command(find_command(argv[1]), argc - 1, argv + 1);
+}
+
+int main(int argc, char **argv)
+{
+    /* These become write errors, after which the unfinished output is removed. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+    (void)signal(SIGPIPE, SIG_IGN);
+
+    const int status = dispatch(argc, argv);
+
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        FAIL("standard output: %s", strerror(errno));
+    }
+    commit_output();
+    return status;
+}

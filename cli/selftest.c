@@ -1,0 +1,97 @@
+/* The selftest command. tests/test_cli.py recomputes its answers with other implementations. */
+#include "cli.h"
+
+#include <string.h>
+
+/* The first 16 bytes of SHAKE128 over all that an algorithm gives for the input below. */
+static const struct {
+    const char *name, *answer;
+} known_answers[] = {
+    {"ML-KEM-512", "f11daf87e586935ff39df1f694eaacc8"},
+    {"ML-KEM-768", "a99732b004f02393840f1406c05c062d"},
+    {"ML-KEM-1024", "34a0d178044341a1b21db32ada9deadc"},
+    {"SHA3-256", "3ba40c343ae577c630b938896b80e18e"},
+    {"SHA3-512", "ace0fd63007eff84c02ad0667878fa42"},
+    {"SHAKE128", "aff6d8732eece8709e54b4fdf4dd0d32"},
+    {"SHAKE256", "57e7d7aae4539965ce194f5874b9139a"},
+};
+
+static bool record(gezi_hash_stream *transcript, gezi_status status, bytes output)
+{
+    return status == GEZI_OK && gezi_hash_update(transcript, output.data, output.len) == GEZI_OK;
+}
+
+static bool exercise_kem(gezi_hash_stream *transcript, const gezi_kem *kem, bytes input)
+{
+    const bytes pk = allocate(kem->pk_len), sk = allocate(kem->sk_len);
+    const bytes ct = allocate(kem->ct_len), ss = allocate(kem->ss_len);
+    bool ran = record(transcript,
+                      gezi_kem_keygen_derand(kem, pk.data, pk.len, sk.data, sk.len, input.data,
+                                             kem->seed_len),
+                      sk) &&
+               record(transcript,
+                      gezi_kem_encaps_derand(kem, ct.data, ct.len, ss.data, ss.len, pk.data, pk.len,
+                                             input.data, kem->coins_len),
+                      ct);
+
+    /* The ciphertext as it is, and then altered. */
+    for (int i = 0; i < 2; i++, ct.data[0] ^= 1) {
+        ran &= record(transcript,
+                      gezi_kem_decaps(kem, ss.data, ss.len, ct.data, ct.len, sk.data, sk.len), ss);
+    }
+    return ran;
+}
+
+static bool exercise_hash(gezi_hash_stream *transcript, const gezi_hash *hash, bytes input)
+{
+    const bytes out = allocate(hash->digest_len != 0 ? hash->digest_len : input.len);
+
+    return record(transcript, gezi_hash_digest(hash, out.data, out.len, input.data, input.len),
+                  out);
+}
+
+static bool passes(const algorithm *alg)
+{
+    const bytes input = allocate(256), answer = allocate(16);
+    gezi_hash_stream transcript;
+
+    for (size_t i = 0; i < input.len; i++) {
+        input.data[i] = (uint8_t)i;
+    }
+    if (gezi_hash_init(&gezi_shake128, &transcript) != GEZI_OK ||
+        !(alg->kem != NULL ? exercise_kem(&transcript, alg->kem, input)
+                           : exercise_hash(&transcript, alg->hash, input)) ||
+        gezi_hash_final(answer.data, answer.len, &transcript) != GEZI_OK) {
+        return false;
+    }
+    for (size_t i = 0; i < COUNT(known_answers); i++) {
+        if (strcmp(known_answers[i].name, alg->name) == 0) {
+            return memcmp(known_answers[i].answer, hex_line(answer).data, 2 * answer.len) == 0;
+        }
+    }
+    return false;
+}
+
+int run_selftest(const arguments *args)
+{
+    const bool json = args->option[JSON] != NULL;
+    bool all_passed = true;
+    algorithm alg;
+
+    printf(json ? "{\"backend\": \"%s\", \"results\": [" : "back end: %s\n", gezi_backend());
+    for (size_t i = 0; algorithm_at(&alg, i); i++) {
+        const bool passed = passes(&alg);
+
+        if (json) {
+            printf("%s\n  {\"algorithm\": \"%s\", \"standing\": \"%s\", \"passed\": %s}",
+                   i == 0 ? "" : ",", alg.name, alg.standing, passed ? "true" : "false");
+        } else {
+            printf("%-14s%-10s%s\n", alg.name, alg.standing, passed ? "ok" : "FAILED");
+        }
+        all_passed &= passed;
+    }
+    if (json) {
+        printf("\n], \"passed\": %s}\n", all_passed ? "true" : "false");
+    }
+    return all_passed ? 0 : EXIT_CHECK_FAILED;
+}

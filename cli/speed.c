@@ -1,0 +1,117 @@
+/* The speed command. Each figure is the median of several passes over varied inputs. */
+#include "cli.h"
+
+#include <time.h>
+
+enum { INPUTS = 64, PASSES = 31, MESSAGE_LEN = 16384 };
+
+/* An input is a seed, and what the earlier operations made from it. */
+typedef struct {
+    bytes seed, pk, sk, sent, secret;
+} input;
+
+typedef gezi_status operation(const algorithm *alg, const input *in);
+
+static gezi_status kem_keygen(const algorithm *alg, const input *in)
+{
+    return gezi_kem_keygen_derand(alg->kem, in->pk.data, in->pk.len, in->sk.data, in->sk.len,
+                                  in->seed.data, alg->seed_len);
+}
+
+static gezi_status encaps(const algorithm *alg, const input *in)
+{
+    return gezi_kem_encaps_derand(alg->kem, in->sent.data, in->sent.len, in->secret.data,
+                                  alg->kem->ss_len, in->pk.data, in->pk.len, in->seed.data,
+                                  alg->kem->coins_len);
+}
+
+static gezi_status decaps(const algorithm *alg, const input *in)
+{
+    return gezi_kem_decaps(alg->kem, in->secret.data, alg->kem->ss_len, in->sent.data, in->sent.len,
+                           in->sk.data, in->sk.len);
+}
+
+static gezi_status digest(const algorithm *alg, const input *in)
+{
+    return gezi_hash_digest(alg->hash, in->secret.data, alg->hash->digest_len, in->sent.data,
+                            in->sent.len);
+}
+
+static double now_ns(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void measure(const algorithm *alg, const input *inputs, const char *name, operation *run,
+                    bool json)
+{
+    static const char *separator = "";
+    double passes[PASSES];
+
+    for (size_t pass = 0; pass < PASSES; pass++) {
+        const double start = now_ns();
+
+        for (size_t i = 0; i < INPUTS; i++) {
+            require(run(alg, &inputs[i]), alg->name);
+        }
+        passes[pass] = (now_ns() - start) / INPUTS;
+    }
+    qsort(passes, PASSES, sizeof passes[0], ascending);
+    const double ns = passes[PASSES / 2];
+
+    if (json) {
+        printf("%s\n  {\"algorithm\": \"%s\", \"standing\": \"%s\", \"operation\": \"%s\", \"ns\": "
+               "%.0f}",
+               separator, alg->name, alg->standing, name, ns);
+        separator = ",";
+    } else {
+        printf("%-14s%-10s%-13s%9.2f us %10.0f per second\n", alg->name, alg->standing, name,
+               ns / 1e3, 1e9 / ns);
+    }
+}
+
+static void measure_algorithm(const algorithm *alg, bool json)
+{
+    input inputs[INPUTS];
+
+    for (input *in = inputs; in < inputs + INPUTS; in++) {
+        *in = (input){allocate(64), allocate(alg->pk_len), allocate(alg->sk_len),
+                      allocate(alg->kem != NULL ? alg->kem->ct_len : MESSAGE_LEN), allocate(64)};
+        require(gezi_random(in->seed.data, in->seed.len), alg->name);
+    }
+    if (alg->kem != NULL) {
+        measure(alg, inputs, "keygen", kem_keygen, json);
+        measure(alg, inputs, "encaps", encaps, json);
+        measure(alg, inputs, "decaps", decaps, json);
+    } else {
+        measure(alg, inputs, "hash 16 KiB", digest, json);
+    }
+}
+
+int run_speed(const arguments *args)
+{
+    const bool json = args->option[JSON] != NULL;
+    algorithm alg;
+
+    for (size_t i = 0; i < args->count; i++) {
+        find_algorithm(args->operands[i], ALL_ALGORITHMS); /* so that a wrong name comes first */
+    }
+    printf(json ? "{\"backend\": \"%s\", \"results\": [" : "back end: %s\n", gezi_backend());
+    for (size_t i = 0; i < args->count; i++) {
+        alg = find_algorithm(args->operands[i], ALL_ALGORITHMS);
+        measure_algorithm(&alg, json);
+    }
+    for (size_t i = 0; args->count == 0 && algorithm_at(&alg, i); i++) {
+        measure_algorithm(&alg, json);
+    }
+    printf("%s", json ? "\n]}\n" : "");
+    return 0;
+}

@@ -1,0 +1,107 @@
+/* Errors, memory and input. */
+#include "cli.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdarg.h>
+#include <string.h>
+
+void report(const char *format, ...)
+{
+    char line[8192];
+    va_list values;
+
+    va_start(values, format);
+    (void)vsnprintf(line, sizeof line, format, values);
+    va_end(values);
+    /* A file's name must not break the line or steer the terminal. */
+    for (char *c = line; *c != '\0'; c++) {
+        if (iscntrl((unsigned char)*c)) {
+            *c = '?';
+        }
+    }
+    (void)fprintf(stderr, "gezi: %s\n", line);
+}
+
+void require(gezi_status status, const char *subject)
+{
+    if (status != GEZI_OK) {
+        FAIL("%s: %s", subject, gezi_status_message(status));
+    }
+}
+
+static struct block {
+    struct block *older;
+    size_t len;
+    uint8_t data[];
+} *newest;
+
+__attribute__((destructor)) static void release_blocks(void)
+{
+    while (newest != NULL) {
+        struct block *const block = newest;
+
+        newest = block->older;
+        gezi_wipe(block->data, block->len);
+        free(block);
+    }
+}
+
+bytes allocate(size_t len)
+{
+    struct block *const block = calloc(1, sizeof *block + len);
+
+    if (block == NULL) {
+        FAIL("out of memory");
+    }
+    *block = (struct block){newest, len};
+    newest = block;
+    return (bytes){block->data, len};
+}
+
+const char *input_name(const char *path)
+{
+    return strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
+FILE *open_input(const char *path)
+{
+    FILE *const file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+
+    if (file == NULL) {
+        report("%s: %s", path, strerror(errno));
+    } else if (feof(file)) {
+        FAIL("standard input can serve for only one file");
+    } else {
+        (void)setvbuf(file, NULL, _IONBF, 0); /* a buffer would keep a copy of a key */
+    }
+    return file;
+}
+
+bool close_input(FILE *file, const char *path)
+{
+    const bool failed = ferror(file);
+
+    if (failed) {
+        report("%s: %s", input_name(path), strerror(errno));
+    }
+    if (file != stdin) {
+        (void)fclose(file);
+    }
+    return !failed;
+}
+
+bytes read_file(const char *path)
+{
+    bytes contents = allocate(GEZI_KEY_FILE_LIMIT + 1);
+    FILE *const file = open_input(path);
+
+    if (file == NULL) {
+        exit(EXIT_BAD_INPUT);
+    }
+    contents.len = fread(contents.data, 1, contents.len, file);
+    if (!close_input(file, path)) {
+        exit(EXIT_BAD_INPUT);
+    }
+    return contents;
+}

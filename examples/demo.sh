@@ -1,0 +1,23 @@
+#!/bin/sh
+# Gezi's main job through the command line. Usage: demo.sh PATH_TO_GEZI
+set -eu
+PATH="$(cd "$(dirname "$1")" && pwd):$PATH"
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+show() {
+    echo "\$ $*"
+    "$@" >last.txt
+    cat last.txt
+}
+
+show gezi keygen ML-KEM-768 -o key.pem
+show gezi pubkey key.pem -o pub.pem
+show gezi encaps pub.pem -o ct.bin
+mv last.txt sent.txt
+show gezi decaps key.pem ct.bin
+cmp sent.txt last.txt
+echo "The secrets agree."
+echo
+show gezi speed ML-KEM-768
