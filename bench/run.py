@@ -1,0 +1,102 @@
+"""Fetches the peers, races Gezi against them, prints a table and writes build/bench.json."""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+from typing import TypedDict
+
+import gezi
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build"
+PEERS = BUILD / "peers"
+RESULTS = BUILD / "bench.json"
+GROUPS = ["ml-kem", "hash", "python"]
+IPP = ["ipp-crypto-static==2026.2.0", "ipp-crypto-include==2026.2.0"]
+
+
+class Row(TypedDict):
+    case: str
+    peer: str
+    gezi_ns: float
+    peer_ns: float
+    target: float | None
+
+
+def run(*command: str | Path, **environment: str) -> str:
+    return subprocess.check_output(command, env=os.environ | environment, cwd=ROOT, text=True)
+
+
+def build(processors: list[str]) -> None:
+    if not (PEERS / "ipp/lib/libippcp.a").exists():
+        run(sys.executable, "-m", "pip", "install", "--no-deps", "--prefix", PEERS / "ipp", *IPP)
+    for cpu in processors:
+        run(
+            *("cargo", "build", "--release", "--locked", "--quiet"),
+            *("--manifest-path", "bench/peers/Cargo.toml", "--target-dir", PEERS / cpu),
+            CC="clang-19",
+            CFLAGS=f"-march={cpu}",
+            RUSTFLAGS=f"-C target-cpu={cpu}",
+        )
+    run("cmake", "--preset", "default", f"-DGEZI_PEERS={PEERS}")
+    run("cmake", "--build", BUILD, "--parallel", str(os.cpu_count()))
+
+
+def race(group: str, backend: str, cpu: str) -> list[Row]:
+    environment = {"GEZI_BACKEND": backend}
+    if backend != "avx512" and "avx512f" in Path("/proc/cpuinfo").read_text():
+        environment["LD_PRELOAD"] = str(BUILD / "bench/libhide_avx512.so")
+        environment["GLIBC_TUNABLES"] = "glibc.cpu.hwcaps=-AVX512F,-AVX512VL"
+    if group == "python":
+        output = run(sys.executable, "bench/python_rows.py", **environment)
+    else:
+        output = run(BUILD / f"bench/race-{cpu}", group, **environment)
+    rows: list[Row] = [json.loads(line) for line in output.splitlines()]
+    for row in rows:
+        row["case"] += f" [{backend}]"
+        row["target"] = row["target"] or None
+    return rows
+
+
+def show(row: Row) -> None:
+    ratio, target = row["peer_ns"] / row["gezi_ns"], row["target"]
+    verdict = f"{target:7.2f} {'met' if ratio >= target else 'MISSED'}" if target else ""
+    times = f"{row['gezi_ns'] / 1e3:10.2f}{row['peer_ns'] / 1e3:10.2f}"
+    print(f"{row['case']:44}{row['peer']:14}{times}{ratio:7.2f}{verdict}", flush=True)
+
+
+def store(rows: list[Row]) -> None:
+    old: list[Row] = json.loads(RESULTS.read_text()) if RESULTS.exists() else []
+    merged = {(row["case"], row["peer"]): row for row in old + rows}
+    RESULTS.write_text(json.dumps(list(merged.values()), indent=1) + "\n")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"any of {', '.join(GROUPS)}")
+    groups = parser.parse_args().groups or GROUPS
+    if unknown := set(groups) - set(GROUPS):
+        parser.error(f"unknown group {unknown.pop()}; choose from {', '.join(GROUPS)}")
+    courses = {"avx2": "x86-64-v3"}
+    if gezi.backend() != "avx2":
+        courses = {gezi.backend(): "native"} | (courses if gezi.backend() == "avx512" else {})
+    build(list(courses.values()))
+    print(f"{'case':44}{'peer':14}{'Gezi, us':>10}{'peer, us':>10}{'ratio':>7}{'target':>7}")
+    for backend, cpu in courses.items():
+        for group in groups:
+            rows = race(group, backend, cpu)
+            for row in rows:
+                show(row)
+            store(rows)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except subprocess.CalledProcessError as error:
+        sys.exit(f"bench: {error.cmd[0]} failed")
+    except FileNotFoundError as error:
+        sys.exit(f"bench: {error.filename} is missing; the benchmark needs cargo and clang-19")

@@ -1,0 +1,32 @@
+"""Fast, constant-time post-quantum cryptography.
+
+>>> key = generate("ML-KEM-768")
+>>> secret, ciphertext = key.public_key().encapsulate()
+>>> key.decapsulate(ciphertext) == secret
+True
+"""
+
+from . import _native, batch
+from ._algorithms import Algorithm, algorithms, backend
+from ._errors import Error, InvalidKey, UnsupportedAlgorithm
+from ._hashes import Hash, digest
+from ._keys import PrivateKey, PublicKey, generate, load_private_key, load_public_key
+
+__version__ = _native.version()
+
+__all__ = [
+    "Algorithm",
+    "Error",
+    "Hash",
+    "InvalidKey",
+    "PrivateKey",
+    "PublicKey",
+    "UnsupportedAlgorithm",
+    "algorithms",
+    "backend",
+    "batch",
+    "digest",
+    "generate",
+    "load_private_key",
+    "load_public_key",
+]

@@ -1,0 +1,58 @@
+import difflib
+import itertools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from . import _native
+from ._errors import UnsupportedAlgorithm
+
+Info = TypeVar("Info", bound=_native.KemInfo | _native.HashInfo)
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    name: str
+    type: str  # "KEM", "hash" or "XOF"
+    standing: str  # "standard", "draft", "research" or "TLS only"
+
+
+def _by_name(info_at: Callable[[int], Info | None]) -> dict[str, Info]:
+    infos = itertools.takewhile(bool, map(info_at, itertools.count()))
+    return {info.name.upper(): info for info in infos if info}
+
+
+KEMS = _by_name(_native.kem_at)
+HASHES = _by_name(_native.hash_at)
+
+
+def algorithms() -> list[Algorithm]:
+    """Every algorithm that Gezi has."""
+    return [
+        *(Algorithm(kem.name, "KEM", kem.standing) for kem in KEMS.values()),
+        *(
+            Algorithm(h.name, "hash" if h.digest_len else "XOF", h.standing)
+            for h in HASHES.values()
+        ),
+    ]
+
+
+def backend() -> str:
+    """The back end in use: "portable", "avx2" or "avx512". GEZI_BACKEND caps it."""
+    return _native.backend()
+
+
+def find(family: Mapping[str, Info], name: str) -> Info:
+    if not isinstance(name, str):
+        raise TypeError(f"an algorithm's name is a str, not {type(name).__name__}")
+    if info := family.get(name.upper()):
+        return info
+    for other in algorithms():
+        if other.name.upper() == name.upper():
+            raise UnsupportedAlgorithm(
+                f"{other.name} is of type {other.type}, which does not fit here"
+            )
+    nearest = [
+        family[key].name for key in difflib.get_close_matches(name.upper(), family, cutoff=0)
+    ]
+    raise UnsupportedAlgorithm(f"unknown algorithm {name!r}; nearest: {', '.join(nearest)}")

@@ -1,0 +1,24 @@
+class Error(Exception):
+    """The base of Gezi's own exceptions."""
+
+
+class InvalidKey(Error, ValueError):
+    """A key or a key file is damaged, or is not of the kind that is needed."""
+
+
+class UnsupportedAlgorithm(Error, ValueError):
+    """The algorithm is unknown, or cannot do what was asked of it."""
+
+
+# By gezi_status. All the others are about keys and key files.
+_CLASSES: dict[int, type[Exception]] = {
+    1: ValueError,
+    2: ValueError,
+    3: ValueError,
+    4: OSError,
+    40: UnsupportedAlgorithm,
+}
+
+
+def from_status(status: int, message: str) -> Exception:
+    return _CLASSES.get(status, InvalidKey)(message)

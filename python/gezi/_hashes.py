@@ -1,0 +1,69 @@
+import copy
+import threading
+from typing import Self
+
+from . import _native
+from ._algorithms import HASHES, find
+from ._buffers import Buffer
+
+
+class Hash:
+    """A hash or an extendable-output function (XOF) in progress, with hashlib's habits."""
+
+    def __init__(self, algorithm: str, data: Buffer = b"") -> None:
+        info = find(HASHES, algorithm)
+        self.name = info.name
+        self.digest_size = info.digest_len  # 0 for an XOF
+        self.block_size = info.block_len
+        self._stream = _native.Stream(info)
+        self._squeezing = False
+        self._lock = threading.Lock()
+        self._stream.update(data)
+
+    def update(self, data: Buffer) -> None:
+        with self._lock:
+            if self._squeezing:
+                raise ValueError("the message ended when squeeze was called")
+            self._stream.update(data)
+
+    def digest(self, length: int | None = None) -> bytes:
+        """The digest of the message so far. An XOF needs a length."""
+        if self.digest_size and length not in (None, self.digest_size):
+            raise ValueError(f"{self.name} always gives {self.digest_size} bytes")
+        with self._lock:
+            fork = self._stream.copy()
+        return fork.finish(self.digest_size or self._checked(length))
+
+    def hexdigest(self, length: int | None = None) -> str:
+        return self.digest(length).hex()
+
+    def squeeze(self, length: int) -> bytes:
+        """Ends an XOF's message, and gives its next bytes."""
+        if self.digest_size:
+            raise ValueError(f"{self.name} is not an XOF; use digest")
+        with self._lock:
+            output = self._stream.squeeze(self._checked(length))
+            self._squeezing = True
+        return output
+
+    def copy(self) -> Self:
+        return copy.copy(self)
+
+    def __copy__(self) -> Self:
+        fork = object.__new__(type(self))
+        with self._lock:
+            vars(fork).update(vars(self), _stream=self._stream.copy(), _lock=threading.Lock())
+        return fork
+
+    def __repr__(self) -> str:
+        return f"<gezi.Hash {self.name}>"
+
+    def _checked(self, length: int | None) -> int:
+        if length is None or length < 0:
+            raise ValueError(f"{self.name} needs a length of 0 or more bytes")
+        return length
+
+
+def digest(algorithm: str, data: Buffer, length: int | None = None) -> bytes:
+    """The digest of a whole message. An XOF needs a length."""
+    return Hash(algorithm, data).digest(length)

@@ -1,0 +1,135 @@
+from functools import cached_property
+from typing import Literal, NoReturn, Self
+
+from . import _native
+from ._algorithms import KEMS, find
+from ._buffers import Buffer, require_length
+from ._errors import InvalidKey
+
+Format = Literal["pem", "der"]
+
+
+class _Key:
+    """Immutable, and safe to share between threads."""
+
+    _is_private: bool
+
+    def __init__(self, algorithm: str, raw: Buffer) -> None:
+        self._info = find(KEMS, algorithm)
+        self._raw = bytes(memoryview(raw))
+
+    @property
+    def algorithm(self) -> str:
+        return self._info.name
+
+    def __repr__(self) -> str:
+        return f"<gezi.{type(self).__name__} {self.algorithm}>"
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def _encode(self, format: Format) -> bytes:
+        if format not in ("pem", "der"):
+            raise ValueError(f"the format is 'pem' or 'der', not {format!r}")
+        return _native.encode_key(self.algorithm, self._is_private, self._raw, format == "pem")
+
+
+class PublicKey(_Key):
+    """A prepared public key. The constructor takes the standard's raw bytes."""
+
+    _is_private = False
+
+    def __init__(self, algorithm: str, raw: Buffer) -> None:
+        super().__init__(algorithm, raw)
+        require_length(
+            raw, f"the public key of {self.algorithm}", self._info.pk_len, error=InvalidKey
+        )
+        self._prepared = _native.Encapsulator(self._info, self._raw)
+
+    def encapsulate(self, *, coins: Buffer | None = None) -> tuple[bytes, bytes]:
+        """A new secret and its ciphertext. Coins must be secret, uniform and used only once."""
+        if coins is not None:
+            require_length(coins, f"a set of coins for {self.algorithm}", self._info.coins_len)
+        return self._prepared.encapsulate(coins)
+
+    def public_bytes(self, format: Format = "pem") -> bytes:
+        """The key as a SubjectPublicKeyInfo file."""
+        return self._encode(format)
+
+    def public_bytes_raw(self) -> bytes:
+        return self._raw
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PublicKey) and (self._info, self._raw) == (other._info, other._raw)
+
+    def __hash__(self) -> int:
+        return hash(self._raw)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[str, bytes]]:
+        return type(self), (self.algorithm, self._raw)
+
+
+class PrivateKey(_Key):
+    """A prepared private key. The constructor takes a raw seed or an expanded key."""
+
+    _is_private = True
+
+    def __init__(self, algorithm: str, raw: Buffer) -> None:
+        super().__init__(algorithm, raw)
+        info = self._info
+        require_length(
+            raw, f"the private key of {info.name}", info.seed_len, info.sk_len, error=InvalidKey
+        )
+        if len(self._raw) != info.seed_len:
+            _native.check_key(info.name, True, self._raw)
+        self._prepared = _native.Decapsulator(info, self._raw)
+
+    def public_key(self) -> PublicKey:
+        return self._public_key
+
+    def decapsulate(self, ciphertext: Buffer) -> bytes:
+        """The secret. An altered ciphertext is no error: it gives an unrelated secret."""
+        try:
+            return self._prepared.decapsulate(ciphertext)
+        except ValueError:
+            require_length(ciphertext, f"a ciphertext of {self.algorithm}", self._info.ct_len)
+            raise
+
+    def private_bytes(self, format: Format = "pem") -> bytes:
+        """The key as an unencrypted PKCS#8 file."""
+        return self._encode(format)
+
+    def private_bytes_raw(self, *, expanded: bool = False) -> bytes:
+        """The seed if it is known, unless the standard's expanded key is asked for."""
+        if expanded and len(self._raw) != self._info.sk_len:
+            return self._info.expand(self._raw)
+        return self._raw
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a private key is not pickled; store its private_bytes() on purpose")
+
+    @cached_property
+    def _public_key(self) -> PublicKey:
+        return PublicKey(self.algorithm, self._info.public_key(self._raw))
+
+
+def generate(algorithm: str) -> PrivateKey:
+    """A new private key."""
+    return PrivateKey(algorithm, _native.random(find(KEMS, algorithm).seed_len))
+
+
+def load_private_key(data: Buffer | str) -> PrivateKey:
+    """Reads the contents of a PKCS#8 file, PEM or DER."""
+    return PrivateKey(*_decode(data, is_private=True))
+
+
+def load_public_key(data: Buffer | str) -> PublicKey:
+    """Reads the contents of a SubjectPublicKeyInfo file, or of a certificate, unvalidated."""
+    return PublicKey(*_decode(data, is_private=False))
+
+
+def _decode(data: Buffer | str, is_private: bool) -> tuple[str, bytes]:
+    return _native.decode_key(data.encode() if isinstance(data, str) else data, is_private)

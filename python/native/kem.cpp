@@ -1,0 +1,167 @@
+#include "binding.h"
+
+#include <deque>
+
+namespace
+{
+
+struct Encapsulator {
+    Encapsulator(const gezi_kem &algorithm, nb::handle raw)
+        : kem(algorithm), key(gezi_kem_public_size(&kem))
+    {
+        const Input pk(raw);
+
+        check(gezi_kem_prepare_public(&kem, key.data(), key.size(), pk.data(), pk.size()));
+    }
+
+    nb::tuple encapsulate(nb::handle coins) const
+    {
+        const Output ct(kem.ct_len), ss(kem.ss_len);
+
+        if (coins.is_none()) {
+            check(gezi_kem_encaps_prepared(ct.data(), ct.size(), ss.data(), ss.size(), key.data()));
+        } else {
+            const Input m(coins);
+
+            check(gezi_kem_encaps_prepared_derand(ct.data(), ct.size(), ss.data(), ss.size(),
+                                                  key.data(), m.data(), m.size()));
+        }
+        return nb::make_tuple(ss.object, ct.object);
+    }
+
+    const gezi_kem &kem;
+    std::vector<uint8_t> key;
+};
+
+struct Decapsulator {
+    Decapsulator(const gezi_kem &algorithm, nb::handle raw)
+        : kem(algorithm), key(gezi_kem_private_size(&kem))
+    {
+        const Input sk(raw);
+
+        check(gezi_kem_prepare_private(&kem, key.data(), key.size(), sk.data(), sk.size()));
+    }
+
+    nb::bytes decapsulate(nb::handle ciphertext) const
+    {
+        const Input ct(ciphertext);
+        const Output ss(kem.ss_len);
+
+        check(gezi_kem_decaps_prepared(ss.data(), ss.size(), ct.data(), ct.size(), key.data()));
+        return ss.object;
+    }
+
+    const gezi_kem &kem;
+    Secret key;
+};
+
+nb::bytes public_key(const gezi_kem &kem, nb::handle raw)
+{
+    const Input sk(raw);
+    const Output pk(kem.pk_len);
+
+    check(gezi_kem_public_key(&kem, pk.data(), pk.size(), sk.data(), sk.size()));
+    return pk.object;
+}
+
+nb::bytes expand(const gezi_kem &kem, nb::handle raw)
+{
+    const Input seed(raw);
+    const Output pk(kem.pk_len), sk(kem.sk_len);
+
+    check(gezi_kem_keygen_derand(&kem, pk.data(), pk.size(), sk.data(), sk.size(), seed.data(),
+                                 seed.size()));
+    return sk.object;
+}
+
+// Runs a batch without the GIL, and puts an exception in place of each result that failed.
+template <typename Item>
+nb::list run_batch(gezi_status (*call)(const gezi_kem *, Item *, size_t), const gezi_kem &kem,
+                   std::vector<Item> &items, nb::list results)
+{
+    if (run(SIZE_MAX, [&] { return call(&kem, items.data(), items.size()); }) != GEZI_OK) {
+        for (size_t i = 0; i < items.size(); i++) {
+            if (items[i].status != GEZI_OK) {
+                results[i] = error_of(items[i].status);
+            }
+        }
+    }
+    return results;
+}
+
+nb::list keygen_batch(const gezi_kem &kem, size_t count)
+{
+    std::vector<gezi_kem_keygen_item> items;
+    nb::list results;
+
+    items.reserve(count);
+    while (items.size() < count) {
+        const Output pk(kem.pk_len), sk(kem.sk_len);
+
+        items.push_back({pk.data(), pk.size(), sk.data(), sk.size(), nullptr, 0, GEZI_OK});
+        results.append(nb::make_tuple(pk.object, sk.object));
+    }
+    return run_batch(gezi_kem_keygen_batch, kem, items, results);
+}
+
+nb::list encaps_batch(const gezi_kem &kem, const nb::list &keys)
+{
+    std::vector<gezi_kem_encaps_item> items;
+    std::deque<Input> inputs;
+    nb::list results;
+
+    for (const nb::handle key : keys) {
+        const Input &pk = inputs.emplace_back(key);
+        const Output ct(kem.ct_len), ss(kem.ss_len);
+
+        items.push_back({ct.data(), ct.size(), ss.data(), ss.size(), pk.data(), pk.size(), nullptr,
+                         0, GEZI_OK});
+        results.append(nb::make_tuple(ss.object, ct.object));
+    }
+    return run_batch(gezi_kem_encaps_batch, kem, items, results);
+}
+
+nb::list decaps_batch(const gezi_kem &kem, const nb::list &pairs)
+{
+    std::vector<gezi_kem_decaps_item> items;
+    std::deque<Input> inputs;
+    nb::list results;
+
+    for (const nb::handle pair : pairs) {
+        const Input &sk = inputs.emplace_back(pair[0]);
+        const Input &ct = inputs.emplace_back(pair[1]);
+        const Output ss(kem.ss_len);
+
+        items.push_back(
+            {ss.data(), ss.size(), ct.data(), ct.size(), sk.data(), sk.size(), GEZI_OK});
+        results.append(ss.object);
+    }
+    return run_batch(gezi_kem_decaps_batch, kem, items, results);
+}
+
+} // namespace
+
+void bind_kems(nb::module_ &module)
+{
+    nb::class_<gezi_kem>(module, "KemInfo")
+        .def_ro("name", &gezi_kem::name)
+        .def_ro("standing", &gezi_kem::standing)
+        .def_ro("pk_len", &gezi_kem::pk_len)
+        .def_ro("sk_len", &gezi_kem::sk_len)
+        .def_ro("ct_len", &gezi_kem::ct_len)
+        .def_ro("seed_len", &gezi_kem::seed_len)
+        .def_ro("coins_len", &gezi_kem::coins_len)
+        .def("public_key", public_key)
+        .def("expand", expand)
+        .def("keygen_batch", keygen_batch)
+        .def("encaps_batch", encaps_batch)
+        .def("decaps_batch", decaps_batch);
+    module.def("kem_at", gezi_kem_at, nb::rv_policy::reference);
+
+    nb::class_<Encapsulator>(module, "Encapsulator")
+        .def(nb::init<const gezi_kem &, nb::handle>())
+        .def("encapsulate", &Encapsulator::encapsulate, nb::arg("coins").none());
+    nb::class_<Decapsulator>(module, "Decapsulator")
+        .def(nb::init<const gezi_kem &, nb::handle>())
+        .def("decapsulate", &Decapsulator::decapsulate);
+}

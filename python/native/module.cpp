@@ -1,0 +1,79 @@
+// The module itself, errors and key files.
+#include "binding.h"
+
+nb::object error_of(gezi_status status)
+{
+    return nb::module_::import_("gezi._errors")
+        .attr("from_status")(static_cast<int>(status), gezi_status_message(status));
+}
+
+void check(gezi_status status)
+{
+    if (status != GEZI_OK) {
+        const nb::object error = error_of(status);
+
+        PyErr_SetObject(error.type().ptr(), error.ptr());
+        throw nb::python_error();
+    }
+}
+
+namespace
+{
+
+gezi_key_kind kind_of(bool is_private)
+{
+    return is_private ? GEZI_KEY_PRIVATE : GEZI_KEY_PUBLIC;
+}
+
+nb::tuple decode_key(nb::handle data, bool is_private)
+{
+    const Input file(data);
+    Secret buffer(file.size() <= GEZI_KEY_FILE_LIMIT ? file.size() : 0);
+    gezi_key key;
+
+    check(gezi_key_decode(&key, buffer.data(), buffer.size(), file.data(), file.size(),
+                          kind_of(is_private)));
+    return nb::make_tuple(key.algorithm, nb::bytes(key.raw, key.raw_len));
+}
+
+void check_key(const char *algorithm, bool is_private, nb::handle data)
+{
+    const Input raw(data);
+    const gezi_key key = {algorithm, kind_of(is_private), raw.data(), raw.size()};
+
+    check(gezi_key_check(&key));
+}
+
+nb::bytes encode_key(const char *algorithm, bool is_private, nb::handle data, bool pem)
+{
+    const Input raw(data);
+    const gezi_key key = {algorithm, kind_of(is_private), raw.data(), raw.size()};
+    Secret file(GEZI_KEY_FILE_SIZE(raw.size()));
+    size_t len = 0;
+
+    check(gezi_key_encode(file.data(), file.size(), &len, &key,
+                          pem ? GEZI_FORMAT_PEM : GEZI_FORMAT_DER));
+    return nb::bytes(file.data(), len);
+}
+
+nb::bytes random_bytes(size_t len)
+{
+    const Output out(len);
+
+    check(gezi_random(out.data(), out.size()));
+    return out.object;
+}
+
+} // namespace
+
+NB_MODULE(_native, module)
+{
+    module.def("version", gezi_version);
+    module.def("backend", gezi_backend);
+    module.def("random", random_bytes);
+    module.def("decode_key", decode_key);
+    module.def("check_key", check_key);
+    module.def("encode_key", encode_key);
+    bind_hashes(module);
+    bind_kems(module);
+}
