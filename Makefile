@@ -15,9 +15,9 @@ demo: all
 	@examples/demo.sh build/gezi
 
 test: package
-	$(BIN)/pytest --ignore tests/deep
+	$(BIN)/pytest -m 'not deep'
 
-test-all: lint
+test-all: lint build/openssl/bin/openssl
 	$(BIN)/pytest
 
 lint: package
@@ -39,6 +39,9 @@ $(VENV)/ready: pyproject.toml
 	$(BIN)/pip install --quiet 'pip>=25.1'
 	$(BIN)/pip install --quiet --group test --group lint
 	touch $@
+
+build/openssl/bin/openssl:
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/openssl --channel conda-forge openssl=4.0.1
 
 clean:
 	rm -rf build

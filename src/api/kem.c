@@ -71,14 +71,14 @@ static void run_jobs(const gezi_kem *kem, gezi_kem_operation operation, gezi_kem
 static GEZI_NOINLINE gezi_status run_seeded(const gezi_kem *kem, gezi_kem_operation operation,
                                             gezi_kem_job job)
 {
-    uint8_t pk[kem->pk_len];
-    uint8_t sk[kem->sk_len];
-    gezi_kem_job expansion = {.public_out = pk, .secret_out = sk, .coins = job.key};
+    uint8_t keys[kem->pk_len + kem->sk_len];
+    uint8_t *const sk = keys + kem->pk_len;
+    gezi_kem_job expansion = {.public_out = keys, .secret_out = sk, .coins = job.key};
 
     run_jobs(kem, GEZI_KEM_KEYGEN, &expansion, 1);
     job.key = sk;
     run_jobs(kem, operation, &job, 1);
-    gezi_wipe(sk, sizeof sk);
+    gezi_wipe(keys, sizeof keys);
     return job.status;
 }
 

@@ -29,7 +29,8 @@ bool gezi_key_algorithm_find(gezi_key_algorithm *algorithm, const char *name)
 }
 
 /* Encapsulates to pk, and unless sk is NULL opens the result: FIPS 203, section 7.1, step 4. */
-static gezi_status try_kem(const gezi_kem *kem, const uint8_t *pk, const uint8_t *sk)
+static gezi_status try_kem(const gezi_kem *kem, const uint8_t *pk, const uint8_t *sk,
+                           gezi_stack_mark *mark)
 {
     uint8_t coins[kem->coins_len], ct[kem->ct_len], sent[kem->ss_len], opened[kem->ss_len];
 
@@ -44,7 +45,7 @@ static gezi_status try_kem(const gezi_kem *kem, const uint8_t *pk, const uint8_t
          !gezi_span_equal((gezi_span){sent, sizeof sent}, (gezi_span){opened, sizeof opened}))) {
         status = GEZI_ERR_PRIVATE_KEY;
     }
-    gezi_wipe(opened, sizeof opened);
+    gezi_stack_note(mark);
     return status;
 }
 
@@ -58,12 +59,14 @@ static bool absent_or_sized(gezi_span part, size_t len)
     return part.bytes == NULL || part.len == len;
 }
 
-gezi_status gezi_key_parts_check(const gezi_key_algorithm *algorithm, const gezi_key_parts *parts)
+static GEZI_NOINLINE gezi_status check_parts(const gezi_key_algorithm *algorithm,
+                                             const gezi_key_parts *parts, gezi_stack_mark *mark)
 {
     const gezi_kem *const kem = algorithm->kem;
     uint8_t pk[algorithm->pk_len], sk[algorithm->sk_len];
     gezi_status status;
 
+    gezi_stack_note(mark);
     if (!absent_or_sized(parts->seed, algorithm->seed_len) ||
         !absent_or_sized(parts->sk, sizeof sk) || !absent_or_sized(parts->pk, sizeof pk)) {
         return GEZI_ERR_FILE_KEY_LENGTH;
@@ -74,14 +77,22 @@ gezi_status gezi_key_parts_check(const gezi_key_algorithm *algorithm, const gezi
         if (status == GEZI_OK && !absent_or_equal(parts->sk, sk)) {
             status = GEZI_ERR_PRIVATE_KEY;
         }
-        gezi_wipe(sk, sizeof sk);
     } else if (parts->sk.bytes != NULL) {
         status = gezi_kem_public_key(kem, pk, sizeof pk, parts->sk.bytes, parts->sk.len);
         if (status == GEZI_OK) {
-            status = try_kem(kem, pk, parts->sk.bytes);
+            status = try_kem(kem, pk, parts->sk.bytes, mark);
         }
     } else {
-        return try_kem(kem, parts->pk.bytes, NULL);
+        return try_kem(kem, parts->pk.bytes, NULL, mark);
     }
     return status == GEZI_OK && !absent_or_equal(parts->pk, pk) ? GEZI_ERR_PRIVATE_KEY : status;
+}
+
+gezi_status gezi_key_parts_check(const gezi_key_algorithm *algorithm, const gezi_key_parts *parts)
+{
+    gezi_stack_mark mark = GEZI_STACK_UNMARKED;
+    const gezi_status status = check_parts(algorithm, parts, &mark);
+
+    gezi_wipe_traces(mark);
+    return status;
 }

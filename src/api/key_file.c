@@ -163,7 +163,6 @@ gezi_status gezi_key_check(const gezi_key *key)
     const gezi_status status =
         key->raw_len == 0 ? GEZI_ERR_LENGTH : gezi_key_parts_check(&algorithm, &parts);
 
-    gezi_wipe_traces(GEZI_STACK_UNMARKED);
     return status == GEZI_ERR_FILE_KEY_LENGTH ? GEZI_ERR_LENGTH : status;
 }
 

@@ -1,0 +1,86 @@
+#include "driver.h"
+
+#include "base/name.h"
+
+#include <string.h>
+
+#define HANDLER(name) {#name, name}
+
+static const struct {
+    const char *name;
+    handler *run;
+} handlers[] = {
+    HANDLER(kem_keygen),          HANDLER(kem_encaps),          HANDLER(kem_decaps),
+    HANDLER(kem_encaps_prepared), HANDLER(kem_decaps_prepared), HANDLER(kem_public_key),
+    HANDLER(kem_keygen_batch),    HANDLER(kem_encaps_batch),    HANDLER(kem_decaps_batch),
+    HANDLER(key_decode),          HANDLER(key_encode),          HANDLER(hash_digest),
+    HANDLER(hash_stream),         HANDLER(sponge_script),
+};
+
+field output_field(size_t len)
+{
+    return (field){memset(test_allocate(len), 0xEE, len), len};
+}
+
+void reply(field value)
+{
+    char *const text = (char *)test_allocate(2 * value.len + 2);
+
+    text[0] = ',';
+    for (size_t i = 0; i < 2 * value.len; i++) {
+        text[1 + i] = "0123456789abcdef"[value.data[i / 2] >> (i % 2 == 0 ? 4 : 0) & 15];
+    }
+    text[1 + 2 * value.len] = '\0';
+    test_print(text);
+}
+
+void reply_status(gezi_status status)
+{
+    reply((field){&(uint8_t){(uint8_t)status}, 1});
+}
+
+size_t number_of(field value)
+{
+    size_t number = 0;
+
+    for (size_t i = value.len; i > 0; i--) {
+        number = number << 8 | value.data[i - 1];
+    }
+    return number;
+}
+
+const char *text_of(field value)
+{
+    CHECK(value.len != 0 && value.data[value.len - 1] == '\0');
+    return (const char *)value.data;
+}
+
+static field take(const uint8_t **next, size_t len)
+{
+    *next += len;
+    return (field){memcpy(test_allocate(len), *next - len, len), len};
+}
+
+void test_main(void)
+{
+    size_t len;
+    const uint8_t *next = test_input(&len);
+
+    for (const uint8_t *const end = next + len; next < end; test_free_all()) {
+        const size_t count = number_of(take(&next, 4));
+        field *const fields = test_allocate_aligned(count * sizeof *fields);
+        size_t i = 0;
+
+        CHECK(count != 0);
+        for (size_t j = 0; j < count; j++) {
+            fields[j] = take(&next, number_of(take(&next, 4)));
+        }
+        while (!gezi_same_name(text_of(fields[0]), handlers[i].name)) {
+            i++;
+            CHECK(i < GEZI_COUNT(handlers));
+        }
+        test_print("=");
+        handlers[i].run(fields + 1, count - 1);
+        test_print("\n");
+    }
+}

@@ -1,0 +1,31 @@
+/*
+ * The driver carries requests from the Python tests into any build, emulated ones too. A request
+ * is a count and that many fields, each a length and its bytes; numbers are 32-bit little-endian.
+ * The first field names a handler, which answers with one line of fields in hex.
+ */
+#pragma once
+
+#include "platform.h"
+
+typedef struct {
+    uint8_t *data;
+    size_t len;
+} field;
+
+typedef void handler(const field *in, size_t count);
+
+/* Both arguments of a buffer. */
+#define BUFFER(f) (f).data, (f).len
+
+/* Filled with junk, so that a failed call can be seen to zero it. */
+field output_field(size_t len);
+
+void reply(field value);
+void reply_status(gezi_status status);
+
+size_t number_of(field value);
+const char *text_of(field value); /* whose last byte is NUL */
+
+handler kem_keygen, kem_encaps, kem_decaps, kem_encaps_prepared, kem_decaps_prepared,
+    kem_public_key, kem_keygen_batch, kem_encaps_batch, kem_decaps_batch, key_decode, key_encode,
+    hash_digest, hash_stream, sponge_script;

@@ -1,0 +1,63 @@
+#include "base/backend.h"
+#include "platform.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void *blocks[1 << 16];
+static size_t block_count;
+
+void test_print(const char *text)
+{
+    (void)fputs(text, stdout);
+}
+
+void test_abort(void)
+{
+    exit(EXIT_FAILURE);
+}
+
+const uint8_t *test_input(size_t *len)
+{
+    static uint8_t input[1 << 25];
+
+    *len = fread(input, 1, sizeof input, stdin);
+    CHECK(feof(stdin));
+    return input;
+}
+
+void *test_allocate_aligned(size_t len)
+{
+    CHECK(block_count < GEZI_COUNT(blocks));
+    blocks[block_count] = malloc(len);
+    CHECK(blocks[block_count] != NULL);
+    return blocks[block_count++];
+}
+
+uint8_t *test_allocate(size_t len)
+{
+    return (uint8_t *)test_allocate_aligned(len + 1) + 1;
+}
+
+void test_free_all(void)
+{
+    while (block_count > 0) {
+        free(blocks[--block_count]);
+    }
+}
+
+int main(void)
+{
+#if GEZI_X86_BACKENDS
+    /* So that one processor can test both schedules of the AVX-512 back end. */
+    const char *const half_width = getenv("TEST_HALF_WIDTH");
+    gezi_cpu cpu = gezi_cpu_get();
+
+    cpu.half_width = half_width != NULL;
+    gezi_cpu_cache = cpu;
+#endif
+    test_main();
+    test_free_all();
+    printf("PASSED on %s\n", gezi_backend());
+    return 0;
+}

@@ -1,0 +1,179 @@
+#include "secrets.h"
+
+#include "base/ct.h"
+
+enum { ROOM = 8192, BATCH = 9 };
+
+static const gezi_kem *kem;
+static const gezi_hash *hash;
+static uint8_t seed[64], coins[64], message[400], pk[ROOM], sk[ROOM], ct[ROOM], file[2 * ROOM];
+static uint8_t first[BATCH][ROOM], second[BATCH][ROOM];
+static _Alignas(16) uint8_t public_key[1 << 16], private_key[1 << 16];
+
+static void keygen(void)
+{
+    MUST(gezi_kem_keygen_derand(kem, first[0], kem->pk_len, second[0], kem->sk_len, seed,
+                                kem->seed_len));
+}
+
+static void encaps(void)
+{
+    MUST(gezi_kem_encaps_derand(kem, first[0], kem->ct_len, second[0], kem->ss_len, pk, kem->pk_len,
+                                coins, kem->coins_len));
+}
+
+static void decaps(void)
+{
+    MUST(gezi_kem_decaps(kem, first[0], kem->ss_len, ct, kem->ct_len, sk, kem->sk_len));
+}
+
+static void decaps_by_seed(void)
+{
+    MUST(gezi_kem_decaps(kem, first[0], kem->ss_len, ct, kem->ct_len, seed, kem->seed_len));
+}
+
+static void prepare_private(void)
+{
+    MUST(gezi_kem_prepare_private(kem, private_key, sizeof private_key, sk, kem->sk_len));
+}
+
+static void decaps_prepared(void)
+{
+    prepare_private();
+    MUST(gezi_kem_decaps_prepared(first[0], kem->ss_len, ct, kem->ct_len, private_key));
+}
+
+static void encaps_prepared(void)
+{
+    MUST(gezi_kem_prepare_public(kem, public_key, sizeof public_key, pk, kem->pk_len));
+    MUST(gezi_kem_encaps_prepared_derand(first[0], kem->ct_len, second[0], kem->ss_len, public_key,
+                                         coins, kem->coins_len));
+}
+
+static void keygen_batch(void)
+{
+    static gezi_kem_keygen_item items[BATCH];
+
+    for (size_t i = 0; i < BATCH; i++) {
+        items[i] = (gezi_kem_keygen_item){first[i], kem->pk_len,   second[i], kem->sk_len,
+                                          seed,     kem->seed_len, GEZI_OK};
+    }
+    MUST(gezi_kem_keygen_batch(kem, items, BATCH));
+}
+
+static void encaps_batch(void)
+{
+    static gezi_kem_encaps_item items[BATCH];
+
+    for (size_t i = 0; i < BATCH; i++) {
+        items[i] = (gezi_kem_encaps_item){first[i],    kem->ct_len, second[i],      kem->ss_len, pk,
+                                          kem->pk_len, coins,       kem->coins_len, GEZI_OK};
+    }
+    MUST(gezi_kem_encaps_batch(kem, items, BATCH));
+}
+
+static void decaps_batch(void)
+{
+    static gezi_kem_decaps_item items[BATCH];
+
+    for (size_t i = 0; i < BATCH; i++) {
+        items[i] = (gezi_kem_decaps_item){first[i], kem->ss_len, ct,     kem->ct_len,
+                                          sk,       kem->sk_len, GEZI_OK};
+    }
+    MUST(gezi_kem_decaps_batch(kem, items, BATCH));
+}
+
+static void through_key_file(gezi_key key)
+{
+    size_t len;
+
+    MUST(gezi_key_encode(file, sizeof file, &len, &key, GEZI_FORMAT_PEM));
+    MUST(gezi_key_decode(&key, first[0], ROOM, file, len, GEZI_KEY_PRIVATE));
+}
+
+static void kem_seed_file(void)
+{
+    through_key_file((gezi_key){kem->name, GEZI_KEY_PRIVATE, seed, kem->seed_len});
+}
+
+static void kem_expanded_file(void)
+{
+    keygen();
+    /* The stored hash of the public key is public. */
+    gezi_declassify(second[0] + kem->sk_len - 64, 32);
+    through_key_file((gezi_key){kem->name, GEZI_KEY_PRIVATE, second[0], kem->sk_len});
+}
+
+static void digest(void)
+{
+    MUST(gezi_hash_digest(hash, first[0], hash->digest_len != 0 ? hash->digest_len : 400, message,
+                          sizeof message));
+}
+
+static void stream(void)
+{
+    gezi_hash_stream state;
+
+    MUST(gezi_hash_init(hash, &state));
+    MUST(gezi_hash_update(&state, message, 7));
+    MUST(gezi_hash_update(&state, message, sizeof message));
+    MUST(gezi_hash_final(first[0], hash->digest_len != 0 ? hash->digest_len : 400, &state));
+}
+
+#define CALL(name, publishes) {#name, name, publishes}
+
+static const secret_call kem_calls[] = {
+    CALL(keygen, true),
+    CALL(encaps, false),
+    CALL(decaps, false),
+    CALL(decaps_by_seed, true),
+    CALL(prepare_private, false),
+    CALL(decaps_prepared, false),
+    CALL(encaps_prepared, false),
+    CALL(keygen_batch, true),
+    CALL(encaps_batch, false),
+    CALL(decaps_batch, false),
+    CALL(kem_seed_file, true),
+    CALL(kem_expanded_file, true),
+    {0},
+};
+
+static const secret_call hash_calls[] = {CALL(digest, false), CALL(stream, false), {0}};
+
+static void fill(secret bytes, size_t label)
+{
+    MUST(gezi_hash_digest(&gezi_shake128, bytes.data, bytes.len, (uint8_t *)&label, sizeof label));
+}
+
+bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
+{
+    size_t kems = 0;
+
+    while (gezi_kem_at(kems) != NULL) {
+        kems++;
+    }
+    kem = gezi_kem_at(index);
+    hash = kem == NULL ? gezi_hash_at(index - kems) : NULL;
+    if (kem != NULL) {
+        const size_t s_len = kem->sk_len - kem->pk_len - 64;
+
+        fill((secret){seed, sizeof seed}, 0);
+        fill((secret){ct, kem->ct_len}, 1);
+        MUST(gezi_kem_keygen_derand(kem, pk, kem->pk_len, sk, kem->sk_len, seed, kem->seed_len));
+        /* Decapsulation takes any s and z beside the same public half. */
+        *scene = (secret_scene){kem->name,
+                                kem_calls,
+                                {{seed, kem->seed_len},
+                                 {coins, kem->coins_len},
+                                 {sk, s_len},
+                                 {sk + kem->sk_len - 32, 32}}};
+    } else if (hash != NULL) {
+        *scene = (secret_scene){hash->name, hash_calls, {{message, sizeof message}}};
+    } else {
+        return false;
+    }
+    for (size_t i = 0; i < GEZI_COUNT(scene->secrets); i++) {
+        fill(scene->secrets[i], 100 * (size_t)(variant + 1) + i);
+    }
+    return true;
+}

@@ -1,0 +1,94 @@
+/*
+ * Runs each call on a painted stack, to measure its depth and see what it leaves there and in the
+ * vector registers. Two runs that differ only in their secrets must leave the same bytes.
+ */
+#include "secrets.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <ucontext.h>
+
+enum { STACK = 160 * 1024, LIMIT = 96 * 1024, PAINT = 0xC3, NEEDLE = 8 };
+
+typedef struct {
+    _Alignas(64) uint8_t stack[STACK];
+    uint8_t registers[4096];
+} traces;
+
+static traces live, kept;
+static const secret_call *current;
+
+static void call_and_save_registers(void)
+{
+    current->call();
+#if defined(__x86_64__)
+    __asm__ volatile("xsave %0" : "=m"(live.registers) : "a"(0xE6), "d"(0));
+#endif
+}
+
+/* Returns the depth of the call. */
+static size_t run(const secret_call *call)
+{
+    static ucontext_t outside, inside;
+    size_t untouched = 0;
+
+    current = call;
+    memset(live.stack, PAINT, STACK);
+    memset(live.registers, 0, sizeof live.registers);
+    CHECK(getcontext(&inside) == 0);
+#if defined(__x86_64__) /* The call would push these, and they differ between the runs. */
+    memset(inside.uc_mcontext.gregs, 0, REG_RSP * sizeof(greg_t));
+#endif
+    inside.uc_stack = (stack_t){.ss_sp = live.stack, .ss_size = STACK};
+    inside.uc_link = &outside;
+    makecontext(&inside, call_and_save_registers, 0);
+    CHECK(swapcontext(&outside, &inside) == 0);
+    while (live.stack[untouched] == PAINT) {
+        untouched++;
+    }
+    return STACK - untouched;
+}
+
+static void check_no_copy_of(const secret_scene *scene)
+{
+    for (const secret *s = scene->secrets; s < scene->secrets + GEZI_COUNT(scene->secrets); s++) {
+        for (size_t i = 0; i + NEEDLE <= s->len; i += NEEDLE) {
+            CHECK(memmem(&live, sizeof live, s->data + i, NEEDLE) == NULL);
+        }
+    }
+}
+
+/* Where public values differ too, the matrix may stay behind: residues, which other data is not. */
+static void check_only_matrices_differ(void)
+{
+    const uint8_t *const now = (uint8_t *)&live, *const before = (uint8_t *)&kept;
+
+    for (size_t i = 0; i < sizeof live; i += 2) {
+        CHECK(memcmp(now + i, before + i, 2) == 0 || now[i] + 256 * now[i + 1] < 3329);
+    }
+}
+
+void test_main(void)
+{
+    secret_scene scene;
+
+    for (size_t i = 0; set_scene(&scene, i, 0); i++) {
+        for (const secret_call *call = scene.calls; call->name != NULL; call++) {
+            call->call(); /* binds the C library's symbols */
+            set_scene(&scene, i, 0);
+            const size_t depth = run(call);
+
+            printf("%s %s: %zu bytes of stack\n", scene.algorithm, call->name, depth);
+            CHECK(depth <= LIMIT);
+            check_no_copy_of(&scene);
+            kept = live;
+            set_scene(&scene, i, 1);
+            run(call);
+            if (call->publishes) {
+                check_only_matrices_differ();
+            } else {
+                CHECK(memcmp(&live, &kept, sizeof live) == 0);
+            }
+        }
+    }
+}

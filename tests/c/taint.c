@@ -1,0 +1,30 @@
+/* Marks the secrets as undefined, so that valgrind or MemorySanitizer reports what they steer. */
+#include "secrets.h"
+
+#include "base/ct.h"
+
+static void taint(secret bytes)
+{
+#if defined(GEZI_TAINT_VALGRIND)
+    CHECK(RUNNING_ON_VALGRIND);
+    (void)VALGRIND_MAKE_MEM_UNDEFINED(bytes.data, bytes.len);
+#elif defined(GEZI_TAINT_MSAN)
+    __msan_poison(bytes.data, bytes.len);
+#else
+    CHECK(bytes.data == NULL && "this build marks no secrets");
+#endif
+}
+
+void test_main(void)
+{
+    secret_scene scene;
+
+    for (size_t i = 0; set_scene(&scene, i, 0); i++) {
+        for (size_t j = 0; j < GEZI_COUNT(scene.secrets); j++) {
+            taint(scene.secrets[j]);
+        }
+        for (const secret_call *call = scene.calls; call->name != NULL; call++) {
+            call->call();
+        }
+    }
+}

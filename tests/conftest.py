@@ -1,0 +1,63 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+from support import targets
+from support.builds import build, cases
+from support.driver import Driver
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=cases(targets.QUICK, targets.DEEP + targets.EMULATED))
+def driver(request):
+    return Driver(request.param)
+
+
+@pytest.fixture(scope="session")
+def vectors():
+    if "GEZI_VECTORS" not in os.environ:
+        pytest.skip("GEZI_VECTORS does not name a folder of published vectors")
+    return Path(os.environ["GEZI_VECTORS"]).resolve(strict=True)
+
+
+class CommandLine:
+    def __init__(self, folder):
+        self.folder = folder
+
+    def attempt(self, *arguments, stdin=b"", **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
+        command = [build("host") / "gezi", *arguments]
+        return subprocess.run(command, input=stdin, cwd=self.folder, **options)
+
+    def __call__(self, *arguments, **options):
+        result = self.attempt(*arguments, **options)
+        assert (result.returncode, result.stderr) == (0, b"")
+        return result.stdout
+
+    def fails(self, *arguments, saying, status=2, **options):
+        """The command gives one line with that cause, and changes no file."""
+        before = self.files()
+        result = self.attempt(*arguments, **options)
+        [line] = result.stderr.decode().splitlines()
+        assert line.startswith("gezi: ") and saying in line
+        assert result.returncode == status and not result.stdout
+        assert self.files() == before
+
+    def files(self):
+        return {path: path.read_bytes() for path in self.folder.iterdir() if path.is_file()}
+
+    def read(self, name):
+        return (self.folder / name).read_bytes()
+
+    def write(self, name, data):
+        (self.folder / name).write_bytes(data)
+        return name
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return CommandLine(tmp_path)

@@ -1,0 +1,68 @@
+"""Runs the default build's own objects on an emulated processor with AVX-512."""
+
+import os
+import subprocess
+import tempfile
+from functools import cache
+from pathlib import Path
+
+from .builds import ROOT, Target, build, run
+
+SETTINGS = """\
+megs: 128
+cpu: model=tigerlake, reset_on_triple_fault=0
+floppya: 1_44=boot.img, status=inserted
+boot: floppy
+optramimage1: file=program.bin, address=0x100000
+optramimage2: file=input.bin, address=0x1000000
+port_e9_hack: enabled=1
+display_library: term
+sound: driver=dummy
+speaker: enabled=0
+log: log.txt
+panic: action=fatal
+"""
+FLAT = ["-nostdlib", "-static", "-no-pie", "-Wl,--oformat=binary,--build-id=none"]
+
+
+@cache
+def image(name):
+    folder, bare = build("host"), ROOT / "tests/bare"
+    boot, program = folder / "boot.bin", folder / f"{name}.bin"
+    run("cc", *FLAT, "-Wl,-Ttext=0x7c00", bare / "boot.S", "-o", boot)
+    run(
+        *("cc", "-O1", "-ffreestanding", "-Wall", "-Wextra", "-Werror", *FLAT[:3]),
+        *(f"-I{ROOT}/src", f"-I{ROOT}/include", "-T", bare / "program.ld", bare / "runtime.c"),
+        *(folder / f"tests/c/lib{name}_objects.a", folder / "libgezi.a", "-lgcc"),
+        *("-Wl,--build-id=none", "-o", program),
+    )
+    run("objcopy", "-O", "binary", program)
+    return boot.read_bytes()[:512], program.read_bytes()
+
+
+class Bochs(Target):
+    def __init__(self):
+        super().__init__("bochs", "avx512")
+
+    def program(self, name):
+        return image(name)
+
+    def attempt(self, program, stdin=b""):
+        boot, code = program
+        with tempfile.TemporaryDirectory() as name:
+            folder = Path(name)
+            (folder / "boot.img").write_bytes(boot.ljust(1440 * 1024, b"\0"))
+            (folder / "program.bin").write_bytes(code)
+            (folder / "input.bin").write_bytes(len(stdin).to_bytes(4, "little") + stdin)
+            (folder / "settings").write_text(SETTINGS)
+            (folder / "debugger").write_text("c\n")
+            result = subprocess.run(
+                ["bochs", "-q", "-f", "settings", "-rc", "debugger"],
+                cwd=folder,
+                env=os.environ | {"TERM": "dumb"},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=600,
+            )
+        # Its exit status is always 1, so the caller's search for PASSED decides.
+        return True, result.stdout.decode(errors="replace").replace("\r", "")

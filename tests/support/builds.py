@@ -1,0 +1,104 @@
+"""The builds under test, and the ways to run their programs."""
+
+import json
+import os
+import shlex
+import subprocess
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+CPU_FLAGS = {
+    "portable": "",
+    "avx2": "avx2 bmi1 bmi2",
+    "avx512": "avx512f avx512vl avx512bw avx512dq avx512vbmi avx512_vbmi2 avx512ifma",
+}
+
+
+def run(*command, **options):
+    """Runs a command that must succeed, and returns its output."""
+    result = subprocess.run(command, capture_output=True, text=True, **options)
+    assert result.returncode == 0, f"{command} failed:\n{result.stdout}\n{result.stderr}"
+    return result.stdout
+
+
+@cache
+def build(preset):
+    run("cmake", "--preset", preset, cwd=ROOT)
+    run("cmake", "--build", ROOT / "build" / preset, "--parallel", str(os.cpu_count()))
+    return ROOT / "build" / preset
+
+
+def require_cpu(backend):
+    missing = set(CPU_FLAGS[backend].split()) - set(Path("/proc/cpuinfo").read_text().split())
+    if missing:
+        pytest.skip(f"this processor lacks {', '.join(sorted(missing))}")
+
+
+@dataclass(frozen=True)
+class Target:
+    """A preset's programs on one back end."""
+
+    preset: str
+    backend: str
+    half_width: bool = False
+    wrapper: tuple[str, ...] = ()
+
+    def __str__(self):
+        return "-".join([self.preset, self.backend] + ["4-lanes"] * self.half_width)
+
+    def program(self, name):
+        return build(self.preset) / "tests/c" / name
+
+    def attempt(self, program, stdin=b""):
+        require_cpu(self.backend)
+        environment = os.environ | {"GEZI_BACKEND": self.backend}
+        if self.half_width:
+            environment["TEST_HALF_WIDTH"] = "1"
+        command = [*self.wrapper, program]
+        result = subprocess.run(command, input=stdin, capture_output=True, env=environment)
+        return result.returncode == 0, (result.stdout + result.stderr).decode()
+
+    def run(self, name, stdin=b""):
+        """Runs a C test that must pass on this very back end, and returns its output."""
+        succeeded, output = self.attempt(self.program(name), stdin)
+        assert succeeded and f"PASSED on {self.backend}\n" in output, output[-4000:]
+        return output
+
+
+def on_each_backend(preset, **options):
+    return [Target(preset, backend, **options) for backend in CPU_FLAGS]
+
+
+def cases(quick, deep=()):
+    """Parameters for pytest, of which only `make test-all` runs the deep ones."""
+    return [pytest.param(target, id=str(target)) for target in quick] + [
+        pytest.param(target, id=str(target), marks=pytest.mark.deep) for target in deep
+    ]
+
+
+def plant(folder, preset, source, good, bad):
+    """Compiles a library source as the preset does, but with a fault. Returns the object."""
+    original = ROOT / "src" / source
+    assert original.read_text().count(good) == 1
+    faulty = folder / original.name
+    faulty.write_text(original.read_text().replace(good, bad))
+    entries = json.loads((build(preset) / "compile_commands.json").read_text())
+    [command] = [
+        shlex.split(entry["command"]) for entry in entries if entry["file"] == str(original)
+    ]
+    flags = command[: command.index("-o")]
+    run(*flags, "-w", "-c", faulty, "-o", folder / "faulty.o")
+    return folder / "faulty.o", flags
+
+
+def planted_program(folder, preset, name, *fault):
+    """A C test, linked with such an object in place of the library's."""
+    faulty, flags = plant(folder, preset, *fault)
+    archives = [build(preset) / f"tests/c/lib{name}_objects.a", build(preset) / "libgezi.a"]
+    run(*flags, ROOT / "tests/c/hosted.c", faulty, *archives, "-o", folder / name)
+    return folder / name

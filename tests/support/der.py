@@ -1,0 +1,48 @@
+"""Key files built by hand, so that tests can bend each rule."""
+
+import base64
+import textwrap
+
+PRIVATE, PUBLIC, ANY = 1, 2, 0
+PEM, DER = 1, 2
+OIDS = {
+    f"ML-KEM-{size}": bytes.fromhex("6086480165030404") + bytes([arc])
+    for arc, size in enumerate((512, 768, 1024), 1)
+}
+
+
+def element(tag, *parts):
+    contents = b"".join(parts)
+    length = len(contents).to_bytes(4, "big").lstrip(b"\0") or b"\0"
+    prefix = b"" if len(contents) < 128 else bytes([128 + len(length)])
+    return bytes([tag]) + prefix + length + contents
+
+
+def sequence(*parts):
+    return element(0x30, *parts)
+
+
+def identifier(name, *parameters):
+    return sequence(element(6, OIDS[name]), *parameters)
+
+
+def private_key(name, seed=None, sk=None, version=0, extra=b""):
+    if seed is not None and sk is not None:
+        choice = sequence(element(4, seed), element(4, sk))
+    else:
+        choice = element(0x80, seed) if sk is None else element(4, sk)
+    return sequence(element(2, bytes([version])), identifier(name), element(4, choice), extra)
+
+
+def public_key(name, pk):
+    return sequence(identifier(name), element(3, b"\0", pk))
+
+
+def certificate(name, pk):
+    fields = [element(0xA0, element(2, b"\2")), element(2, b"\1"), *[sequence()] * 4]
+    return sequence(sequence(*fields, public_key(name, pk)), sequence(), element(3, b"\0"))
+
+
+def pem(label, der):
+    lines = textwrap.wrap(base64.b64encode(der).decode(), 64)
+    return "\n".join([f"-----BEGIN {label}-----", *lines, f"-----END {label}-----", ""]).encode()

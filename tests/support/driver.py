@@ -1,0 +1,48 @@
+"""The Python side of tests/c/driver.h."""
+
+import re
+import struct
+
+from .builds import ROOT
+
+# The names of gezi_status, without their prefix.
+STATUSES = {
+    int(number): name
+    for name, number in re.findall(
+        r"GEZI_(?:ERR_)?(\w+) = (\d+)", (ROOT / "include/gezi/common.h").read_text()
+    )
+}
+NUMBERS = {name: bytes([number]) for number, name in STATUSES.items()}
+
+
+def encode(value):
+    if isinstance(value, str):
+        return value.encode() + b"\0"
+    return struct.pack("<I", value) if isinstance(value, int) else value
+
+
+class Driver:
+    def __init__(self, target):
+        self.target = target
+
+    def ask(self, requests):
+        """Each reply is the name of a status, and then the other fields."""
+        stdin = b"".join(
+            encode(len(request)) + b"".join(encode(len(f)) + f for f in map(encode, request))
+            for request in requests
+        )
+        lines = re.findall(r"^=,(.*)$", self.target.run("driver", stdin), re.MULTILINE)
+        replies = [[bytes.fromhex(field) for field in line.split(",")] for line in lines]
+        assert len(replies) == len(requests) > 0
+        return [(STATUSES[status[0]], *fields) for status, *fields in replies]
+
+    def check(self, pairs):
+        """Takes requests beside their replies. A reply that is a bare status has only zeros."""
+        pairs = list(pairs)
+        replies = self.ask([request for request, _ in pairs])
+        for number, ((request, expected), reply) in enumerate(zip(pairs, replies, strict=True)):
+            label = f"request {number}: {[field for field in request if isinstance(field, str)]}"
+            if isinstance(expected, str):
+                assert reply[0] == expected and not any(b"".join(reply[1:])), label
+            else:
+                assert reply == tuple(expected), label

@@ -1,0 +1,191 @@
+import json
+import os
+import resource
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import der, oracles
+from support.builds import ROOT, build, run
+
+NAME = "ML-KEM-768"
+SEED = bytes(range(64))
+PK, SK = oracles.kem_keygen(NAME, SEED)
+CT, SECRET = oracles.encaps(NAME, PK, bytes(32))
+KEY = der.pem("PRIVATE KEY", der.private_key(NAME, SEED))
+PUB = der.pem("PUBLIC KEY", der.public_key(NAME, PK))
+ALGORITHMS = [*oracles.KEMS, *oracles.HASHES]
+
+
+@pytest.fixture(autouse=True)
+def files(cli):
+    for name, data in {"key": KEY, "pub": PUB, "ct": CT}.items():
+        cli.write(name, data)
+
+
+@pytest.mark.parametrize("name", oracles.KEMS)
+def test_the_main_job_agrees_with_kyber_py(cli, name):
+    cli("keygen", name.lower(), "-o", "new")
+    cli("pubkey", "new", "-o", "pub")
+    secret = cli("encaps", "pub", "-o", "ct")
+    _, sk = oracles.kem_keygen(name, cli("convert", "new", "--to", "raw", "-o", "-"))
+    assert secret == oracles.decaps(name, sk, cli.read("ct")).hex().encode() + b"\n"
+    assert cli("decaps", "new", "ct") == secret
+    assert cli("keygen", name, "-o", "-") != cli.read("new")
+    assert (cli.folder / "new").stat().st_mode & 0o777 == 0o600
+
+
+def test_the_demo():
+    output = run(ROOT / "examples/demo.sh", build("host") / "gezi")
+    assert "The secrets agree." in output and "back end: " in output
+
+
+def test_pipes(cli):
+    assert cli("pubkey", "-", "-o", "-", stdin=KEY) == PUB
+    assert cli("pubkey", "key", "-o", "/dev/stdout") == PUB
+    assert cli("decaps", "key", "-", stdin=CT).decode() == SECRET.hex() + "\n"
+    cli.fails("decaps", "-", "-", stdin=KEY, saying="only one file")
+
+
+@pytest.mark.parametrize("name", oracles.HASHES)
+def test_hash(cli, name):
+    message = bytes(range(251)) * 1000
+    digest = oracles.digest(name, message, 32 if name == "SHAKE128" else 64).hex()
+    assert cli("hash", name, stdin=message).decode() == f"{digest}  -\n"
+    listing = cli("hash", name, cli.write("文件 1", message), cli.write("a\\b\n", message))
+    assert listing.decode() == f"{digest}  文件 1\n\\{digest}  a\\\\b\\n\n"
+
+
+def test_hash_length_and_missing_files(cli):
+    result = cli.attempt("hash", "shake128", "--length", "500", "gone", "key")
+    assert result.stdout.decode() == oracles.digest("SHAKE128", KEY, 500).hex() + "  key\n"
+    assert result.returncode == 2 and b"gone: No such file" in result.stderr
+
+
+def test_convert(cli):
+    def convert(data, to, *options):
+        return cli("convert", "-", "--to", to, "-o", "-", *options, stdin=data)
+
+    assert convert(KEY, "der") == der.private_key(NAME, SEED)
+    assert convert(KEY, "raw", "--expanded") == SK
+    assert convert(der.private_key(NAME, SEED, SK), "pem") == KEY
+    assert convert(PUB, "hex").decode() == PK.hex() + "\n"
+    for kind, raw, file in [("private", SEED, KEY), ("public", PK, PUB)]:
+        typed = ["\ufeff0x" + raw.hex().upper() + "\r\n", raw.hex(":"), raw.hex("\n", 32)]
+        for data in [raw, file, *map(str.encode, typed)]:
+            assert convert(data, "pem", "--alg", NAME, "--kind", kind) == file
+    like_cut_der = b"\x30\x7f" + SEED[2:]
+    assert convert(like_cut_der, "raw", "--alg", NAME, "--kind", "private") == like_cut_der
+    assert convert(CT.hex().encode(), "raw", "--alg", NAME, "--kind", "ciphertext") == CT
+
+
+def test_listings(cli):
+    listed = json.loads(cli("list", "--json"))
+    assert [entry["name"] for entry in listed] == ALGORITHMS
+    assert listed[1]["ciphertext_bytes"] == len(CT) and listed[1]["standing"] == "standard"
+    assert len(cli("list").splitlines()) == 1 + len(listed)
+    for file, kind in [("key", "private"), ("pub", "public")]:
+        facts = json.loads(cli("inspect", file, "--json"))
+        assert (facts["algorithm"], facts["kind"]) == (NAME, kind)
+        assert facts["fingerprint"] == oracles.digest("SHA3-256", PK, 0).hex()
+    speeds = json.loads(cli("speed", "ml-kem-512", "SHAKE128", "--json"))["results"]
+    assert [row["operation"] for row in speeds] == ["keygen", "encaps", "decaps", "hash 16 KiB"]
+
+
+def test_selftest_holds_answers_from_elsewhere(cli):
+    report = json.loads(cli("selftest", "--json"))
+    assert report["passed"] and [row["algorithm"] for row in report["results"]] == ALGORITHMS
+    for name in ALGORITHMS:
+        assert (
+            f'"{name}", "{oracles.selftest_answer(name)}"' in (ROOT / "cli/selftest.c").read_text()
+        )
+
+
+def test_every_command_has_an_example(cli):
+    commands = [line.split()[0] for line in cli("--help").decode().split("\n\n")[1].splitlines()]
+    assert len(commands) >= 10
+    for command in commands:
+        assert f"gezi {command}" in cli(command, "--help").decode().split("Example")[1]
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("", "no command"),
+        ("encrypted", "unknown command"),
+        ("keygen ML-KEM-768", "-o is missing"),
+        ("keygen ML-KEM-768 -o", "-o needs a value"),
+        ("keygen mlkem768 -o new", "nearest: ML-KEM-768 ("),
+        ("keygen Kyber1024 -o new", "nearest: ML-KEM-1024 ("),
+        ("keygen ML-KEM -o new", "nearest: ML-KEM-512, ML-KEM-768"),
+        ("keygen SHAKE128 -o new", "cannot use"),
+        ("keygen ML-KEM-768 -o pub", "pub exists; --force"),
+        ("keygen ML-KEM-768 -o gone/new", "gone/new: No such file"),
+        ("keygen ML-KEM-768 -o .", "Is a directory"),
+        ("keygen ML-KEM-768 -o /dev/full", "No space left"),
+        ("keygen ML-KEM-768 -o new --json", "takes no --json"),
+        ("list --jsno", "unknown option '--jsno'"),
+        ("pubkey key -o key", "also an input"),
+        ("encaps pub -o key", "holds a private key"),
+        ("encaps pub -o -", "another file"),
+        ("encaps key -o new", "this is a private key"),
+        ("encaps ct -o new", "ct: no key found"),
+        ("decaps pub ct", "this is a public key"),
+        ("decaps key pub", "wrong length: 1686 bytes"),
+        ("decaps key", "too few"),
+        ("decaps . ct", "Is a directory"),
+        ("decaps /dev/zero ct", "over 1 MiB"),
+        ("convert ct --to hex -o new", "give --alg and --kind"),
+        ("convert key --to jpeg -o new", "--to must be one of"),
+        ("convert key --to der -o new --alg ML-KEM-512", "is for ML-KEM-768, not ML-KEM-512"),
+        ("convert ct --to pem -o new --alg ML-KEM-768 --kind public", "wrong length: 1088"),
+        ("convert ct --to pem -o new --alg ML-KEM-768 --kind ciphertext", "only keys"),
+        ("hash SHA3-256 key --length 5", "always gives 32"),
+        ("hash SHAKE128 key --length -1", "--length must be"),
+    ],
+)
+def test_bad_usage_is_named(cli, command, cause):
+    cli.fails(*command.split(), saying=cause)
+
+
+def test_bad_files_are_named(cli):
+    other = der.private_key("ML-KEM-512", SEED)
+    cli.fails("decaps", cli.write("other", other), "ct", saying="the key is for ML-KEM-512")
+    cli.fails("pubkey", cli.write("cut", KEY[:90]), "-o", "pub", saying="cut: the key file is cut")
+    mislabelled = cli.write("wrong", PUB.replace(b"PUBLIC", b"PRIVATE"))
+    cli.fails("decaps", mislabelled, "ct", saying="mislabelled")
+    cli.fails("inspect", "line\nbreak", saying="line?break")
+    half_a_seed = cli.write("half", SEED[:32].hex().encode())
+    options = ["--alg", NAME, "--kind", "private", "--to", "pem", "-o", "new"]
+    cli.fails("convert", half_a_seed, *options, saying="32 bytes in hex")
+
+
+def test_a_full_disk_changes_nothing(cli):
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+    for command in ["encaps pub -o ct", "pubkey key -o new", "keygen ML-KEM-512 -o key --force"]:
+        cli.fails(*command.split(), saying="File too large", preexec_fn=little_room)
+    with Path("/dev/full").open("wb") as full:
+        for command in ["encaps pub -o ct", "decaps key ct", "list", "pubkey key -o -"]:
+            cli.fails(*command.split(), saying="standard output: No space left", stdout=full)
+
+
+def test_force_replaces_the_file_behind_a_link(cli):
+    (cli.folder / "link").symlink_to("key")
+    cli("keygen", NAME, "-o", "link", "--force")
+    assert cli.read("key") != KEY and (cli.folder / "link").is_symlink()
+    assert (cli.folder / "key").stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize(
+    ("cpu", "backend"),
+    [("max", "avx2"), ("max,-avx2", "portable"), ("max,-bmi2", "portable"), ("qemu64", "portable")],
+)
+def test_older_processors_fall_back(cpu, backend):
+    command = ["qemu-x86_64", "-cpu", cpu, build("host") / "gezi", "selftest", "--json"]
+    report = json.loads(
+        subprocess.check_output(command, env=os.environ | {"GEZI_BACKEND": "avx512"})
+    )
+    assert (report["backend"], report["passed"]) == (backend, True)

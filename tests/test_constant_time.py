@@ -1,0 +1,90 @@
+"""No branch, address or division depends on a secret. docs/security.md says what each check sees."""
+
+import re
+
+import pytest
+from support.builds import ROOT, Target, build, cases, plant, planted_program, run
+
+pytestmark = pytest.mark.deep
+
+VALGRIND = ("valgrind", "--quiet", "--error-exitcode=1")
+TAINTED = [
+    *(
+        Target(preset, backend, wrapper=VALGRIND)
+        for preset in ("valgrind", "valgrind-clang")
+        for backend in ("portable", "avx2")
+    ),
+    Target("valgrind-small", "portable", wrapper=VALGRIND),
+    Target("msan", "avx512"),
+]
+
+NOISE = "    gezi_noise_draw(&out->poly, noise, index, &call->stack);"
+COPY = "gezi_ct_copy_if(job->secret_out, k_bar, ML_KEM_SEED, mismatch);"
+LEAKS = {
+    # Noise comes out of Keccak, so this also shows that secrecy survives the assembly.
+    "branch on noise": (
+        "schemes/ml_kem/k_pke.c",
+        NOISE,
+        NOISE + 'if (out->poly.c[9]) __asm__ volatile("nop");',
+    ),
+    "index by noise": (
+        "schemes/ml_kem/k_pke.c",
+        NOISE,
+        NOISE + "((volatile char[8]){0})[out->poly.c[9] & 7] = 1;",
+    ),
+    "branch on rejection": (
+        "schemes/ml_kem/ml_kem.c",
+        COPY,
+        "if (mismatch) memcpy(job->secret_out, k_bar, 32);",
+    ),
+}
+
+
+@pytest.mark.parametrize("target", cases(TAINTED))
+def test_secrets_steer_nothing(target):
+    target.run("taint")
+
+
+@pytest.mark.parametrize("target", cases(TAINTED))
+@pytest.mark.parametrize("leak", LEAKS)
+def test_a_planted_leak_is_caught(tmp_path, target, leak):
+    program = planted_program(tmp_path, target.preset, "taint", *LEAKS[leak])
+    succeeded, output = target.attempt(program)
+    assert not succeeded and re.search("uninitiali[sz]ed.value", output)
+
+
+def divisions(path):
+    listing = run("objdump", "--disassemble", "--reloc", "--no-show-raw-insn", path)
+    assert "ret" in listing
+    return re.findall(r"\t[vi]?(?:div|sqrt).*|__u?(?:div|mod)\w+3", listing)
+
+
+@pytest.mark.parametrize("preset", ["host", "clang", "small", "small-32-bit"])
+def test_the_library_holds_no_division(preset):
+    assert divisions(build(preset) / "libgezi.a") == []
+
+
+@pytest.mark.parametrize("preset", ["host", "clang"])
+def test_a_planted_division_is_caught(tmp_path, preset):
+    faulty, _ = plant(tmp_path, preset, "lattice/poly16.c", "field >> eta", "field / eta")
+    assert divisions(faulty)
+
+
+def escapes(assembly):
+    """Instructions through which data in a vector register could reach a flag or an address."""
+    general = r"[re][a-z]{2}|r\d+d?"
+    found = []
+    for line in re.findall(r"^    ([a-z].*)", assembly, re.MULTILINE):
+        to_general = re.match(rf"\w+ ({general}|k\d), .*(mm\d|\[(?!rip|rdi))", line)
+        tests_data = re.match(r"v\w*(test|comi|gather|scatter|mask)|(cmp|test|sub|and).*\[", line)
+        if to_general or tests_data:
+            found.append(line)
+    return found
+
+
+def test_avx512_assembly_keeps_data_in_vector_registers():
+    """No tool here sees inside it. General registers load only the array of pointers."""
+    sources = [path.read_text() for path in (ROOT / "src/arch/avx512").glob("*.S")]
+    assert sources and [escapes(source) for source in sources] == [[]] * len(sources)
+    for leak in ("vmovq rcx, xmm3", "vptestmq k1, zmm0, zmm0", "mov rdx, qword ptr [r8+8]"):
+        assert escapes(f"{sources[0]}    {leak}\n") == [leak]

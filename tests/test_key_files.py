@@ -1,0 +1,152 @@
+"""The key file codec on every back end and profile."""
+
+import random
+import textwrap
+
+from support import der, oracles
+from support.der import ANY, DER, PEM, PRIVATE, PUBLIC, element, pem, sequence
+
+NAME = "ML-KEM-768"
+SEED = bytes(range(64))
+PK, SK = oracles.kem_keygen(NAME, SEED)
+OTHER_PK, OTHER_SK = oracles.kem_keygen(NAME, bytes(64))
+KEY_DER, PUB_DER = der.private_key(NAME, SEED), der.public_key(NAME, PK)
+KEY, PUB = pem("PRIVATE KEY", KEY_DER), pem("PUBLIC KEY", PUB_DER)
+CERTIFICATE = pem("CERTIFICATE", der.certificate(NAME, PK))
+
+
+def gives(file, kind, raw, wanted=None, name=NAME):
+    request = ("key_decode", file, kind if wanted is None else wanted)
+    return request, ("OK", name.encode(), bytes([kind]), raw)
+
+
+def test_published_key_files(driver, vectors):
+    pairs = []
+    for name in der.OIDS:
+        files = {
+            form: (vectors / f"keys/{name}{form}").read_bytes()
+            for form in ("-seed.priv", "-expanded.priv", "-both.priv", ".pub")
+        }
+        pk, sk = oracles.kem_keygen(name, SEED)
+        pairs.append(gives(files["-both.priv"], PRIVATE, SEED, name=name))
+        for form, kind, raw in [
+            ("-seed.priv", PRIVATE, SEED),
+            ("-expanded.priv", PRIVATE, sk),
+            (".pub", PUBLIC, pk),
+        ]:
+            pairs.append(gives(files[form], kind, raw, name=name))
+            pairs.append(
+                (("key_encode", name, kind, raw, PEM), ("OK", files[form].strip() + b"\n"))
+            )
+    driver.check(pairs)
+
+
+def test_written_forms(driver):
+    pairs = []
+    for name in der.OIDS:
+        pk, sk = oracles.kem_keygen(name, SEED)
+        for kind, label, raw, file in [
+            (PRIVATE, "PRIVATE KEY", SEED, der.private_key(name, SEED)),
+            (PRIVATE, "PRIVATE KEY", sk, der.private_key(name, sk=sk)),
+            (PUBLIC, "PUBLIC KEY", pk, der.public_key(name, pk)),
+        ]:
+            pairs.append((("key_encode", name, kind, raw, DER), ("OK", file)))
+            pairs.append((("key_encode", name, kind, raw, PEM), ("OK", pem(label, file))))
+            pairs.append(gives(file, kind, raw, ANY, name))
+    driver.check(pairs)
+
+
+def test_files_as_people_save_them(driver):
+    habits = [
+        lambda text: text.replace(b"\n", b"\r\n"),
+        lambda text: text.replace(b"\n", b"\r"),
+        lambda text: b"\xef\xbb\xbf" + text,
+        lambda text: text.replace(b"\n", b" \t\n\n"),
+        lambda text: text.replace(b"\n", b"\xc2\xa0\n"),
+        lambda text: text.replace(b"\n", b" "),
+        lambda text: text.rstrip(),
+        lambda text: textwrap.indent(text.decode(), "    ").encode(),
+        lambda text: b"0. My key - keep it:\n" + text + "密钥\n".encode(),
+        lambda text: pem("EC PARAMETERS", b"\6\1\0") + text + text,
+    ]
+    with_public = element(0xA0) + element(0x81, b"\0", PK)
+    driver.check(
+        [gives(habit(KEY), PRIVATE, SEED) for habit in habits]
+        + [gives(habit(PUB), PUBLIC, PK) for habit in habits]
+        + [
+            gives(CERTIFICATE + pem("CERTIFICATE", der.certificate(NAME, OTHER_PK)), PUBLIC, PK),
+            gives(der.certificate(NAME, PK), PUBLIC, PK),
+            gives(KEY + CERTIFICATE, PUBLIC, PK),
+            gives(CERTIFICATE + PUB + KEY, PRIVATE, SEED, ANY),
+            gives(der.private_key(NAME, SEED, SK), PRIVATE, SEED),
+            gives(der.private_key(NAME, SEED, version=1, extra=with_public), PRIVATE, SEED),
+        ]
+    )
+
+
+def test_each_fault_is_named(driver):
+    encrypted = sequence(sequence(element(6, b"\x2a")), element(4, bytes(80)))
+    wrong_public = element(0x81, b"\0", OTHER_PK)
+    faults = [
+        (b"", ANY, "FILE_NO_KEY"),
+        (SEED.hex().encode()[2:].replace(b"0", b"f"), ANY, "FILE_NO_KEY"),
+        (KEY.decode().encode("utf-16"), ANY, "FILE_NO_KEY"),
+        (KEY.ljust(2**20 + 1), ANY, "FILE_TOO_LARGE"),
+        (KEY + pem("PRIVATE KEY", der.private_key(NAME, bytes(64))), ANY, "FILE_MANY_KEYS"),
+        (KEY[:100], ANY, "FILE_TRUNCATED"),
+        (KEY[:15], ANY, "FILE_TRUNCATED"),
+        (KEY[:100] + PUB, PRIVATE, "FILE_TRUNCATED"),
+        (KEY_DER[:-1], ANY, "FILE_TRUNCATED"),
+        (pem("PRIVATE KEY", KEY_DER[:48]), ANY, "FILE_TRUNCATED"),
+        (KEY[:40] + b"*" + KEY[41:], ANY, "FILE_BASE64"),
+        (pem("PRIVATE KEY", KEY_DER + b"\0"), ANY, "FILE_MALFORMED"),
+        (pem("PRIVATE KEY", b"\x30\x81" + KEY_DER[1:]), ANY, "FILE_MALFORMED"),
+        (der.private_key(NAME, SEED, version=2), ANY, "FILE_MALFORMED"),
+        (der.private_key(NAME, SEED, extra=wrong_public), ANY, "FILE_MALFORMED"),
+        (sequence(der.identifier(NAME, element(5)), element(3, b"\0", PK)), ANY, "FILE_MALFORMED"),
+        (sequence(der.identifier(NAME), element(3, b"\1", PK)), ANY, "FILE_MALFORMED"),
+        (pem("PUBLIC KEY", KEY_DER), PUBLIC, "FILE_MISLABELLED"),
+        (pem("PRIVATE KEY", PUB_DER), PRIVATE, "FILE_MISLABELLED"),
+        (KEY.replace(b"END PRIVATE", b"END PUBLIC"), ANY, "FILE_MISLABELLED"),
+        (encrypted, PRIVATE, "FILE_ENCRYPTED"),
+        (pem("ENCRYPTED PRIVATE KEY", encrypted), ANY, "FILE_ENCRYPTED"),
+        (pem("RSA PRIVATE KEY", KEY_DER), ANY, "FILE_ALGORITHM"),
+        (KEY_DER.replace(der.OIDS[NAME], der.OIDS[NAME][:-1] + b"\x7f"), ANY, "FILE_ALGORITHM"),
+        (der.public_key("ML-KEM-512", PK), ANY, "FILE_KEY_LENGTH"),
+        (der.private_key(NAME, SEED[:32]), ANY, "FILE_KEY_LENGTH"),
+        (der.private_key(NAME, b""), ANY, "FILE_KEY_LENGTH"),
+        (der.private_key(NAME, sk=SEED), ANY, "FILE_KEY_LENGTH"),
+        (PUB, PRIVATE, "FILE_IS_PUBLIC"),
+        (CERTIFICATE, PRIVATE, "FILE_IS_PUBLIC"),
+        (KEY_DER, PUBLIC, "FILE_IS_PRIVATE"),
+        (der.public_key(NAME, b"\xff" * len(PK)), ANY, "PUBLIC_KEY"),
+        (der.private_key(NAME, SEED, OTHER_SK), ANY, "PRIVATE_KEY"),
+        (der.private_key(NAME, sk=OTHER_SK[:1152] + SK[1152:]), ANY, "PRIVATE_KEY"),
+        (der.private_key(NAME, sk=oracles.flip(SK, 8 * 2340)), ANY, "PRIVATE_KEY"),
+        (der.private_key(NAME, SEED, version=1, extra=wrong_public), ANY, "PRIVATE_KEY"),
+    ]
+    driver.check((("key_decode", file, wanted), status) for file, wanted, status in faults)
+
+
+def test_no_cut_file_is_read(driver):
+    cuts = [file[:length] for file in (KEY.rstrip(), KEY_DER) for length in range(len(file))]
+    statuses = {reply[0] for reply in driver.ask([("key_decode", cut, ANY) for cut in cuts])}
+    assert statuses == {"FILE_NO_KEY", "FILE_TRUNCATED"}
+
+
+def test_fuzzed_files_are_refused_or_hold_the_key_that_is_read(driver):
+    source = random.Random(3)
+    originals = [KEY_DER, PUB_DER, der.private_key(NAME, SEED, SK), der.certificate(NAME, PK)]
+    files = []
+    for _ in range(600):
+        file = bytearray(source.choice(originals))
+        for _ in range(source.randrange(1, 4)):
+            place = source.randrange(50)
+            file[place : place + source.randrange(3)] = source.choices(
+                b"\0\1\3\4\x30\x80\x82\xff", k=source.randrange(3)
+            )
+        files.append(bytes(file))
+    wrapped = [pem(source.choice(["PRIVATE KEY", "CERTIFICATE"]), file) for file in files]
+    replies = driver.ask([("key_decode", file, ANY) for file in files + wrapped])
+    for file, (status, *key) in zip(files + files, replies, strict=True):
+        assert key[2] in file if status == "OK" else not key

@@ -1,0 +1,52 @@
+"""Keys, ciphertexts and secrets cross with OpenSSL 4.0, both ways."""
+
+import os
+import subprocess
+
+import pytest
+from support import oracles
+from support.builds import ROOT, run
+
+pytestmark = pytest.mark.deep
+
+
+@pytest.fixture(scope="session")
+def openssl_program():
+    program = os.environ.get("GEZI_OPENSSL", ROOT / "build/openssl/bin/openssl")
+    assert run(program, "version").startswith("OpenSSL 4.")
+    return program
+
+
+@pytest.fixture
+def openssl(openssl_program, cli):
+    return lambda line: subprocess.check_output([openssl_program, *line.split()], cwd=cli.folder)
+
+
+@pytest.mark.parametrize("name", oracles.KEMS)
+@pytest.mark.parametrize("maker", ["gezi", "seed-only", "priv-only", "seed-priv"])
+def test_kem(cli, openssl, name, maker):
+    if maker == "gezi":
+        cli("keygen", name, "-o", "key")
+    else:
+        openssl(f"genpkey -algorithm {name} -provparam ml-kem.output_formats={maker} -out key")
+    cli("pubkey", "key", "-o", "pub")
+    assert cli.read("pub") == openssl("pkey -in key -pubout")
+    cli("convert", "key", "--expanded", "--to", "der", "-o", "long")
+
+    openssl("pkeyutl -encap -pubin -inkey pub -out ct -secret secret")
+    assert bytes.fromhex(cli("decaps", "key", "ct").decode()) == cli.read("secret")
+    secret = bytes.fromhex(cli("encaps", "pub", "-o", "ct").decode())
+    for key in ("key", "long"):
+        openssl(f"pkeyutl -decap -inkey {key} -in ct -secret secret")
+        assert cli.read("secret") == secret
+
+
+def test_what_else_openssl_writes(cli, openssl):
+    openssl("genpkey -algorithm ML-KEM-768 -text -out key")
+    openssl("pkey -in key -pubout -out pub")
+    openssl("genpkey -algorithm RSA -out issuer")
+    openssl("x509 -new -subj /CN=test -key issuer -force_pubkey pub -out certificate")
+    assert cli("encaps", "certificate", "-o", "ct") == cli("decaps", "key", "ct")
+    openssl("pkey -in key -aes256 -passout pass:secret -out locked")
+    cli.fails("decaps", "locked", "ct", saying="encrypted")
+    cli.fails("decaps", "issuer", "ct", saying="does not support")

@@ -1,0 +1,146 @@
+import array
+import copy
+import doctest
+import pickle
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
+
+import gezi
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import der, oracles
+
+NAME = "ML-KEM-768"
+
+
+def exactly(length):
+    return st.binary(min_size=length, max_size=length)
+
+
+@given(st.sampled_from(list(oracles.KEMS)), exactly(64), exactly(32))
+def test_kems_against_kyber_py(name, seed, coins):
+    pk, sk = oracles.kem_keygen(name, seed)
+    ciphertext, secret = oracles.encaps(name, pk, coins)
+    key = gezi.PrivateKey(name.lower(), seed)
+    assert (key.algorithm, key.private_bytes_raw(expanded=True)) == (name, sk)
+    assert key.public_key() == gezi.PublicKey(name, pk)
+    assert key.public_key().encapsulate(coins=coins) == (secret, ciphertext)
+    assert (
+        key.decapsulate(ciphertext) == gezi.PrivateKey(name, sk).decapsulate(ciphertext) == secret
+    )
+
+
+@given(
+    st.sampled_from(list(oracles.HASHES)), st.lists(st.binary(max_size=300)), st.integers(0, 300)
+)
+def test_hashes_against_hashlib(name, parts, length):
+    expected = oracles.digest(name, b"".join(parts), length)
+    state = gezi.Hash(name)
+    for part in parts:
+        state.copy().update(b"elsewhere")
+        state.update(part)
+        state.digest(len(expected))
+    assert state.hexdigest(len(expected)) == expected.hex()
+    assert gezi.digest(name, b"".join(parts), len(expected)) == expected
+    if not state.digest_size:
+        assert state.squeeze(length // 2) + state.squeeze(length - length // 2) == expected
+
+
+def test_the_package_is_typed_and_its_example_runs():
+    assert (files("gezi") / "py.typed").is_file()
+    assert doctest.testmod(gezi) == (0, 3)
+    assert [entry.name for entry in gezi.algorithms()] == [*oracles.KEMS, *oracles.HASHES]
+
+
+def test_key_files():
+    key = gezi.generate(NAME)
+    seed, public = key.private_bytes_raw(), key.public_key()
+    assert seed != gezi.generate(NAME).private_bytes_raw()
+    assert key.private_bytes("der") == der.private_key(NAME, seed)
+    assert public.public_bytes() == der.pem(
+        "PUBLIC KEY", der.public_key(NAME, public.public_bytes_raw())
+    )
+    assert gezi.load_private_key(key.private_bytes().decode()).private_bytes_raw() == seed
+    assert {gezi.load_public_key(public.public_bytes("der"))} == {
+        pickle.loads(pickle.dumps(public))
+    }
+    assert repr(key) == "<gezi.PrivateKey ML-KEM-768>" and copy.deepcopy(key) is key
+
+
+def test_any_bytes_like_object():
+    key = gezi.generate(NAME)
+    secret, ciphertext = key.public_key().encapsulate()
+    strided = memoryview(bytes(byte for byte in ciphertext for _ in range(2)))[::2]
+    for data in (bytearray(ciphertext), array.array("I", ciphertext), strided):
+        assert key.decapsulate(data) == secret
+        assert gezi.digest("SHA3-256", data) == oracles.digest("SHA3-256", ciphertext, 0)
+
+
+def test_batches():
+    pairs = gezi.batch.generate(NAME, 10)
+    keys = [pk for pk, _ in pairs]
+    keys[4] = b"\xff" * len(keys[4])
+    capsules = gezi.batch.encapsulate(NAME, keys)
+    assert isinstance(capsules[4], gezi.InvalidKey) and len(set(keys)) == 10
+    capsules[4] = (None, b"short")
+    items = [(sk, ciphertext) for (_, sk), (_, ciphertext) in zip(pairs, capsules, strict=True)]
+    secrets = gezi.batch.decapsulate(NAME, items)
+    assert isinstance(secrets[4], ValueError)
+    for n in {*range(10)} - {4}:
+        assert secrets[n] == capsules[n][0] == oracles.decaps(NAME, *items[n])
+
+
+KEY = gezi.generate(NAME)
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "cause"),
+    [
+        (lambda: gezi.generate("mlkem768"), gezi.UnsupportedAlgorithm, "nearest: ML-KEM-768"),
+        (lambda: gezi.generate("SHAKE128"), gezi.UnsupportedAlgorithm, "XOF"),
+        (lambda: gezi.PublicKey(NAME, bytes(800)), gezi.InvalidKey, "1184 bytes, not 800"),
+        (lambda: gezi.PublicKey(NAME, b"\xff" * 1184), gezi.InvalidKey, "damaged"),
+        (lambda: gezi.PrivateKey(NAME, bytes(2400)), gezi.InvalidKey, "damaged"),
+        (lambda: gezi.PrivateKey(NAME, 64), TypeError, "bytes-like"),
+        (lambda: gezi.load_private_key(KEY.public_key().public_bytes()), gezi.InvalidKey, "public"),
+        (lambda: gezi.load_public_key(bytes(2**20 + 1)), gezi.InvalidKey, "1 MiB"),
+        (lambda: KEY.decapsulate(bytes(768)), ValueError, "1088 bytes, not 768"),
+        (lambda: KEY.decapsulate("text"), TypeError, "bytes-like"),
+        (lambda: KEY.private_bytes("raw"), ValueError, "'pem' or 'der'"),
+        (lambda: pickle.dumps(KEY), TypeError, "private_bytes"),
+        (lambda: gezi.digest("SHAKE128", b""), ValueError, "needs a length"),
+        (lambda: gezi.digest("SHA3-256", b"", 5), ValueError, "always gives 32"),
+    ],
+)
+def test_errors_name_their_cause(call, error, cause):
+    with pytest.raises(error, match=cause):
+        call()
+
+
+@pytest.mark.parametrize(
+    "long_call",
+    [lambda: gezi.digest("SHA3-512", bytes(1 << 24)), lambda: gezi.batch.generate(NAME, 2000)],
+)
+def test_long_calls_release_the_gil(long_call):
+    """With no forced switches, the other thread can run only if the call lets go."""
+    go, ran = threading.Event(), []
+    other = threading.Thread(target=lambda: ran.append(go.wait()))
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        other.start()
+        go.set()
+        assert any(long_call() and ran for _ in range(100))
+    finally:
+        sys.setswitchinterval(interval)
+        other.join()
+
+
+def test_threads_may_share_a_hash():
+    state, part = gezi.Hash("SHA3-256"), bytes(10001)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(state.update, [part] * 200))
+    assert state.digest() == oracles.digest("SHA3-256", part * 200, 0)
