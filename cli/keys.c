@@ -101,23 +101,22 @@ int run_inspect(const arguments *args)
 typedef enum { PEM, DER, RAW, HEX } format;
 typedef enum { PRIVATE, PUBLIC, CIPHERTEXT } kind;
 
-/* The place of an option's value in a list such as "a|b|c". */
-static int choose(const char *option, const char *value, const char *choices)
+static const char *const formats[] = {"pem", "der", "raw", "hex"};
+static const char *const kinds[] = {"private", "public", "ciphertext"};
+
+/* The place of an option's value among its choices. */
+static size_t choose(const char *option, const char *value, const char *const *choices,
+                     size_t count)
 {
-    int index = 0;
+    char listed[64] = "";
 
-    for (const char *choice = choices; value != NULL; index++) {
-        const size_t len = strcspn(choice, "|");
-
-        if (strlen(value) == len && strncasecmp(value, choice, len) == 0) {
-            return index;
+    for (size_t i = 0; i < count; i++) {
+        if (value != NULL && strcasecmp(value, choices[i]) == 0) {
+            return i;
         }
-        if (choice[len] == '\0') {
-            break;
-        }
-        choice += len + 1;
+        (void)snprintf(listed + strlen(listed), sizeof listed - strlen(listed), " %s", choices[i]);
     }
-    FAIL("--%s must be one of %s", option, choices);
+    FAIL("--%s must be one of:%s", option, listed);
 }
 
 /* Raw keys and ciphertexts are random bytes, so none looks like hex. */
@@ -157,10 +156,9 @@ static void write_bare(const arguments *args, const uint8_t *data, size_t len, f
 
 int run_convert(const arguments *args)
 {
-    const format to = choose("to", args->option[TO], "pem|der|raw|hex");
+    const format to = choose("to", args->option[TO], formats, COUNT(formats));
     const bool has_kind = args->option[KIND] != NULL;
-    const kind what =
-        has_kind ? choose("kind", args->option[KIND], "private|public|ciphertext") : PRIVATE;
+    const kind what = has_kind ? choose("kind", args->option[KIND], kinds, COUNT(kinds)) : PRIVATE;
     const gezi_key_kind key_kind = what == PRIVATE ? GEZI_KEY_PRIVATE : GEZI_KEY_PUBLIC;
     const algorithm alg =
         args->option[ALG] != NULL ? find_algorithm(args->option[ALG], WITH_KEYS) : (algorithm){0};

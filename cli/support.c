@@ -85,7 +85,7 @@ bool close_input(FILE *file, const char *path)
     if (failed) {
         report("%s: %s", input_name(path), strerror(errno));
     }
-    if (file != stdin) {
+    if (strcmp(path, "-") != 0) {
         (void)fclose(file);
     }
     return !failed;
@@ -103,5 +103,5 @@ bytes read_file(const char *path)
     if (!close_input(file, path)) {
         exit(EXIT_BAD_INPUT);
     }
-    return contents;
+    return contents; /* NOLINT(clang-analyzer-unix.Stream): close_input has closed it */
 }

@@ -17,6 +17,12 @@ def driver(request):
     return Driver(request.param)
 
 
+@pytest.fixture(params=cases(targets.QUICK, targets.DEEP))
+def native_driver(request):
+    """For work that would take minutes in an emulator."""
+    return Driver(request.param)
+
+
 @pytest.fixture(scope="session")
 def vectors():
     if "GEZI_VECTORS" not in os.environ:

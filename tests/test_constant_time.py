@@ -1,4 +1,4 @@
-"""No branch, address or division depends on a secret. docs/security.md says what each check sees."""
+"""No branch, address or division depends on a secret. docs/security.md has the limits."""
 
 import re
 
@@ -35,7 +35,7 @@ LEAKS = {
     "branch on rejection": (
         "schemes/ml_kem/ml_kem.c",
         COPY,
-        "if (mismatch) memcpy(job->secret_out, k_bar, 32);",
+        'if (mismatch) __asm__ volatile("nop");',
     ),
 }
 

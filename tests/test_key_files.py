@@ -134,7 +134,7 @@ def test_no_cut_file_is_read(driver):
     assert statuses == {"FILE_NO_KEY", "FILE_TRUNCATED"}
 
 
-def test_fuzzed_files_are_refused_or_hold_the_key_that_is_read(driver):
+def test_fuzzed_files_are_refused_or_hold_the_key_that_is_read(native_driver):
     source = random.Random(3)
     originals = [KEY_DER, PUB_DER, der.private_key(NAME, SEED, SK), der.certificate(NAME, PK)]
     files = []
@@ -147,6 +147,6 @@ def test_fuzzed_files_are_refused_or_hold_the_key_that_is_read(driver):
             )
         files.append(bytes(file))
     wrapped = [pem(source.choice(["PRIVATE KEY", "CERTIFICATE"]), file) for file in files]
-    replies = driver.ask([("key_decode", file, ANY) for file in files + wrapped])
+    replies = native_driver.ask([("key_decode", file, ANY) for file in files + wrapped])
     for file, (status, *key) in zip(files + files, replies, strict=True):
         assert key[2] in file if status == "OK" else not key

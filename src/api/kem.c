@@ -100,12 +100,13 @@ static void run_requests(const gezi_kem *kem, gezi_kem_operation operation, requ
         if (r->job.status == GEZI_OK && seeded) {
             r->job.status = run_seeded(kem, operation, r->job);
         } else if (r->job.status == GEZI_OK) {
+            owners[job_count] = r;
+            jobs[job_count] = r->job;
             if (r->draws_coins) {
-                r->job.coins = coins + drawn;
+                jobs[job_count].coins = coins + drawn;
                 drawn += right.coins;
             }
-            owners[job_count] = r;
-            jobs[job_count++] = r->job;
+            job_count++;
         }
     }
     const gezi_status entropy = gezi_random(coins, drawn);

@@ -134,6 +134,8 @@ gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len, c
         status = GEZI_ERR_ARGUMENT;
     } else if (file_len > GEZI_KEY_FILE_LIMIT) {
         status = GEZI_ERR_FILE_TOO_LARGE;
+    } else if (file_len == 0) {
+        status = GEZI_ERR_FILE_NO_KEY;
     } else if (buffer_len < file_len) {
         status = GEZI_ERR_LENGTH;
     } else {

@@ -49,7 +49,9 @@ GEZI_INLINE void gezi_spread_taint(const void *bytes, size_t len)
 /* Hides a value from the optimizer, which could otherwise turn a mask back into a branch. */
 GEZI_INLINE uint32_t gezi_ct_barrier(uint32_t value)
 {
-#if !defined(GEZI_TAINT_MSAN) /* which reports any secret operand of inline assembly */
+#if defined(GEZI_TAINT_MSAN) /* which reports secret operands of assembly, and follows no carry */
+    gezi_spread_taint(&value, sizeof value);
+#else
     __asm__("" : "+r"(value));
 #endif
     return value;

@@ -9,10 +9,10 @@
 #if !defined(__OPTIMIZE__)
 enum { KERNEL_STACK_BYTES = GEZI_SMALL ? 2048 : 24576 };
 #else
-enum { KERNEL_STACK_BYTES = GEZI_SMALL ? 768 : 2304 };
+enum { KERNEL_STACK_BYTES = GEZI_SMALL ? 1024 : 2304 };
 #endif
 
-#if __has_attribute(zero_call_used_regs) && defined(__x86_64__)
+#if __has_attribute(zero_call_used_regs) && (defined(__x86_64__) || defined(__i386__))
 #define ZEROES_REGISTERS __attribute__((zero_call_used_regs("all-gpr")))
 #elif __has_attribute(zero_call_used_regs) && defined(__aarch64__)
 #define ZEROES_REGISTERS __attribute__((zero_call_used_regs("all")))

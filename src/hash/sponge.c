@@ -84,7 +84,7 @@ static void start(gezi_sponge *sponge, gezi_stream *stream)
 static void step(gezi_sponge *sponge)
 {
     const size_t lanes = gezi_keccak_lanes();
-    gezi_keccak_state *states[GEZI_KECCAK_MAX_LANES];
+    gezi_keccak_state *states[GEZI_KECCAK_MAX_LANES] = {0};
     size_t count = 0;
 
     GEZI_UNROLL

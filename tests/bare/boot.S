@@ -1,4 +1,4 @@
-/* A PC boot sector that enters long mode with AVX-512 on, and calls the program at 1 MiB. */
+/* A PC boot sector that enters long mode with AVX-512 on, loads the disk at 1 MiB and calls it. */
     .code16
     .globl _start
 _start:
@@ -31,7 +31,35 @@ long_mode:
     xor %edx, %edx
     mov $0xE7, %eax /* the x87, SSE, AVX and AVX-512 state */
     xsetbv
-    mov $0x1000000, %esp
+    mov $0x100000, %edi
+    xor %ebx, %ebx
+next_sector: /* by ATA programmed input, since Bochs preloads only 128 KiB correctly */
+    mov %ebx, %eax
+    or $0xE0000000, %eax /* the first disk, by block address */
+    mov $0x1F3, %dx
+    .rept 4
+    out %al, %dx
+    shr $8, %eax
+    inc %dx
+    .endr
+    mov $0x1F2, %dx
+    mov $1, %al
+    out %al, %dx
+    mov $0x1F7, %dx
+    mov $0x20, %al /* READ SECTORS */
+    out %al, %dx
+1:  in %dx, %al
+    and $0x88, %al
+    cmp $0x08, %al /* not busy, and data is ready */
+    jne 1b
+    mov $0x1F0, %dx
+    mov $128, %ecx
+    rep insl
+    inc %ebx
+    cmp sector_count, %ebx
+    jb next_sector
+
+    mov $0x8000000, %esp
     mov $0x100000, %eax
     call *%rax
 
@@ -41,5 +69,7 @@ descriptors: /* the first entry is unused, so it holds the table's limit and bas
     .word 0
     .quad 0x00209A0000000000
 
-    .org 510
+    .org 506
+sector_count: /* filled in for each run */
+    .long 0
     .word 0xAA55

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Where tests/support/bochs.py loads the input, after its length, and where memory is free. */
-enum { INPUT = 0x1000000, HEAP = 0x3000000, CONSOLE_PORT = 0xE9, POWER_PORT = 0x8900 };
+enum { INPUT = 0x200000, HEAP = 0x3000000, CONSOLE_PORT = 0xE9, POWER_PORT = 0x8900 };
 
 static uintptr_t heap_used;
 

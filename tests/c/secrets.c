@@ -1,7 +1,5 @@
 #include "secrets.h"
 
-#include "base/ct.h"
-
 enum { ROOM = 8192, BATCH = 9 };
 
 static const gezi_kem *kem;
@@ -83,25 +81,26 @@ static void decaps_batch(void)
     MUST(gezi_kem_decaps_batch(kem, items, BATCH));
 }
 
-static void through_key_file(gezi_key key)
+static void through_key_file(gezi_key key, gezi_key_format format)
 {
     size_t len;
 
-    MUST(gezi_key_encode(file, sizeof file, &len, &key, GEZI_FORMAT_PEM));
+    MUST(gezi_key_encode(file, sizeof file, &len, &key, format));
     MUST(gezi_key_decode(&key, first[0], ROOM, file, len, GEZI_KEY_PRIVATE));
 }
 
 static void kem_seed_file(void)
 {
-    through_key_file((gezi_key){kem->name, GEZI_KEY_PRIVATE, seed, kem->seed_len});
+    through_key_file((gezi_key){kem->name, GEZI_KEY_PRIVATE, seed, kem->seed_len}, GEZI_FORMAT_PEM);
 }
 
 static void kem_expanded_file(void)
 {
     keygen();
-    /* The stored hash of the public key is public. */
-    gezi_declassify(second[0] + kem->sk_len - 64, 32);
-    through_key_file((gezi_key){kem->name, GEZI_KEY_PRIVATE, second[0], kem->sk_len});
+    /* DER, since a base64 digit would carry the taint from a secret byte to its public neighbour.
+     */
+    through_key_file((gezi_key){kem->name, GEZI_KEY_PRIVATE, second[0], kem->sk_len},
+                     GEZI_FORMAT_DER);
 }
 
 static void digest(void)

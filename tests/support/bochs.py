@@ -9,12 +9,11 @@ from pathlib import Path
 from .builds import ROOT, Target, build, run
 
 SETTINGS = """\
-megs: 128
+megs: 160
 cpu: model=tigerlake, reset_on_triple_fault=0
 floppya: 1_44=boot.img, status=inserted
 boot: floppy
-optramimage1: file=program.bin, address=0x100000
-optramimage2: file=input.bin, address=0x1000000
+ata0-master: type=disk, path=disk.img, mode=flat
 port_e9_hack: enabled=1
 display_library: term
 sound: driver=dummy
@@ -22,19 +21,20 @@ speaker: enabled=0
 log: log.txt
 panic: action=fatal
 """
-FLAT = ["-nostdlib", "-static", "-no-pie", "-Wl,--oformat=binary,--build-id=none"]
+CYLINDER = 16 * 63 * 512
+BARE = ["-nostdlib", "-static", "-no-pie", "-Wl,--build-id=none"]
 
 
 @cache
 def image(name):
     folder, bare = build("host"), ROOT / "tests/bare"
     boot, program = folder / "boot.bin", folder / f"{name}.bin"
-    run("cc", *FLAT, "-Wl,-Ttext=0x7c00", bare / "boot.S", "-o", boot)
+    run("cc", *BARE, "-Wl,--oformat=binary,-Ttext=0x7c00", bare / "boot.S", "-o", boot)
     run(
-        *("cc", "-O1", "-ffreestanding", "-Wall", "-Wextra", "-Werror", *FLAT[:3]),
+        *("cc", "-O1", "-ffreestanding", "-Wall", "-Wextra", "-Werror", *BARE),
         *(f"-I{ROOT}/src", f"-I{ROOT}/include", "-T", bare / "program.ld", bare / "runtime.c"),
         *(folder / f"tests/c/lib{name}_objects.a", folder / "libgezi.a", "-lgcc"),
-        *("-Wl,--build-id=none", "-o", program),
+        *("-o", program),
     )
     run("objcopy", "-O", "binary", program)
     return boot.read_bytes()[:512], program.read_bytes()
@@ -49,11 +49,13 @@ class Bochs(Target):
 
     def attempt(self, program, stdin=b""):
         boot, code = program
+        assert len(code) <= 1 << 20
+        disk = code.ljust(1 << 20, b"\0") + len(stdin).to_bytes(4, "little") + stdin
+        boot = boot[:506] + (-(-len(disk) // 512)).to_bytes(4, "little") + boot[510:]
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             (folder / "boot.img").write_bytes(boot.ljust(1440 * 1024, b"\0"))
-            (folder / "program.bin").write_bytes(code)
-            (folder / "input.bin").write_bytes(len(stdin).to_bytes(4, "little") + stdin)
+            (folder / "disk.img").write_bytes(disk + bytes(-len(disk) % CYLINDER))
             (folder / "settings").write_text(SETTINGS)
             (folder / "debugger").write_text("c\n")
             result = subprocess.run(

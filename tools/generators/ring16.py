@@ -1,4 +1,4 @@
-"""Constants and twiddle tables for 16-bit rings with a seven-layer NTT, and their range analysis."""
+"""Constants and twiddle tables for 16-bit rings with a seven-layer NTT, and their ranges."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

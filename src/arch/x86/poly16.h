@@ -39,7 +39,7 @@ void POLY_KERNEL(binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
     GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {
         const vec fields = vec_unpack(bytes, 2 * eta, i);
-        const vec high = VEC(srli_epi16)(fields, (int)eta);
+        const vec high = VEC(srli_epi16)(fields, (uint8_t)eta);
 
         vec_store(out, i,
                   vec_sub(vec_shuffle_bytes(weights, fields & low_bits),

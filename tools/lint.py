@@ -1,0 +1,76 @@
+"""Runs the formatters and linters over all code. With --format, rewrites files instead."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+FOLDERS = ["bench", "cli", "examples", "include", "python", "src", "tests"]
+IPP = "ipp-crypto-include==2026.2.0"
+
+
+def run(*command: str | Path) -> bool:
+    result = subprocess.run(
+        command, cwd=ROOT, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+    if result.returncode != 0:
+        print(result.stdout)
+    return result.returncode == 0
+
+
+def python(*arguments: str | Path) -> bool:
+    return run(sys.executable, *arguments)
+
+
+def sources(*suffixes: str) -> list[Path]:
+    return sorted(
+        path for folder in FOLDERS for path in (ROOT / folder).rglob("*") if path.suffix in suffixes
+    )
+
+
+def clang_tidy() -> bool:
+    peer_headers = ROOT / "build/peers/headers"
+    if not run("cmake", "--preset", "clang"):
+        return False
+    if not peer_headers.exists():
+        python(
+            "-m", "pip", "install", "--no-deps", "--ignore-installed", "--prefix", peer_headers, IPP
+        )
+    databases = {
+        entry["file"]: folder
+        for folder in ("build/python", "build/clang")
+        for entry in json.loads((ROOT / folder / "compile_commands.json").read_text())
+    }
+    # For the benchmark and the bare-metal runtime, which those builds leave out.
+    plain = ["--", "-Wall", "-Wextra", "-Iinclude", "-Isrc", f"-isystem{peer_headers}/include"]
+
+    def check(path: Path) -> bool:
+        flags = ["-p", databases[str(path)]] if str(path) in databases else plain
+        return run("clang-tidy-19", "--quiet", path, *flags)
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        return all(list(pool.map(check, sources(".c", ".cpp"))))
+
+
+def main() -> None:
+    c_files = sources(".c", ".h", ".cpp")
+    if sys.argv[1:] == ["--format"]:
+        sys.exit(not (run("clang-format-19", "-i", *c_files) and python("-m", "ruff", "format")))
+    verdicts = {
+        "generated sources": python("tools/generate.py", "--check"),
+        "clang-format": run("clang-format-19", "--dry-run", "--Werror", *c_files),
+        "ruff format": python("-m", "ruff", "format", "--check"),
+        "ruff": python("-m", "ruff", "check"),
+        "mypy": python("-m", "mypy"),
+        "clang-tidy": clang_tidy(),
+    }
+    for name, passed in verdicts.items():
+        print(f"{name}: {'passed' if passed else 'FAILED'}")
+    sys.exit(not all(verdicts.values()))
+
+
+if __name__ == "__main__":
+    main()
