@@ -35,10 +35,9 @@ gezi_status gezi_hash_digest(const gezi_hash *hash, uint8_t *out, size_t out_len
         return status;
     }
     hash->scheme->init(state, hash);
-    hash->scheme->update(state, msg, msg_len);
-    hash->scheme->output(state, out, out_len);
+    GEZI_RUN_AND_WIPE(NULL, hash->scheme->update(state, msg, msg_len),
+                      hash->scheme->output(state, out, out_len));
     gezi_wipe(state, sizeof state);
-    gezi_wipe_traces(GEZI_STACK_UNMARKED);
     return GEZI_OK;
 }
 
@@ -66,8 +65,7 @@ gezi_status gezi_hash_update(gezi_hash_stream *stream, const uint8_t *msg, size_
     if (self->phase != ABSORBING) {
         return GEZI_ERR_STATE;
     }
-    self->hash->scheme->update(self->state, msg, msg_len);
-    gezi_wipe_traces(GEZI_STACK_UNMARKED);
+    GEZI_RUN_AND_WIPE(NULL, self->hash->scheme->update(self->state, msg, msg_len));
     return GEZI_OK;
 }
 
@@ -87,11 +85,10 @@ static gezi_status draw(uint8_t *out, size_t out_len, hash_stream *self, bool is
         return status;
     }
     self->phase = SQUEEZING;
-    self->hash->scheme->output(self->state, out, out_len);
+    GEZI_RUN_AND_WIPE(NULL, self->hash->scheme->output(self->state, out, out_len));
     if (is_last) {
         gezi_wipe(self, sizeof(gezi_hash_stream));
     }
-    gezi_wipe_traces(GEZI_STACK_UNMARKED);
     return GEZI_OK;
 }
 

@@ -91,8 +91,8 @@ static GEZI_NOINLINE gezi_status check_parts(const gezi_key_algorithm *algorithm
 gezi_status gezi_key_parts_check(const gezi_key_algorithm *algorithm, const gezi_key_parts *parts)
 {
     gezi_stack_mark mark = GEZI_STACK_UNMARKED;
-    const gezi_status status = check_parts(algorithm, parts, &mark);
+    gezi_status status;
 
-    gezi_wipe_traces(mark);
+    GEZI_RUN_AND_WIPE(&mark, status = check_parts(algorithm, parts, &mark));
     return status;
 }

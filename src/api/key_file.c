@@ -139,8 +139,7 @@ gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len, c
     } else if (buffer_len < file_len) {
         status = GEZI_ERR_LENGTH;
     } else {
-        status = decode(key, buffer, (gezi_span){file, file_len}, wanted);
-        gezi_wipe_traces(GEZI_STACK_UNMARKED);
+        GEZI_RUN_AND_WIPE(NULL, status = decode(key, buffer, (gezi_span){file, file_len}, wanted));
     }
     if (status != GEZI_OK) {
         gezi_clear_output(key, sizeof *key);
@@ -197,8 +196,7 @@ gezi_status gezi_key_encode(uint8_t *file, size_t capacity, size_t *file_len, co
         status = gezi_key_check(key);
     }
     if (status == GEZI_OK) {
-        status = encode(file, capacity, file_len, key, format);
-        gezi_wipe_traces(GEZI_STACK_UNMARKED);
+        GEZI_RUN_AND_WIPE(NULL, status = encode(file, capacity, file_len, key, format));
     }
     if (status != GEZI_OK) {
         gezi_clear_output(file, capacity);

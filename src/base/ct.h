@@ -31,8 +31,8 @@ GEZI_INLINE uint32_t gezi_declassified(uint32_t value)
 }
 
 /*
- * MemorySanitizer cannot see into assembly. After a kernel has mixed these bytes in place, this
- * makes them all secret if any was.
+ * Makes these bytes all secret if any bit is. MemorySanitizer cannot see into assembly, and does
+ * not follow carries, products or shuffles from one bit to the next.
  */
 GEZI_INLINE void gezi_spread_taint(const void *bytes, size_t len)
 {
@@ -49,7 +49,7 @@ GEZI_INLINE void gezi_spread_taint(const void *bytes, size_t len)
 /* Hides a value from the optimizer, which could otherwise turn a mask back into a branch. */
 GEZI_INLINE uint32_t gezi_ct_barrier(uint32_t value)
 {
-#if defined(GEZI_TAINT_MSAN) /* which reports secret operands of assembly, and follows no carry */
+#if defined(GEZI_TAINT_MSAN) /* which reports secret operands of assembly */
     gezi_spread_taint(&value, sizeof value);
 #else
     __asm__("" : "+r"(value));

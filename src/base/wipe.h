@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/config.h"
+#include "base/ct.h"
 
 #include <gezi/common.h>
 
@@ -32,11 +32,26 @@ GEZI_INLINE void gezi_stack_exempt(gezi_stack_mark *mark, const void *array, siz
     mark->exempt_len = len;
 }
 
+/* More than the frame of gezi_wipe_traces, whose padding that function cannot reach. */
+enum { GEZI_STACK_GAP = 128 };
+
+void gezi_wipe_traces(const gezi_stack_mark *mark);
+
 /*
- * Zeroes the stack from the caller's frame to the mark, a kernel's depth beyond that, and the
- * scratch registers. The functions that held secrets must not be inlined into the caller.
+ * Runs statements that may lower a mark, which is NULL if they call only kernels. Then zeroes the
+ * stack down to it, a kernel's depth beyond that, and the scratch registers. The functions that
+ * hold secrets must not be inlined.
  */
-void gezi_wipe_traces(gezi_stack_mark mark);
+#define GEZI_RUN_AND_WIPE(mark, ...)                                                               \
+    do {                                                                                           \
+        {                                                                                          \
+            uint8_t gap[gezi_ct_barrier(GEZI_STACK_GAP)];                                          \
+            __asm__ volatile("" : : "r"(gap));                                                     \
+            __VA_ARGS__;                                                                           \
+            __asm__ volatile("" : : "r"(gap));                                                     \
+        }                                                                                          \
+        gezi_wipe_traces(mark);                                                                    \
+    } while (0)
 
 /* Zeroes the output of a failed call, which may be missing. */
 static inline void gezi_clear_output(void *out, size_t len)

@@ -106,5 +106,6 @@ GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const
 
         _mm512_mask_storeu_epi8(bytes, (1ULL << 4 * bits) - 1,
                                 _mm512_permutexvar_epi8(kept, eights));
+        gezi_spread_taint(bytes, 4 * bits);
     }
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "arch/x86/kernels.h"
+#include "base/ct.h"
 
 enum { LANES = sizeof(vec) / sizeof(int16_t), VECTORS = GEZI_N / LANES };
 
@@ -27,6 +28,7 @@ GEZI_INLINE vec vec_load(const void *array, size_t i)
 
 GEZI_INLINE void vec_store(void *array, size_t i, vec value)
 {
+    gezi_spread_taint(&value, sizeof value);
     ((unaligned_vec *)array)[i] = value;
 }
 

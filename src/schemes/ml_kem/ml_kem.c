@@ -104,7 +104,8 @@ static void request_j(ml_kem_call *call, gezi_stream *stream, uint8_t *k_bar, co
 /* The hash check of section 7.3. Both sides are hashes of the public key. */
 static void check_h(gezi_kem_job *job, const uint8_t *computed, const uint8_t *stored)
 {
-    if (gezi_ct_mask_differ(computed, stored, ML_KEM_SEED) != 0) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): a prepared key is never NULL */
+    if (memcmp(computed, stored, ML_KEM_SEED) != 0) {
         job->status = GEZI_ERR_PRIVATE_KEY;
     }
 }
