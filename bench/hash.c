@@ -4,15 +4,17 @@
 enum { MESSAGES = 2, MESSAGE_LEN = 1 << 20 };
 
 static uint8_t messages[MESSAGES][MESSAGE_LEN];
+static const gezi_hash *hash;
+static uint8_t *(*aws_hash)(const uint8_t *msg, size_t len, uint8_t *out);
 
-static void sha3(uint8_t *out, size_t i)
+static void digest(uint8_t *out, size_t i)
 {
-    MUST(gezi_hash_digest(&gezi_sha3_256, out, 32, messages[i], MESSAGE_LEN));
+    MUST(gezi_hash_digest(hash, out, hash->digest_len, messages[i], MESSAGE_LEN));
 }
 
-static void aws_sha3(uint8_t *out, size_t i)
+static void aws_digest(uint8_t *out, size_t i)
 {
-    AWS_LC(SHA3_256)(messages[i], MESSAGE_LEN, out);
+    aws_hash(messages[i], MESSAGE_LEN, out);
 }
 
 static void ipp_sha3(uint8_t *out, size_t i)
@@ -20,11 +22,18 @@ static void ipp_sha3(uint8_t *out, size_t i)
     ippsHashMessage_rmf(messages[i], MESSAGE_LEN, out, ippsHashMethod_SHA3_256());
 }
 
+#define RACE_AWS(ours, theirs, ...)                                                                \
+    (hash = &(ours), aws_hash = AWS_LC(theirs),                                                    \
+     race((race_course){hash->name, MESSAGES},                                                     \
+          (race_row){"1 MiB", hash->digest_len, digest, "AWS-LC", aws_digest,                      \
+                     .target = {__VA_ARGS__}}))
+
 void race_hashes(void)
 {
-    const race_course course = {"SHA3-256", MESSAGES};
-
     fill_inputs(messages, sizeof messages);
-    race(course, (race_row){"1 MiB", 32, sha3, "AWS-LC", aws_sha3, .target = {1, 1}});
-    race(course, (race_row){"1 MiB", 32, sha3, "Intel IPP", ipp_sha3, .target = {1, 1}});
+    RACE_AWS(gezi_sha256, SHA256, 0, 0);
+    RACE_AWS(gezi_sha512, SHA512, 0, 0);
+    RACE_AWS(gezi_sha3_256, SHA3_256, 1, 1);
+    race((race_course){hash->name, MESSAGES},
+         (race_row){"1 MiB", 32, digest, "Intel IPP", ipp_sha3, .target = {1, 1}});
 }

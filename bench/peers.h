@@ -22,6 +22,24 @@ DECLARE_AWS_ML_KEM(512);
 DECLARE_AWS_ML_KEM(768);
 DECLARE_AWS_ML_KEM(1024);
 
+typedef int aws_sig_keygen(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
+typedef int aws_sig_sign(const uint8_t *sk, uint8_t *signature, size_t *signature_len,
+                         const uint8_t *msg, size_t msg_len, const uint8_t *prefix,
+                         size_t prefix_len, const uint8_t *coins);
+typedef int aws_sig_verify(const uint8_t *pk, const uint8_t *signature, size_t signature_len,
+                           const uint8_t *msg, size_t msg_len, const uint8_t *ctx, size_t ctx_len);
+
+#define DECLARE_AWS_ML_DSA(set)                                                                    \
+    aws_sig_keygen AWS_LC(ml_dsa_##set##_keypair_internal);                                        \
+    aws_sig_sign AWS_LC(ml_dsa_##set##_sign_internal);                                             \
+    aws_sig_verify AWS_LC(ml_dsa_##set##_verify)
+
+DECLARE_AWS_ML_DSA(44);
+DECLARE_AWS_ML_DSA(65);
+DECLARE_AWS_ML_DSA(87);
+
+uint8_t *AWS_LC(SHA256)(const uint8_t *msg, size_t len, uint8_t *out);
+uint8_t *AWS_LC(SHA512)(const uint8_t *msg, size_t len, uint8_t *out);
 uint8_t *AWS_LC(SHA3_256)(const uint8_t *msg, size_t len, uint8_t *out);
 
 /* ML-KEM-768, from peers/src/lib.rs. */

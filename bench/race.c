@@ -4,7 +4,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { PASSES = 101, MAX_OUT_LEN = 1 << 16 };
+enum { MAX_PASSES = 101, MIN_PASSES = 11, MAX_OUT_LEN = 1 << 16 };
 
 static _Alignas(64) uint8_t ours[MAX_OUT_LEN], theirs[MAX_OUT_LEN];
 
@@ -53,7 +53,8 @@ void race(race_course course, race_row row)
     const double target = strcmp(backend, "avx512") == 0 ? row.target.avx512
                           : strcmp(backend, "avx2") == 0 ? row.target.avx2
                                                          : 0;
-    timing passes[PASSES];
+    timing passes[MAX_PASSES];
+    size_t count = 0;
 
     REQUIRE(stride * row.out_len <= MAX_OUT_LEN && course.inputs % stride == 0);
     for (size_t input = 0; input < course.inputs; input += stride) {
@@ -69,14 +70,15 @@ void race(race_course course, race_row row)
             exit(EXIT_FAILURE);
         }
     }
-    for (size_t pass = 0; pass < PASSES; pass++) {
-        passes[pass].gezi_ns = pass_ns(row.gezi, ours, course.inputs, stride);
-        passes[pass].peer_ns = pass_ns(row.rival, theirs, course.inputs, 1);
+    for (const double end = now_ns() + 2e9;
+         count < MIN_PASSES || (count < MAX_PASSES && now_ns() < end); count++) {
+        passes[count].gezi_ns = pass_ns(row.gezi, ours, course.inputs, stride);
+        passes[count].peer_ns = pass_ns(row.rival, theirs, course.inputs, 1);
     }
     /* The host drifts, so the two times of one pass stay together. */
-    qsort(passes, PASSES, sizeof passes[0], by_ratio);
+    qsort(passes, count, sizeof passes[0], by_ratio);
     printf("{\"case\": \"%s %s\", \"peer\": \"%s\", \"gezi_ns\": %.1f, \"peer_ns\": %.1f, "
            "\"target\": %g}\n",
-           course.subject, row.name, row.peer, passes[PASSES / 2].gezi_ns,
-           passes[PASSES / 2].peer_ns, target);
+           course.subject, row.name, row.peer, passes[count / 2].gezi_ns, passes[count / 2].peer_ns,
+           target);
 }

@@ -39,4 +39,5 @@ void fill_inputs(void *inputs, size_t len);
 
 /* The groups. */
 void race_ml_kem(void);
+void race_ml_dsa(void);
 void race_hashes(void);

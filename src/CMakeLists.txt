@@ -16,6 +16,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
       -mavx512vbmi2 -mavx512ifma)
   set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "${avx2_flags}")
   set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "${avx512_flags}")
+  set_property(SOURCE arch/avx2/sha256.c APPEND PROPERTY COMPILE_OPTIONS -msha)
   list(APPEND sources ${dispatch} ${avx2} ${avx512})
 endif()
 

@@ -5,8 +5,9 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from generators import keccak, keccak_avx2, keccak_avx512, keccak_scalar, shuffles
+from generators import keccak, keccak_avx2, keccak_avx512, keccak_scalar, sha2, shuffles
 from generators.ring16 import Q3329, VectorTables
+from generators.ring32 import Q8380417
 
 SOURCES = Path(__file__).resolve().parent.parent / "src"
 
@@ -19,6 +20,11 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "lattice/q3329_tables.h": Q3329.portable_tables,
     "arch/avx2/q3329_tables.h": VectorTables(Q3329, units=8).text,
     "arch/avx512/q3329_tables.h": VectorTables(Q3329, units=16).text,
+    "hash/sha2_tables.h": sha2.tables,
+    "lattice/q8380417_constants.h": Q8380417.constants,
+    "lattice/q8380417_tables.h": Q8380417.portable_tables,
+    "arch/avx2/q8380417_tables.h": lambda: Q8380417.vector_tables(units=8),
+    "arch/avx512/q8380417_tables.h": lambda: Q8380417.vector_tables(units=16),
     "arch/avx2/shuffle_tables.h": shuffles.avx2,
     "arch/avx512/shuffle_tables.h": shuffles.avx512,
 }

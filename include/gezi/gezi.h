@@ -15,6 +15,8 @@
 #include <gezi/hash.h>
 #include <gezi/kem.h>
 #include <gezi/key_file.h>
+#include <gezi/ml_dsa.h>
 #include <gezi/ml_kem.h>
+#include <gezi/sig.h>
 
 #endif

@@ -4,7 +4,15 @@
 
 #include <gezi/common.h>
 
+#define GEZI_SHA224_BYTES 28
+#define GEZI_SHA256_BYTES 32
+#define GEZI_SHA384_BYTES 48
+#define GEZI_SHA512_BYTES 64
+#define GEZI_SHA512_224_BYTES 28
+#define GEZI_SHA512_256_BYTES 32
+#define GEZI_SHA3_224_BYTES 28
 #define GEZI_SHA3_256_BYTES 32
+#define GEZI_SHA3_384_BYTES 48
 #define GEZI_SHA3_512_BYTES 64
 
 /* A read-only descriptor. Only the library makes these. */
@@ -16,16 +24,29 @@ typedef struct {
     const struct gezi_hash_scheme *scheme;
 } gezi_hash;
 
+/* FIPS 180-4 and FIPS 202. */
+GEZI_API const gezi_hash gezi_sha224;
+GEZI_API const gezi_hash gezi_sha256;
+GEZI_API const gezi_hash gezi_sha384;
+GEZI_API const gezi_hash gezi_sha512;
+GEZI_API const gezi_hash gezi_sha512_224;
+GEZI_API const gezi_hash gezi_sha512_256;
+GEZI_API const gezi_hash gezi_sha3_224;
 GEZI_API const gezi_hash gezi_sha3_256;
+GEZI_API const gezi_hash gezi_sha3_384;
 GEZI_API const gezi_hash gezi_sha3_512;
 GEZI_API const gezi_hash gezi_shake128;
 GEZI_API const gezi_hash gezi_shake256;
 
-/* The hash of that name, in any case, or NULL. */
+/* The hash of that name, in any case, or NULL. "SHA256" and "SHA2-256" mean "SHA-256", and so on.
+ */
 GEZI_API const gezi_hash *gezi_hash_find(const char *name);
 
 /* Lists the hashes: counts from 0, and gives NULL after the last. */
 GEZI_API const gezi_hash *gezi_hash_at(size_t index);
+
+/* The digest's length, or for an XOF the least that gives its full strength. 0 for NULL. */
+GEZI_API size_t gezi_hash_full_len(const gezi_hash *hash);
 
 /* Hashes a whole message. */
 GEZI_CHECKED gezi_status gezi_hash_digest(const gezi_hash *hash, uint8_t *out, size_t out_len,

@@ -16,7 +16,7 @@ typedef enum { GEZI_FORMAT_PEM = 1, GEZI_FORMAT_DER = 2 } gezi_key_format;
 
 /* A view of a raw key, which owns nothing. */
 typedef struct {
-    const char *algorithm; /* a name for gezi_kem_find */
+    const char *algorithm; /* a name for gezi_kem_find or gezi_sig_find */
     gezi_key_kind kind;
     const uint8_t *raw; /* pk; or sk, as its seed where that is known */
     size_t raw_len;
@@ -34,8 +34,8 @@ GEZI_CHECKED gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t 
                                          gezi_key_kind wanted);
 
 /*
- * Checks a key more thoroughly than its use does: a private key that is not a seed must also open
- * a ciphertext made for its public half. Decoding and encoding both do this.
+ * Checks a key more thoroughly than its use does: the parts of a private key must all agree, and a
+ * KEM's must open a ciphertext made for its public half. Decoding and encoding both do this.
  */
 GEZI_CHECKED gezi_status gezi_key_check(const gezi_key *key);
 

@@ -1,6 +1,7 @@
 #include "hash/hash.h"
 
 #include "base/wipe.h"
+#include "hash/keccak.h"
 
 /* Arbitrary values, unlikely in a stream that was never started. */
 enum { ABSORBING = 0x4B7A19E3, SQUEEZING = 0x2C8F65D1 };
@@ -22,10 +23,18 @@ static gezi_status check_output(const gezi_hash *hash, const uint8_t *out, size_
     return out == NULL && out_len != 0 ? GEZI_ERR_ARGUMENT : GEZI_OK;
 }
 
+size_t gezi_hash_full_len(const gezi_hash *hash)
+{
+    if (hash == NULL) {
+        return 0;
+    }
+    return hash->digest_len != 0 ? hash->digest_len : GEZI_KECCAK_BYTES - hash->block_len;
+}
+
 gezi_status gezi_hash_digest(const gezi_hash *hash, uint8_t *out, size_t out_len,
                              const uint8_t *msg, size_t msg_len)
 {
-    const gezi_status status = hash == NULL || (msg == NULL && msg_len != 0)
+    const gezi_status status = hash == NULL || gezi_missing(msg, msg_len)
                                    ? GEZI_ERR_ARGUMENT
                                    : check_output(hash, out, out_len);
     GEZI_ALIGNED uint8_t state[GEZI_HASH_STATE_BYTES];
@@ -59,7 +68,7 @@ gezi_status gezi_hash_update(gezi_hash_stream *stream, const uint8_t *msg, size_
 {
     hash_stream *const self = (hash_stream *)stream;
 
-    if (stream == NULL || (msg == NULL && msg_len != 0)) {
+    if (stream == NULL || gezi_missing(msg, msg_len)) {
         return GEZI_ERR_ARGUMENT;
     }
     if (self->phase != ABSORBING) {

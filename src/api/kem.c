@@ -53,9 +53,9 @@ static gezi_status check(const request *r, const lengths *right, bool seeded)
         (len->coins != right->coins && !r->draws_coins)) {
         return GEZI_ERR_LENGTH;
     }
-    if ((len->public_out != 0 && job->public_out == NULL) ||
-        (len->secret_out != 0 && job->secret_out == NULL) || (len->key != 0 && job->key == NULL) ||
-        (len->ct != 0 && job->ct == NULL) || (len->coins != 0 && job->coins == NULL)) {
+    if (gezi_missing(job->public_out, len->public_out) ||
+        gezi_missing(job->secret_out, len->secret_out) || gezi_missing(job->key, len->key) ||
+        gezi_missing(job->ct, len->ct) || gezi_missing(job->coins, len->coins)) {
         return GEZI_ERR_ARGUMENT;
     }
     return GEZI_OK;
@@ -242,10 +242,7 @@ static gezi_status prepare(const gezi_kem *kem, bool private, void *key, size_t 
     if (status == GEZI_OK) {
         status = run_one(kem, private ? GEZI_KEM_PREPARE_PRIVATE : GEZI_KEM_PREPARE_PUBLIC, &r);
     }
-    if (status != GEZI_OK) {
-        gezi_clear_output(key, key_len);
-    }
-    return status;
+    return gezi_prepared_close(key, key_len, status);
 }
 
 gezi_status gezi_kem_prepare_public(const gezi_kem *kem, void *key, size_t key_len,

@@ -3,19 +3,31 @@
 #include "api/pem.h"
 #include "base/name.h"
 #include "schemes/kem.h"
+#include "schemes/sig.h"
 
 #include <string.h>
 
 bool gezi_key_algorithm_at(gezi_key_algorithm *algorithm, size_t index)
 {
-    const gezi_kem *const kem = gezi_kem_at(index);
+    const gezi_kem *kem;
 
-    if (kem != NULL) {
-        *algorithm = (gezi_key_algorithm){kem->name,     {kem->scheme->oid, kem->scheme->oid_len},
-                                          kem->pk_len,   kem->sk_len,
-                                          kem->seed_len, kem};
+    for (size_t i = 0; (kem = gezi_kem_at(i)) != NULL; i++) {
+        if (index-- == 0) {
+            *algorithm =
+                (gezi_key_algorithm){kem->name,     {kem->scheme->oid, kem->scheme->oid_len},
+                                     kem->pk_len,   kem->sk_len,
+                                     kem->seed_len, .kem = kem};
+            return true;
+        }
     }
-    return kem != NULL;
+    const gezi_sig *const sig = gezi_sig_at(index);
+
+    if (sig != NULL) {
+        *algorithm = (gezi_key_algorithm){sig->name,     {sig->scheme->oid, sig->scheme->oid_len},
+                                          sig->pk_len,   sig->sk_len,
+                                          sig->seed_len, .sig = sig};
+    }
+    return sig != NULL;
 }
 
 bool gezi_key_algorithm_find(gezi_key_algorithm *algorithm, const char *name)
@@ -72,11 +84,19 @@ static GEZI_NOINLINE gezi_status check_parts(const gezi_key_algorithm *algorithm
         return GEZI_ERR_FILE_KEY_LENGTH;
     }
     if (parts->seed.bytes != NULL) {
-        status = gezi_kem_keygen_derand(kem, pk, sizeof pk, sk, sizeof sk, parts->seed.bytes,
-                                        parts->seed.len);
+        status = kem != NULL ? gezi_kem_keygen_derand(kem, pk, sizeof pk, sk, sizeof sk,
+                                                      parts->seed.bytes, parts->seed.len)
+                             : gezi_sig_keygen_derand(algorithm->sig, pk, sizeof pk, sk, sizeof sk,
+                                                      parts->seed.bytes, parts->seed.len);
         if (status == GEZI_OK && !absent_or_equal(parts->sk, sk)) {
             status = GEZI_ERR_PRIVATE_KEY;
         }
+    } else if (kem == NULL) {
+        /* Any bytes of the right length are an ML-DSA public key. */
+        if (parts->sk.bytes == NULL) {
+            return GEZI_OK;
+        }
+        status = gezi_sig_public_key(algorithm->sig, pk, sizeof pk, parts->sk.bytes, parts->sk.len);
     } else if (parts->sk.bytes != NULL) {
         status = gezi_kem_public_key(kem, pk, sizeof pk, parts->sk.bytes, parts->sk.len);
         if (status == GEZI_OK) {

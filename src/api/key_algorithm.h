@@ -4,12 +4,14 @@
 #include "api/der.h"
 
 #include <gezi/kem.h>
+#include <gezi/sig.h>
 
 typedef struct {
     const char *name;
     gezi_span oid;
     size_t pk_len, sk_len, seed_len;
-    const gezi_kem *kem;
+    const gezi_kem *kem; /* one of these is set */
+    const gezi_sig *sig;
 } gezi_key_algorithm;
 
 /* These return whether there is such an algorithm. */

@@ -129,7 +129,7 @@ gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len, c
 {
     gezi_status status;
 
-    if (key == NULL || (buffer == NULL && buffer_len != 0) || (file == NULL && file_len != 0) ||
+    if (key == NULL || gezi_missing(buffer, buffer_len) || gezi_missing(file, file_len) ||
         (unsigned)wanted > GEZI_KEY_PUBLIC) {
         status = GEZI_ERR_ARGUMENT;
     } else if (file_len > GEZI_KEY_FILE_LIMIT) {
@@ -153,7 +153,7 @@ gezi_status gezi_key_check(const gezi_key *key)
     gezi_key_algorithm algorithm;
     gezi_key_parts parts = {0};
 
-    if (key == NULL || (key->raw == NULL && key->raw_len != 0) ||
+    if (key == NULL || gezi_missing(key->raw, key->raw_len) ||
         (key->kind != GEZI_KEY_PRIVATE && key->kind != GEZI_KEY_PUBLIC) ||
         !gezi_key_algorithm_find(&algorithm, key->algorithm)) {
         return GEZI_ERR_ARGUMENT;

@@ -2,14 +2,14 @@
  */
 #pragma once
 
-#include "base/config.h"
-
-#include <gezi/common.h>
+#include "base/wipe.h"
 
 /* Arbitrary values, unlikely in memory that was never prepared. */
 typedef enum {
     GEZI_PREPARED_KEM_PUBLIC = 0x6E5A31C7,
     GEZI_PREPARED_KEM_PRIVATE = 0x19D4B26B,
+    GEZI_PREPARED_SIG_PUBLIC = 0x53C8E90D,
+    GEZI_PREPARED_SIG_PRIVATE = 0x2A7F46B5,
 } gezi_prepared_kind;
 
 typedef struct {
@@ -42,6 +42,15 @@ GEZI_INLINE gezi_status gezi_prepared_open(uint8_t **body, void *key, size_t key
     *(gezi_prepared_header *)key = (gezi_prepared_header){kind, offset, descriptor};
     *body = (uint8_t *)key + offset;
     return GEZI_OK;
+}
+
+/* Zeroes the key if preparing it failed. */
+GEZI_INLINE gezi_status gezi_prepared_close(void *key, size_t key_len, gezi_status status)
+{
+    if (status != GEZI_OK) {
+        gezi_clear_output(key, key_len);
+    }
+    return status;
 }
 
 GEZI_INLINE gezi_status gezi_prepared_use(const void **descriptor, const uint8_t **body,

@@ -3,6 +3,28 @@
 
 #include <gezi/gezi.h>
 
+/* Other spellings in common use. */
+static const char *canonical_name(const char *name)
+{
+    static const char *const spellings[][3] = {
+        {"SHA-224", "SHA224", "SHA2-224"},
+        {"SHA-256", "SHA256", "SHA2-256"},
+        {"SHA-384", "SHA384", "SHA2-384"},
+        {"SHA-512", "SHA512", "SHA2-512"},
+        {"SHA-512/224", "SHA512-224", "SHA2-512/224"},
+        {"SHA-512/256", "SHA512-256", "SHA2-512/256"},
+        {"SHAKE128", "SHAKE-128", "SHAKE_128"},
+        {"SHAKE256", "SHAKE-256", "SHAKE_256"},
+    };
+
+    for (size_t i = 0; name != NULL && i < GEZI_COUNT(spellings); i++) {
+        if (gezi_same_name(name, spellings[i][1]) || gezi_same_name(name, spellings[i][2])) {
+            return spellings[i][0];
+        }
+    }
+    return name;
+}
+
 /* Defines gezi_FAMILY_at and gezi_FAMILY_find over a list of descriptors. */
 #define REGISTER(family, ...)                                                                      \
     const gezi_##family *gezi_##family##_at(size_t index)                                          \
@@ -14,6 +36,7 @@
                                                                                                    \
     const gezi_##family *gezi_##family##_find(const char *name)                                    \
     {                                                                                              \
+        name = canonical_name(name);                                                               \
         for (size_t i = 0; name != NULL && gezi_##family##_at(i) != NULL; i++) {                   \
             if (gezi_same_name(name, gezi_##family##_at(i)->name)) {                               \
                 return gezi_##family##_at(i);                                                      \
@@ -23,4 +46,7 @@
     }
 
 REGISTER(kem, &gezi_ml_kem_512, &gezi_ml_kem_768, &gezi_ml_kem_1024)
-REGISTER(hash, &gezi_sha3_256, &gezi_sha3_512, &gezi_shake128, &gezi_shake256)
+REGISTER(sig, &gezi_ml_dsa_44, &gezi_ml_dsa_65, &gezi_ml_dsa_87)
+REGISTER(hash, &gezi_sha224, &gezi_sha256, &gezi_sha384, &gezi_sha512, &gezi_sha512_224,
+         &gezi_sha512_256, &gezi_sha3_224, &gezi_sha3_256, &gezi_sha3_384, &gezi_sha3_512,
+         &gezi_shake128, &gezi_shake256)

@@ -22,6 +22,8 @@ const char *gezi_status_message(gezi_status status)
         return "the public key is damaged: it is not a valid encoding";
     case GEZI_ERR_PRIVATE_KEY:
         return "the private key is damaged: its parts disagree";
+    case GEZI_ERR_SIGNATURE:
+        return "the signature does not match the message, the context and the key";
     case GEZI_ERR_FILE_TOO_LARGE:
         return "the file is over 1 MiB, too large for a key file; copy the key to a file of its "
                "own";

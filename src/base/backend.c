@@ -47,6 +47,13 @@ static bool is_half_width(void)
     return __get_cpuid(0x8000001A, &a, &b, &c, &d) && has_all(a, 1U << 2);
 }
 
+static bool has_sha(void)
+{
+    unsigned a, b, c, d;
+
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && has_all(b, bit_SHA);
+}
+
 static gezi_backend_id cap_from_environment(void)
 {
     const char *name = getenv("GEZI_BACKEND");
@@ -64,8 +71,10 @@ gezi_cpu gezi_cpu_detect(void)
 {
     const gezi_backend_id best = best_supported();
     const gezi_backend_id cap = cap_from_environment();
-    const gezi_cpu cpu = {
-        .known = true, .chosen = (uint8_t)(best < cap ? best : cap), .half_width = is_half_width()};
+    const gezi_cpu cpu = {.known = true,
+                          .chosen = (uint8_t)(best < cap ? best : cap),
+                          .half_width = is_half_width(),
+                          .sha = has_sha()};
 
     atomic_store_explicit(&gezi_cpu_cache, cpu, memory_order_relaxed);
     return cpu;

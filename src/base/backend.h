@@ -6,6 +6,14 @@
 /* A processor that runs one of these runs all before it. */
 typedef enum { GEZI_PORTABLE, GEZI_AVX2, GEZI_AVX512, GEZI_BACKENDS } gezi_backend_id;
 
+/*
+ * A family lists its kernels once, as X(type, name, prefix). These make of that list the members
+ * of a table, the declarations of one back end's functions, and its entries in the table.
+ */
+#define GEZI_MEMBER(type, name, prefix) type *name; /* NOLINT(bugprone-macro-parentheses) */
+#define GEZI_DECLARE(type, name, prefix) type prefix##_##name;
+#define GEZI_ENTRY(type, name, prefix) .name = prefix##_##name,
+
 #if GEZI_X86_BACKENDS
 
 #include <stdatomic.h>
@@ -14,7 +22,7 @@ typedef struct {
     uint8_t known;
     uint8_t chosen; /* the best back end that processor and system allow, capped by GEZI_BACKEND */
     uint8_t half_width; /* the processor runs a 512-bit operation as two halves */
-    uint8_t unused;     /* four bytes load atomically */
+    uint8_t sha;        /* it has the SHA extensions */
 } gezi_cpu;
 
 /* The library's only mutable global. Threads that race to set it store the same value. */

@@ -32,5 +32,11 @@
 
 #define GEZI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+/* NULL is a buffer only when it is empty. */
+GEZI_INLINE bool gezi_missing(const void *buffer, size_t len)
+{
+    return buffer == NULL && len != 0;
+}
+
 _Static_assert((-1 >> 1) == -1 && (int16_t)0x8000 == INT16_MIN,
                "signed shifts and conversions must be two's complement");

@@ -1,7 +1,3 @@
 #include "arch/x86/kernels.h"
 
-const gezi_poly16_kernels gezi_poly16_backends[GEZI_BACKENDS] = {
-    [GEZI_PORTABLE] = GEZI_POLY16_KERNELS(portable),
-    [GEZI_AVX2] = GEZI_POLY16_KERNELS(avx2),
-    [GEZI_AVX512] = GEZI_POLY16_KERNELS(avx512),
-};
+const gezi_poly16_kernels gezi_poly16_backends[GEZI_BACKENDS] = GEZI_X86_TABLE(GEZI_POLY16, poly16);

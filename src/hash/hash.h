@@ -13,4 +13,6 @@ struct gezi_hash_scheme {
     void (*update)(void *state, const uint8_t *msg, size_t len);
     /* Ends the message. Only an XOF is asked more than once. */
     void (*output)(void *state, uint8_t *out, size_t len);
+    /* Its object identifier is 2.16.840.1.101.3.4.2.arc, or it has none there and this is 0. */
+    uint8_t nist_arc;
 };

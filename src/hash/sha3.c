@@ -22,9 +22,17 @@ static void output(void *state, uint8_t *out, size_t len)
     gezi_stream_draw(NULL, state, out, len);
 }
 
-static const struct gezi_hash_scheme sha3 = {init, update, output};
+#define SHA3(name, digest_len, rate, arc)                                                          \
+    {                                                                                              \
+        name, "standard", digest_len, rate, &(const struct gezi_hash_scheme)                       \
+        {                                                                                          \
+            init, update, output, arc                                                              \
+        }                                                                                          \
+    }
 
-const gezi_hash gezi_sha3_256 = {"SHA3-256", "standard", 32, GEZI_SHA3_256_RATE, &sha3};
-const gezi_hash gezi_sha3_512 = {"SHA3-512", "standard", 64, GEZI_SHA3_512_RATE, &sha3};
-const gezi_hash gezi_shake128 = {"SHAKE128", "standard", 0, GEZI_SHAKE128_RATE, &sha3};
-const gezi_hash gezi_shake256 = {"SHAKE256", "standard", 0, GEZI_SHAKE256_RATE, &sha3};
+const gezi_hash gezi_sha3_224 = SHA3("SHA3-224", 28, 144, 7);
+const gezi_hash gezi_sha3_256 = SHA3("SHA3-256", 32, GEZI_SHA3_256_RATE, 8);
+const gezi_hash gezi_sha3_384 = SHA3("SHA3-384", 48, 104, 9);
+const gezi_hash gezi_sha3_512 = SHA3("SHA3-512", 64, GEZI_SHA3_512_RATE, 10);
+const gezi_hash gezi_shake128 = SHA3("SHAKE128", 0, GEZI_SHAKE128_RATE, 11);
+const gezi_hash gezi_shake256 = SHA3("SHAKE256", 0, GEZI_SHAKE256_RATE, 12);

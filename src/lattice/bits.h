@@ -1,4 +1,4 @@
-/* Fields of up to 16 bits in a byte string, lowest bit first. Only the widths steer branches. */
+/* Fields of up to 24 bits in a byte string, lowest bit first. Only the widths steer branches. */
 #pragma once
 
 #include "base/config.h"

@@ -22,22 +22,14 @@ typedef void gezi_poly16_combine(gezi_poly16 *out, const gezi_poly16 *a, const g
  */
 typedef void gezi_poly16_binomial(gezi_poly16 *out, const uint8_t *bytes, size_t eta);
 
+#define GEZI_POLY16(X, prefix)                                                                     \
+    X(gezi_poly16_combine, add, prefix)                                                            \
+    X(gezi_poly16_combine, sub, prefix)                                                            \
+    X(gezi_poly16_binomial, binomial, prefix)
+
 typedef struct {
-    gezi_poly16_combine *add;
-    gezi_poly16_combine *sub;
-    gezi_poly16_binomial *binomial;
+    GEZI_POLY16(GEZI_MEMBER, )
 } gezi_poly16_kernels;
 
 extern const gezi_poly16_kernels gezi_poly16_backends[GEZI_BACKENDS];
-
-/* Declares one back end's kernels. */
-#define GEZI_POLY16_DECLARE(backend)                                                               \
-    gezi_poly16_combine gezi_poly16_##backend##_add;                                               \
-    gezi_poly16_combine gezi_poly16_##backend##_sub;                                               \
-    gezi_poly16_binomial gezi_poly16_##backend##_binomial
-
-/* The table of a back end that replaces them all. */
-#define GEZI_POLY16_KERNELS(backend)                                                               \
-    {gezi_poly16_##backend##_add, gezi_poly16_##backend##_sub, gezi_poly16_##backend##_binomial}
-
-GEZI_POLY16_DECLARE(portable);
+GEZI_POLY16(GEZI_DECLARE, gezi_poly16_portable)

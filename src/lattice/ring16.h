@@ -39,7 +39,8 @@ typedef void gezi_ring16_factor(gezi_factor16 *out, const gezi_ntt16 *in);
 
 /*
  * out = addend + a[0] b[0] + ... (Algorithm 11), for 1 <= length <= GEZI_MAX_DOT_LENGTH. Each a
- * comes from uniform or import. addend is NULL or any NTT-domain value, and may be out.
+ * comes from uniform or import, or if it is the only one from ntt. addend is NULL or any NTT-domain
+ * value. out may be the addend, or an only a.
  */
 typedef void gezi_ring16_dot(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16 *a,
                              const gezi_factor16 *b, size_t length);
@@ -59,46 +60,23 @@ typedef void gezi_ring16_compress(uint8_t *bytes, const gezi_poly16 *in, size_t 
 /* The way back (equation 4.8), to [0, q). */
 typedef void gezi_ring16_decompress(gezi_poly16 *out, const uint8_t *bytes, size_t bits);
 
+/* uniform_vartime fills a gezi_ntt16 from SHAKE128 (Algorithm 7). GEZI_N are missing at first. */
+#define GEZI_RING16(X, prefix)                                                                     \
+    X(gezi_ring16_ntt, ntt, prefix)                                                                \
+    X(gezi_ring16_inverse, inverse, prefix)                                                        \
+    X(gezi_ring16_factor, factor, prefix)                                                          \
+    X(gezi_ring16_dot, dot, prefix)                                                                \
+    X(gezi_sink, uniform_vartime, prefix)                                                          \
+    X(gezi_ring16_import, import, prefix)                                                          \
+    X(gezi_ring16_export, export, prefix)                                                          \
+    X(gezi_ring16_compress, compress, prefix)                                                      \
+    X(gezi_ring16_decompress, decompress, prefix)
+
 typedef struct {
-    gezi_ring16_ntt *ntt;
-    gezi_ring16_inverse *inverse;
-    gezi_ring16_factor *factor;
-    gezi_ring16_dot *dot;
-    /* Fills a gezi_ntt16 from SHAKE128 by rejection (Algorithm 7). GEZI_N are missing at first. */
-    gezi_sink *uniform_vartime;
-    gezi_ring16_import *import;
-    gezi_ring16_export *export;
-    gezi_ring16_compress *compress;
-    gezi_ring16_decompress *decompress;
+    GEZI_RING16(GEZI_MEMBER, )
 } gezi_ring16_kernels;
-
-/* Declares one back end's kernels for one ring. */
-#define GEZI_RING16_DECLARE(ring, backend)                                                         \
-    gezi_ring16_ntt gezi_##ring##_##backend##_ntt;                                                 \
-    gezi_ring16_inverse gezi_##ring##_##backend##_inverse;                                         \
-    gezi_ring16_factor gezi_##ring##_##backend##_factor;                                           \
-    gezi_ring16_dot gezi_##ring##_##backend##_dot;                                                 \
-    gezi_sink gezi_##ring##_##backend##_uniform_vartime;                                           \
-    gezi_ring16_import gezi_##ring##_##backend##_import;                                           \
-    gezi_ring16_export gezi_##ring##_##backend##_export;                                           \
-    gezi_ring16_compress gezi_##ring##_##backend##_compress;                                       \
-    gezi_ring16_decompress gezi_##ring##_##backend##_decompress
-
-/* The table of a back end that replaces them all. */
-#define GEZI_RING16_KERNELS(ring, backend)                                                         \
-    {                                                                                              \
-        .ntt = gezi_##ring##_##backend##_ntt,                                                      \
-        .inverse = gezi_##ring##_##backend##_inverse,                                              \
-        .factor = gezi_##ring##_##backend##_factor,                                                \
-        .dot = gezi_##ring##_##backend##_dot,                                                      \
-        .uniform_vartime = gezi_##ring##_##backend##_uniform_vartime,                              \
-        .import = gezi_##ring##_##backend##_import,                                                \
-        .export = gezi_##ring##_##backend##_export,                                                \
-        .compress = gezi_##ring##_##backend##_compress,                                            \
-        .decompress = gezi_##ring##_##backend##_decompress,                                        \
-    }
 
 /* The ring of ML-KEM, whose wire format has 12 bits for each value. */
 enum { GEZI_Q3329_BYTES = 384 };
 extern const gezi_ring16_kernels gezi_q3329_backends[GEZI_BACKENDS];
-GEZI_RING16_DECLARE(q3329, portable);
+GEZI_RING16(GEZI_DECLARE, gezi_q3329_portable)

@@ -4,17 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from .text import c_array, c_header
+from .layout import centred, inner_twiddles, mirrored
+from .text import c_array, c_enum, c_header
 
 R = 1 << 16
 LIMIT = (1 << 15) - 1
 MAX_DOT_LENGTH = 4
-
-Pair = tuple[list[int], list[int]]  # two registers, as the numbers of the 32-bit units they hold
-
-
-def centred(value: int, modulus: int) -> int:
-    return (value + modulus // 2) % modulus - modulus // 2
 
 
 @dataclass(frozen=True)
@@ -59,7 +54,9 @@ class Ring:
         transformed = self.q - 1
         for _ in range(7):
             transformed += self.product_bound(transformed)
-        products = MAX_DOT_LENGTH * (2**self.bits - 1) * self.product_bound(transformed)
+        products = max(MAX_DOT_LENGTH * (2**self.bits - 1), transformed) * self.product_bound(
+            transformed
+        )
         # The portable kernel reduces the x^2 terms first; the vector ones have them in the factor.
         folded = self.reduction_bound(products) * (self.q // 2)
         result = self.reduction_bound(products + max(products, folded))
@@ -94,8 +91,7 @@ class Ring:
             ("LAST_ZETA", self.montgomery(scale * self.zeta(1)), "zeta[1] R / 128"),
             ("INVERSE_REDUCTIONS", hex(self.inverse_reductions()), "bit n: layer n reduces sums"),
         ]
-        lines = "".join(f"    RING_{name} = {value}, /* {why} */\n" for name, value, why in values)
-        return c_header(__name__, [f"enum {{\n{lines}}};\n"])
+        return c_header(__name__, [c_enum("RING", values)])
 
     def portable_tables(self) -> str:
         zetas = [self.montgomery(self.zeta(k)) for k in range(128)]
@@ -103,44 +99,12 @@ class Ring:
         return c_header(__name__, [c_array(comment, "int16_t ring_zetas[128]", zetas)])
 
 
-def swap(size: int) -> Callable[[Pair], Pair]:
-    """Exchanges the odd blocks of the first register with the even blocks of the second."""
-
-    def apply(pair: Pair) -> Pair:
-        units = range(len(pair[0]))
-        return (
-            [pair[n // size % 2][n & ~size] for n in units],
-            [pair[n // size % 2][n | size] for n in units],
-        )
-
-    return apply
-
-
-def interleave(pair: Pair) -> Pair:
-    """vpunpckldq and vpunpckhdq."""
-    units = range(len(pair[0]))
-    return (
-        [pair[n % 2][n & ~3 | n % 4 // 2] for n in units],
-        [pair[n % 2][n & ~3 | n % 4 // 2 + 2] for n in units],
-    )
-
-
 @dataclass(frozen=True)
 class VectorTables:
-    """The tables of arch/x86/ntt16.h. A unit is two coefficients, which the NTT never parts."""
+    """The tables of arch/x86/ring16.h. A unit is two coefficients, which the NTT never parts."""
 
     ring: Ring
     units: int  # in a register
-
-    def arrangements(self) -> list[Pair]:
-        """What two neighbouring registers hold after each vec_split of this width."""
-        steps = [swap(size) for size in (8, 4) if size < self.units] + [interleave] * 2
-        pair = (list(range(self.units)), list(range(self.units, 2 * self.units)))
-        result = []
-        for step in steps:
-            pair = step(pair)
-            result.append(pair)
-        return result
 
     def row(self, values: list[int]) -> list[int]:
         """One constant for each lane, times R; then the same times 1 / q modulo R."""
@@ -148,21 +112,18 @@ class VectorTables:
         return factors + [centred(factor * pow(self.ring.q, -1, R), R) for factor in factors]
 
     def twiddles(self, twiddle: Callable[[int], int]) -> list[list[int]]:
-        registers = 128 // self.units
-        rows = [[twiddle(k)] * (2 * self.units) for k in range(registers)]
-        for stage, (first, second) in enumerate(self.arrangements()):
-            span = self.units >> (stage + 1)
-            assert second == [unit + span for unit in first]
-            for base in range(0, 128, 2 * self.units):
-                groups = [64 // span + (base + unit) // (2 * span) for unit in first]
-                rows.append([twiddle(k) for k in groups for _ in range(2)])
+        outer = [[k] * self.units for k in range(128 // self.units)]
+        rows = [
+            [twiddle(k) for k in row for _ in range(2)]
+            for row in outer + inner_twiddles(128, self.units)
+        ]
         return [self.row(row) for row in rows]
 
     def inverse_twiddle(self, k: int) -> int:
         scale = pow(128, -1, self.ring.q)
         if k < 2:
             return scale * self.ring.zeta(k)
-        return self.ring.zeta(k ^ ((1 << (k.bit_length() - 1)) - 1))
+        return self.ring.zeta(mirrored(k))
 
     def text(self) -> str:
         gammas = [

@@ -1,6 +1,6 @@
 """Shuffle tables of the x86-64 back ends, which depend on no modulus."""
 
-from .ring16 import Q3329, VectorTables
+from .layout import arrangements
 from .text import c_array, c_header
 
 
@@ -14,7 +14,7 @@ def avx2() -> str:
 
 
 def avx512() -> str:
-    first, second = VectorTables(Q3329, units=16).arrangements()[-1]
+    first, second = arrangements(units=16)[-1]
     held = first + second
     widths, places = range(14), range(64)
     fields = {
@@ -46,6 +46,16 @@ def avx512() -> str:
                 "The inverse permutation.",
                 "_Alignas(64) int32_t natural_order[32]",
                 [held.index(unit) for unit in range(32)],
+            ),
+            c_array(
+                "The low halves of 32-bit lanes.",
+                "_Alignas(64) int16_t even_words[32]",
+                range(0, 64, 2),
+            ),
+            c_array(
+                "Three bytes to each 32-bit lane.",
+                "_Alignas(64) uint8_t triple_bytes[64]",
+                [n - n // 4 for n in places],
             ),
             *(
                 c_array(comment, f"_Alignas(64) uint8_t {name}[][64]", rows)

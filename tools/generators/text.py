@@ -13,6 +13,11 @@ def c_header(module: str, parts: Iterable[str]) -> str:
     return "\n".join([opening, *parts])
 
 
+def c_enum(prefix: str, members: Iterable[tuple[str, object, str]]) -> str:
+    lines = "".join(f"    {prefix}_{name} = {value}, /* {why} */\n" for name, value, why in members)
+    return f"enum {{\n{lines}}};\n"
+
+
 def c_array(comment: str, declaration: str, values: Sequence[object]) -> str:
     """A static constant array. An element that is a list becomes a braced row."""
 

@@ -1,5 +1,4 @@
 #include "arch/avx2/q3329_tables.h"
-#include "arch/avx2/shuffle_tables.h"
 #include "arch/avx2/vector.h"
 #include "lattice/q3329_constants.h"
 
@@ -21,17 +20,8 @@ GEZI_INLINE size_t accept_block(int16_t *out, const uint8_t *block)
     for (size_t i = 0; i < CANDIDATES / LANES; i++, block += 24) {
         const vec pairs = vec_shuffle_bytes(vec_load_halves(block, block + 8), sources);
         const vec candidates = _mm256_srli_epi16(vec_mul_low(pairs, to_top), 4);
-        const vec good = vec_sub(candidates, vec_splat(RING_Q)); /* by the sign */
-        const uint32_t mask = (uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(good, good));
-        const uint32_t low = mask & 0xFF;
-        const uint32_t high = mask >> 24;
-        const vec kept =
-            vec_shuffle_bytes(candidates, vec_load_halves(compaction[low], compaction[high]));
 
-        _mm_storeu_si128((__m128i_u *)&out[count], _mm256_castsi256_si128(kept));
-        count += (size_t)_mm_popcnt_u32(low);
-        _mm_storeu_si128((__m128i_u *)&out[count], _mm256_extracti128_si256(kept, 1));
-        count += (size_t)_mm_popcnt_u32(high);
+        count += vec_keep(&out[count], candidates, vec_sub(candidates, vec_splat(RING_Q)), LANES);
     }
     return count;
 }

@@ -1,13 +1,16 @@
 /* What the templates in arch/x86 need from AVX2. */
 #pragma once
 
+#include "arch/avx2/shuffle_tables.h"
+
 #include <immintrin.h>
 
 typedef __m256i vec;
 typedef __m256 vec_float;
 #define VEC(name) _mm256_##name
 #define vec_splat64(word) _mm256_set1_epi64x((long long)(word))
-#define POLY_KERNEL(name) gezi_poly16_avx2_##name
+#define vec_load_bytes_as_32(bytes) _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(bytes)))
+#define KERNEL(family, name) gezi_##family##_avx2_##name
 
 #include "arch/x86/vector.h"
 
@@ -20,11 +23,6 @@ GEZI_INLINE vec vec_blend_odd(vec even, vec odd)
 GEZI_INLINE bool vec_any_greater(vec a, vec b)
 {
     return _mm256_movemask_epi8(_mm256_cmpgt_epi16(a, b)) != 0;
-}
-
-GEZI_INLINE vec vec_load_bytes_as_32(const uint8_t *bytes)
-{
-    return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)bytes));
 }
 
 GEZI_INLINE vec vec_load_halves(const uint8_t *low, const uint8_t *high)
@@ -42,7 +40,7 @@ GEZI_INLINE void vec_swap128(vec *x, vec *y)
 
 /*
  * The shuffles before each NTT layer within two vectors; the step after the last layer restores
- * the natural order. tools/generators/ring16.py models them.
+ * the natural order. tools/generators/layout.py models them.
  */
 GEZI_INLINE void vec_split(vec *x, vec *y, size_t step)
 {
@@ -99,4 +97,57 @@ GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const
     for (size_t i = 0; i < bits; i++) {
         vec_store(bytes, i, vec_opaque(vec_load(packed, i)));
     }
+}
+
+enum { KEPT_LANES = LANES };
+
+/*
+ * Writes those of the first count <= KEPT_LANES values whose verdict is negative, and garbage up
+ * to out[LANES]. Returns how many. The verdicts turn public.
+ */
+GEZI_INLINE size_t vec_keep(int16_t *out, vec values, vec verdicts, size_t count)
+{
+    const uint32_t signs =
+        gezi_declassified((uint32_t)_mm256_movemask_epi8(_mm256_packs_epi16(verdicts, verdicts)));
+    const uint32_t wanted = (1U << count) - 1;
+    const uint32_t low = signs & wanted & 0xFF;
+    const uint32_t high = signs >> 24 & wanted >> 8;
+    const vec kept = vec_shuffle_bytes(values, vec_load_halves(compaction[low], compaction[high]));
+    const size_t first = (size_t)_mm_popcnt_u32(low);
+
+    _mm256_storeu2_m128i((__m128i_u *)&out[first], (__m128i_u *)out, kept);
+    return first + (size_t)_mm_popcnt_u32(high);
+}
+
+/* ---- 32-bit lanes ---- */
+
+GEZI_INLINE bool vec_any_greater32(vec a, vec b)
+{
+    return _mm256_movemask_epi8(_mm256_cmpgt_epi32(a, b)) != 0;
+}
+
+/* The high halves of two vectors of 64-bit lanes, in turn. */
+GEZI_INLINE vec vec_high_halves(vec even, vec odd)
+{
+    return _mm256_blend_epi32(vec_odd_down(even), odd, 0xAA);
+}
+
+/* The signed 16-bit lanes of one half of a vector. */
+GEZI_INLINE vec vec_widen(vec a, size_t half)
+{
+    return _mm256_cvtepi16_epi32(half == 0 ? _mm256_castsi256_si128(a)
+                                           : _mm256_extracti128_si256(a, 1));
+}
+
+/* The way back, from values in [0, 2^15). */
+GEZI_INLINE vec vec_narrow(vec low, vec high)
+{
+    return _mm256_permute4x64_epi64(_mm256_packs_epi32(low, high), 0xD8);
+}
+
+/* A vector of 24-bit values. It may read 16 bytes beyond them. */
+GEZI_INLINE vec vec_load_24(const uint8_t *bytes)
+{
+    return vec_shuffle_bytes(vec_load_halves(bytes, bytes + 12),
+                             vec_repeat(0x8005040380020100, 0x800B0A0980080706));
 }

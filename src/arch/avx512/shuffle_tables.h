@@ -16,6 +16,19 @@ static const _Alignas(64) int32_t natural_order[32] = {
     13, 29, 14, 30, 15, 31,
 };
 
+/* The low halves of 32-bit lanes. */
+static const _Alignas(64) int16_t even_words[32] = {
+    0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 34, 36, 38, 40, 42, 44, 46,
+    48, 50, 52, 54, 56, 58, 60, 62,
+};
+
+/* Three bytes to each 32-bit lane. */
+static const _Alignas(64) uint8_t triple_bytes[64] = {
+    0, 1, 2, 3, 3, 4, 5, 6, 6, 7, 8, 9, 9, 10, 11, 12, 12, 13, 14, 15, 15, 16, 17, 18, 18, 19,
+    20, 21, 21, 22, 23, 24, 24, 25, 26, 27, 27, 28, 29, 30, 30, 31, 32, 33, 33, 34, 35, 36, 36,
+    37, 38, 39, 39, 40, 41, 42, 42, 43, 44, 45, 45, 46, 47, 48,
+};
+
 /* By field width: for each 64-bit word, the bytes from where its four fields begin. */
 static const _Alignas(64) uint8_t field_bytes[][64] = {
     {0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 6,

@@ -9,7 +9,9 @@ typedef __m512i vec;
 typedef __m512 vec_float;
 #define VEC(name) _mm512_##name
 #define vec_splat64(word) _mm512_set1_epi64((long long)(word))
-#define POLY_KERNEL(name) gezi_poly16_avx512_##name
+#define vec_load_bytes_as_32(bytes)                                                                \
+    _mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i_u *)(bytes)))
+#define KERNEL(family, name) gezi_##family##_avx512_##name
 
 #include "arch/x86/vector.h"
 
@@ -22,11 +24,6 @@ GEZI_INLINE vec vec_blend_odd(vec even, vec odd)
 GEZI_INLINE bool vec_any_greater(vec a, vec b)
 {
     return _mm512_cmpgt_epi16_mask(a, b) != 0;
-}
-
-GEZI_INLINE vec vec_load_bytes_as_32(const uint8_t *bytes)
-{
-    return _mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i_u *)bytes));
 }
 
 /* Spreads the first 32 fields of 1 <= bits <= 13 bits to the lanes. */
@@ -63,7 +60,7 @@ GEZI_INLINE void vec_swap(vec *x, vec *y, size_t step)
 
 /*
  * The shuffles before each NTT layer within two vectors; the step after the last layer restores
- * the natural order. tools/generators/ring16.py models them.
+ * the natural order. tools/generators/layout.py models them.
  */
 GEZI_INLINE void vec_split(vec *x, vec *y, size_t step)
 {
@@ -108,4 +105,58 @@ GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const
                                 _mm512_permutexvar_epi8(kept, eights));
         gezi_spread_taint(bytes, 4 * bits);
     }
+}
+
+/* Not all 32, since Bochs compresses wrongly under a full mask and would test other code. */
+enum { KEPT_LANES = 28 };
+
+/*
+ * Writes those of the first count <= KEPT_LANES values whose verdict is negative, and garbage up
+ * to out[LANES]. Returns how many. The verdicts turn public.
+ */
+GEZI_INLINE size_t vec_keep(int16_t *out, vec values, vec verdicts, size_t count)
+{
+    const __mmask32 good = gezi_declassified(_mm512_movepi16_mask(verdicts)) & ((1U << count) - 1);
+
+#if defined(GEZI_TAINT_MSAN) /* which reports any secret operand of vpcompressw */
+    const vec places = _mm512_srli_epi16(vec_load(even_words, 0), 1);
+
+    vec_store(out, 0, _mm512_permutexvar_epi16(_mm512_maskz_compress_epi16(good, places), values));
+#else
+    vec_store(out, 0, _mm512_mask_compress_epi16(values, good, values));
+#endif
+    return (size_t)_mm_popcnt_u32(good);
+}
+
+/* ---- 32-bit lanes ---- */
+
+GEZI_INLINE bool vec_any_greater32(vec a, vec b)
+{
+    return _mm512_cmpgt_epi32_mask(a, b) != 0;
+}
+
+/* The high halves of two vectors of 64-bit lanes, in turn. */
+GEZI_INLINE vec vec_high_halves(vec even, vec odd)
+{
+    return _mm512_mask_shuffle_epi32(odd, 0x5555, even, 0xF5);
+}
+
+/* The signed 16-bit lanes of one half of a vector. */
+GEZI_INLINE vec vec_widen(vec a, size_t half)
+{
+    return _mm512_cvtepi16_epi32(half == 0 ? _mm512_castsi512_si256(a)
+                                           : _mm512_extracti64x4_epi64(a, 1));
+}
+
+/* The way back, from values in [0, 2^15). */
+GEZI_INLINE vec vec_narrow(vec low, vec high)
+{
+    return _mm512_permutex2var_epi16(low, vec_load(even_words, 0), high);
+}
+
+/* A vector of 24-bit values. It may read 16 bytes beyond them. */
+GEZI_INLINE vec vec_load_24(const uint8_t *bytes)
+{
+    return _mm512_maskz_permutexvar_epi8(0x7777777777777777, vec_load(triple_bytes, 0),
+                                         vec_load(bytes, 0));
 }

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "hash/keccak.h"
+#include "hash/sha2.h"
 #include "lattice/ring16.h"
+#include "lattice/ring32.h"
+#include "lattice/rounding.h"
 
 /* Assembly. The wide ones take exactly as many states as their names say. */
 void gezi_keccak_bmi_x1(gezi_keccak_state *state);
@@ -14,7 +17,21 @@ void gezi_keccak_avx512_x8(gezi_keccak_state *const states[]);
 gezi_keccak_permute gezi_keccak_avx2_permute, gezi_keccak_avx512_permute;
 gezi_keccak_absorb gezi_keccak_avx2_absorb;
 
-GEZI_POLY16_DECLARE(avx2);
-GEZI_POLY16_DECLARE(avx512);
-GEZI_RING16_DECLARE(q3329, avx2);
-GEZI_RING16_DECLARE(q3329, avx512);
+gezi_sha256_compress gezi_sha256_x86_compress; /* needs the SHA extensions */
+
+#define GEZI_X86_DECLARE(LIST, family)                                                             \
+    LIST(GEZI_DECLARE, gezi_##family##_avx2) LIST(GEZI_DECLARE, gezi_##family##_avx512)
+
+/* The table of a family whose kernels both back ends replace. */
+#define GEZI_X86_TABLE(LIST, family)                                                               \
+    {                                                                                              \
+        [GEZI_PORTABLE] = {LIST(GEZI_ENTRY, gezi_##family##_portable)},                            \
+        [GEZI_AVX2] = {LIST(GEZI_ENTRY, gezi_##family##_avx2)},                                    \
+        [GEZI_AVX512] = {LIST(GEZI_ENTRY, gezi_##family##_avx512)},                                \
+    }
+
+GEZI_X86_DECLARE(GEZI_POLY16, poly16)
+GEZI_X86_DECLARE(GEZI_RING16, q3329)
+GEZI_X86_DECLARE(GEZI_CODING, coding)
+GEZI_X86_DECLARE(GEZI_RING32, q8380417)
+GEZI_X86_DECLARE(GEZI_ROUNDING, rounding)

@@ -1,7 +1,7 @@
-/* The kernels of lattice/poly16.h at either width. POLY_KERNEL(name) names the functions. */
+/* The kernels of lattice/poly16.h at either width. */
 #pragma once
 
-void POLY_KERNEL(add)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
+void KERNEL(poly16, add)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
 {
     GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {
@@ -9,7 +9,7 @@ void POLY_KERNEL(add)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 
     }
 }
 
-void POLY_KERNEL(sub)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
+void KERNEL(poly16, sub)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
 {
     GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {
@@ -18,7 +18,7 @@ void POLY_KERNEL(sub)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 
 }
 
 /* The lookups here are shuffles within a register, so secret indices leave no trace. */
-void POLY_KERNEL(binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
+void KERNEL(poly16, binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
 {
     if (eta == 2) {
         /* The sample for each nibble, plus 2. A lane's high byte looks up entry 0. */
@@ -26,8 +26,7 @@ void POLY_KERNEL(binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
 
         GEZI_UNROLL
         for (size_t i = 0; i < VECTORS; i++) {
-            const vec spread = vec_load_bytes_as_32(bytes + i * LANES / 2);
-            const vec nibbles = (spread | VEC(slli_epi32)(spread, 12)) & vec_splat(0x000F);
+            const vec nibbles = vec_load_nibbles(bytes + i * LANES / 2);
 
             vec_store(out, i, vec_sub(vec_shuffle_bytes(samples, nibbles), vec_splat(0x0202)));
         }

@@ -4,7 +4,32 @@
  */
 #pragma once
 
-#include "arch/x86/ntt16.h"
+#include "arch/x86/reduce16.h"
+
+GEZI_INLINE void butterfly(vec *x, vec *y, size_t row)
+{
+    const vec product = vec_multiply(*y, ring_zetas, row);
+
+    *y = vec_sub(*x, product);
+    *x = vec_add(*x, product);
+}
+
+/* Layers count from 0 in the order in which they run. The last also divides by 128. */
+GEZI_INLINE void inverse_butterfly(vec *x, vec *y, size_t row, size_t layer)
+{
+    const vec sum = vec_add(*x, *y);
+
+    *y = vec_multiply(vec_sub(*y, *x), ring_inverse_zetas, row);
+    if (layer == 6) {
+        *x = vec_multiply(sum, ring_inverse_zetas, 0);
+    } else {
+        *x = RING_INVERSE_REDUCTIONS >> layer & 1 ? vec_barrett(sum) : sum;
+    }
+}
+
+enum { NTT_LAYERS = 7, BLOCK_LAYERS = 3 };
+typedef gezi_element16 ntt_element;
+#include "arch/x86/ntt.h"
 
 /*
  * (a0 + a1 x)(b0 + b1 x) = (a0 b0 + a1 gamma b1) + (a0 b1 + a1 b0) x. So a factor holds the pairs

@@ -1,6 +1,7 @@
 /*
  * Lane-wise operations at either width, for the templates in this folder. A back end's vector.h
- * first defines the type vec, and VEC(name) as the intrinsic of its width. Lanes are 16 bits wide
+ * first defines the type vec, VEC(name) as the intrinsic of its width, and KERNEL(family, name) as
+ * the name of its function. Lanes are 16 bits wide
  * unless a name says otherwise.
  */
 #pragma once
@@ -17,6 +18,15 @@ enum { LANES = sizeof(vec) / sizeof(int16_t), VECTORS = GEZI_N / LANES };
 #define vec_mul_high VEC(mulhi_epi16)
 #define vec_mul_round VEC(mulhrs_epi16) /* (a b + 2^14) >> 15 */
 #define vec_shuffle_bytes VEC(shuffle_epi8)
+
+enum { LANES32 = LANES / 2, VECTORS32 = 2 * VECTORS };
+
+#define vec_splat32 VEC(set1_epi32)
+#define vec_add32 VEC(add_epi32)
+#define vec_sub32 VEC(sub_epi32)
+#define vec_mul_low32 VEC(mullo_epi32)
+#define vec_mul_even32 VEC(mul_epi32) /* signed, to 64 bits */
+#define vec_odd_down(a) VEC(shuffle_epi32)(a, 0xF5)
 
 typedef vec unaligned_vec __attribute__((aligned(1), may_alias));
 
@@ -108,3 +118,18 @@ GEZI_INLINE vec pack_eights(vec values, size_t bits)
 /* Computes vector i of the values to be packed. It is inlined, so they never pass through memory.
  */
 typedef vec vec_source(const void *source, size_t i, size_t bits);
+
+/* The source for values that are in memory already. */
+GEZI_INLINE vec vec_stored(const void *values, size_t i, size_t bits)
+{
+    (void)bits;
+    return vec_load(values, i);
+}
+
+/* A nibble to each lane. */
+GEZI_INLINE vec vec_load_nibbles(const uint8_t *bytes)
+{
+    const vec spread = vec_load_bytes_as_32(bytes);
+
+    return (spread | VEC(slli_epi32)(spread, 12)) & vec_splat(0x000F);
+}

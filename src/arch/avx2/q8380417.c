@@ -1,0 +1,8 @@
+#include "arch/avx2/q8380417_tables.h"
+#include "arch/avx2/vector.h"
+#include "lattice/q8380417_constants.h"
+#include "lattice/q8380417_tables.h"
+
+#define RING_KERNEL(name) KERNEL(q8380417, name)
+#define PORTABLE_RING_KERNEL(name) gezi_q8380417_portable_##name
+#include "arch/x86/ring32.h"

@@ -1,0 +1,3 @@
+#include "arch/avx2/vector.h"
+
+#include "arch/x86/rounding.h"

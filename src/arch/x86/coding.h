@@ -1,0 +1,74 @@
+/* The kernels of lattice/coding.h at either width. */
+#pragma once
+
+#include "arch/x86/fields32.h"
+
+void KERNEL(coding, pack_fields)(uint8_t *bytes, const gezi_poly16 *fields, size_t bits)
+{
+    vec_pack(bytes, bits, vec_stored, fields);
+}
+
+bool KERNEL(coding, unpack16)(gezi_poly16 *out, const uint8_t *bytes, gezi_coding coding)
+{
+    const vec offset = vec_splat((int16_t)coding.offset);
+    vec largest = {0};
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        const vec fields = vec_unpack(bytes, coding.bits, i);
+
+        vec_store(out, i, vec_sub(offset, fields));
+        largest = VEC(max_epi16)(largest, fields);
+    }
+    return !vec_any_greater(largest, vec_add(offset, offset));
+}
+
+GEZI_INLINE vec decoded(vec fields, gezi_coding coding)
+{
+    return VEC(sllv_epi32)(vec_sub32(vec_splat32(coding.offset), fields),
+                           vec_splat32(coding.shift));
+}
+
+void KERNEL(coding, unpack32)(gezi_poly32 *out, const uint8_t *bytes, gezi_coding coding)
+{
+    const size_t half_bits = coding.bits / 2;
+
+    if (coding.bits <= 13) {
+        GEZI_UNROLL
+        for (size_t i = 0; i < VECTORS; i++) {
+            const vec fields = vec_unpack(bytes, coding.bits, i);
+
+            vec_store(out, 2 * i, decoded(vec_widen(fields, 0), coding));
+            vec_store(out, 2 * i + 1, decoded(vec_widen(fields, 1), coding));
+        }
+        return;
+    }
+    for (size_t half = 0; half < 2; half++, bytes += GEZI_N / 8 * half_bits) {
+        GEZI_UNROLL
+        for (size_t i = 0; i < VECTORS; i++) {
+            const vec fields = vec_join_field(vec_unpack(bytes, half_bits, i), half_bits);
+
+            vec_store(out, half * VECTORS + i, decoded(fields, coding));
+        }
+    }
+}
+
+typedef struct {
+    const int32_t *values;
+    int32_t offset;
+} coded_values;
+
+GEZI_INLINE vec coded_at(const void *source, size_t i, size_t half_bits)
+{
+    const coded_values *const in = source;
+
+    return vec_split_field(vec_sub32(vec_splat32(in->offset), vec_load(in->values, i)), half_bits);
+}
+
+void KERNEL(coding, pack32)(uint8_t *bytes, const gezi_poly32 *in, gezi_coding coding)
+{
+    for (size_t i = 0; i < GEZI_N; i += GEZI_N / 2) {
+        vec_pack(bytes + i / 8 * coding.bits, coding.bits / 2, coded_at,
+                 &(coded_values){&in->c[i], coding.offset});
+    }
+}

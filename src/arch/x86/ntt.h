@@ -1,0 +1,136 @@
+/*
+ * The NTT at either width, on 32-bit units: one coefficient, or two of 16 bits that are never
+ * parted. Both domains keep the standard's order, so samplers and wire formats need no reordering.
+ *
+ * A block of vectors stays in registers for all its layers. The first ones pair whole vectors. For
+ * each later one, vec_split first moves the partners into matching lanes. The layers between
+ * blocks take a pass of their own.
+ *
+ * Define first: ntt_element, NTT_LAYERS, BLOCK_LAYERS, butterfly and inverse_butterfly. Their row
+ * is the number of the twiddle below NTT_VECTORS, and from there counts the pairs of inner layers.
+ */
+#pragma once
+
+enum {
+    INNER_LAYERS = LANES32 == 16 ? 4 : 3,
+    TOP_LAYERS = NTT_LAYERS - BLOCK_LAYERS - INNER_LAYERS,
+    BLOCK = 1 << BLOCK_LAYERS,
+    BLOCKS = 1 << TOP_LAYERS,
+    NTT_VECTORS = BLOCK * BLOCKS,
+};
+
+/* The vectors first, first + stride and so on, which a pass holds in registers. */
+typedef struct {
+    size_t first, stride, layers;
+} ntt_group;
+
+#define EACH_VECTOR(i, group)                                                                      \
+    GEZI_UNROLL                                                                                    \
+    for (size_t i = 0; (i) < (size_t)1 << (group).layers; (i)++)
+
+GEZI_INLINE size_t place(ntt_group group, size_t i)
+{
+    return group.first + i * group.stride;
+}
+
+GEZI_INLINE size_t outer_row(ntt_group group, size_t i, size_t span)
+{
+    return (NTT_VECTORS + place(group, i)) / (2 * span * group.stride);
+}
+
+GEZI_INLINE size_t inner_row(ntt_group group, size_t i, size_t layer)
+{
+    return NTT_VECTORS + (layer * NTT_VECTORS + place(group, i)) / 2;
+}
+
+GEZI_INLINE void forward_pass(ntt_element *element, ntt_group group)
+{
+    vec v[BLOCK];
+
+    EACH_VECTOR (i, group) {
+        v[i] = vec_load(element, place(group, i));
+    }
+    GEZI_UNROLL
+    for (size_t layer = 0; layer < group.layers; layer++) {
+        const size_t span = (size_t)1 << (group.layers - 1 - layer);
+
+        EACH_VECTOR (i, group) {
+            if ((i & span) == 0) {
+                butterfly(&v[i], &v[i + span], outer_row(group, i, span));
+            }
+        }
+    }
+    GEZI_UNROLL
+    for (size_t layer = 0; layer <= INNER_LAYERS; layer++) {
+        EACH_VECTOR (i, group) {
+            if (group.stride == 1 && i % 2 == 0) {
+                vec_split(&v[i], &v[i + 1], layer);
+                if (layer < INNER_LAYERS) {
+                    butterfly(&v[i], &v[i + 1], inner_row(group, i, layer));
+                }
+            }
+        }
+    }
+    EACH_VECTOR (i, group) {
+        vec_store(element, place(group, i), v[i]);
+    }
+}
+
+GEZI_INLINE void inverse_pass(ntt_element *element, ntt_group group)
+{
+    const size_t done = INNER_LAYERS + (group.stride == 1 ? 0 : BLOCK_LAYERS);
+    vec v[BLOCK];
+
+    EACH_VECTOR (i, group) {
+        v[i] = vec_load(element, place(group, i));
+    }
+    GEZI_UNROLL
+    for (size_t layer = 0; layer <= INNER_LAYERS; layer++) {
+        EACH_VECTOR (i, group) {
+            if (group.stride == 1 && i % 2 == 0) {
+                vec_join(&v[i], &v[i + 1], INNER_LAYERS - layer);
+                if (layer < INNER_LAYERS) {
+                    inverse_butterfly(&v[i], &v[i + 1],
+                                      inner_row(group, i, INNER_LAYERS - 1 - layer), layer);
+                }
+            }
+        }
+    }
+    GEZI_UNROLL
+    for (size_t layer = 0; layer < group.layers; layer++) {
+        const size_t span = (size_t)1 << layer;
+
+        EACH_VECTOR (i, group) {
+            if ((i & span) == 0) {
+                inverse_butterfly(&v[i], &v[i + span], outer_row(group, i, span), done + layer);
+            }
+        }
+    }
+    EACH_VECTOR (i, group) {
+        vec_store(element, place(group, i), v[i]);
+    }
+}
+
+void RING_KERNEL(ntt)(ntt_element *element)
+{
+    GEZI_UNROLL
+    for (size_t i = 0; i != (BLOCKS > 1 ? BLOCK : 0); i++) {
+        forward_pass(element, (ntt_group){i, BLOCK, TOP_LAYERS});
+    }
+    GEZI_UNROLL
+    for (size_t block = 0; block < BLOCKS; block++) {
+        forward_pass(element, (ntt_group){block * BLOCK, 1, BLOCK_LAYERS});
+    }
+}
+
+void RING_KERNEL(inverse)(ntt_element *element)
+{
+    GEZI_UNROLL
+    for (size_t block = 0; block < BLOCKS; block++) {
+        inverse_pass(element, (ntt_group){block * BLOCK, 1, BLOCK_LAYERS});
+    }
+    GEZI_UNROLL
+    for (size_t i = 0; i != (BLOCKS > 1 ? BLOCK : 0); i++) {
+        inverse_pass(element, (ntt_group){i, BLOCK, TOP_LAYERS});
+    }
+}

@@ -1,0 +1,49 @@
+/*
+ * The compression function of FIPS 180-4, sections 6.2.2 and 6.4.2, as a template. Define word,
+ * COMPRESS, CONSTANTS, load_word, and the amounts in sums and sigmas.
+ */
+#pragma once
+
+GEZI_INLINE word rotate(word x, unsigned bits)
+{
+    return x >> bits | x << (8 * sizeof x - bits);
+}
+
+GEZI_INLINE word sum(word x, size_t n)
+{
+    return rotate(x, sums[n][0]) ^ rotate(x, sums[n][1]) ^ rotate(x, sums[n][2]);
+}
+
+GEZI_INLINE word sigma(word x, size_t n)
+{
+    return rotate(x, sigmas[n][0]) ^ rotate(x, sigmas[n][1]) ^ x >> sigmas[n][2];
+}
+
+void COMPRESS(word state[8], const uint8_t *blocks, size_t count)
+{
+    for (; count != 0; count--, blocks += 16 * sizeof(word)) {
+        word v[8], w[16];
+
+        memcpy(v, state, sizeof v);
+        for (size_t t = 0; t < GEZI_COUNT(CONSTANTS); t += 16) {
+            /* Unrolled, so that renaming the variables costs nothing: a is v[-i % 8], and so on. */
+            GEZI_UNROLL
+            for (size_t i = 0; i < 16; i++) {
+                const word a = v[(0 - i) % 8], b = v[(1 - i) % 8], c = v[(2 - i) % 8];
+                const word e = v[(4 - i) % 8], f = v[(5 - i) % 8], g = v[(6 - i) % 8];
+
+                w[i] = t == 0 ? load_word(blocks + i * sizeof(word))
+                              : w[i] + sigma(w[(i + 1) % 16], 0) + w[(i + 9) % 16] +
+                                    sigma(w[(i + 14) % 16], 1);
+                const word t1 =
+                    v[(7 - i) % 8] + CONSTANTS[t + i] + w[i] + (g ^ (e & (f ^ g))) + sum(e, 1);
+
+                v[(3 - i) % 8] += t1;
+                v[(7 - i) % 8] = t1 + sum(a, 0) + (b ^ ((a ^ b) & (b ^ c)));
+            }
+        }
+        for (size_t i = 0; i < 8; i++) {
+            state[i] += v[i];
+        }
+    }
+}

@@ -1,0 +1,86 @@
+/*
+ * Sources of NTT-domain operands. Given a buffer, each makes its values ahead and keeps them. Given
+ * NULL, as in the small profile, it makes a value from the packed bytes whenever one is needed.
+ */
+#pragma once
+
+#include "schemes/ml_dsa/call.h"
+
+/* ---- The matrix A (FIPS 204, Algorithm 32) ---- */
+
+/* This many rows are sampled at a time, which is enough to fill the lanes. */
+enum { ML_DSA_ROWS_AHEAD = 2 };
+
+typedef struct {
+    const gezi_entry32 *entries; /* by rows; alone, this describes a prepared key */
+    gezi_entry32 *unfinished;    /* the same, while streams fill them */
+    gezi_stream *streams;
+    const uint8_t *rho;
+    size_t rows_done;
+} ml_dsa_matrix;
+
+#define ML_DSA_MATRIX_STREAMS(streams, call)                                                       \
+    GEZI_BUFFER(gezi_stream, streams, ML_DSA_ROWS_AHEAD *(call)->params->l)
+
+/* Declares both buffers. The entries are public, and not wiped. */
+#define ML_DSA_MATRIX_BUFFERS(entries, streams, call)                                              \
+    GEZI_BUFFER(gezi_entry32, entries, (call)->params->k *(call)->params->l);                      \
+    ML_DSA_MATRIX_STREAMS(streams, call);                                                          \
+    gezi_stack_exempt((call)->stack, entries,                                                      \
+                      (call)->params->k *(call)->params->l * sizeof(gezi_entry32))
+
+/* Without streams, all entries are made at once. */
+ml_dsa_matrix gezi_ml_dsa_matrix(ml_dsa_call *call, gezi_entry32 *entries, gezi_stream *streams,
+                                 const uint8_t *rho);
+
+/* Returns when that many rows are ready. */
+void gezi_ml_dsa_await_rows(ml_dsa_call *call, ml_dsa_matrix *matrix, size_t count);
+
+/* ---- Vectors that multiply entries: s1, y, z, and c alone ---- */
+
+typedef struct {
+    const gezi_element32 *transformed;
+    const uint8_t *packed;
+    gezi_coding coding;
+} ml_dsa_vector;
+
+ml_dsa_vector gezi_ml_dsa_vector(gezi_element32 *buffer, const uint8_t *packed, gezi_coding coding,
+                                 size_t count);
+
+/* out = NTT^-1(addend + (one row) . vector). The addend is NULL, or out as times_t left it. */
+void gezi_ml_dsa_multiply(ml_dsa_call *call, gezi_element32 *out, const gezi_ntt32 *addend,
+                          ml_dsa_matrix *matrix, size_t row, const ml_dsa_vector *vector);
+
+/* ---- t0 or t1, which are used about once and so have a buffer only in a prepared key ---- */
+
+typedef struct {
+    const gezi_entry32 *entries;
+    const uint8_t *packed;
+    gezi_coding coding;
+} ml_dsa_t;
+
+void gezi_ml_dsa_t_entry(gezi_entry32 *entry, gezi_element32 *scratch, const ml_dsa_t *t,
+                         size_t row);
+
+/* out = c t[row], in the NTT domain. */
+void gezi_ml_dsa_times_t(ml_dsa_call *call, gezi_element32 *out, const ml_dsa_vector *c,
+                         const ml_dsa_t *t, size_t row);
+
+/*
+ * ---- s, whose products with c are at most 196 in magnitude ----
+ *
+ * So they are exact modulo 3329, where a transform takes a third of the time (Abdulrahman, Hwang,
+ * Kannwischer and Sprenkels, "Faster Kyber and Dilithium on the Cortex-M4").
+ */
+
+typedef struct {
+    const gezi_element16 *transformed;
+    const uint8_t *packed;
+} ml_dsa_s;
+
+/* Returns whether s is in range. */
+bool gezi_ml_dsa_s(ml_dsa_call *call, ml_dsa_s *s, gezi_element16 *buffer, const uint8_t *packed);
+
+/* out = c s[index], as a small operand of lattice/rounding.h. */
+void gezi_ml_dsa_times_s(const ml_dsa_params *params, gezi_element16 *out, const gezi_factor16 *c,
+                         const ml_dsa_s *s, size_t index);

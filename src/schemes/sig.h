@@ -1,0 +1,60 @@
+/* What a signature scheme gives the API. The API checks pointers and lengths, draws coins and
+ * wipes. */
+#pragma once
+
+#include "base/wipe.h"
+
+#include <gezi/sig.h>
+
+typedef enum {
+    /*                           public_out  secret_out  key       signature  message  coins */
+    GEZI_SIG_KEYGEN,          /* pk          sk          -         -          -        seed  */
+    GEZI_SIG_PUBLIC_KEY,      /* pk          -           sk        -          -        -     */
+    GEZI_SIG_PREPARE_PUBLIC,  /* prepared    -           pk        -          -        -     */
+    GEZI_SIG_PREPARE_PRIVATE, /* -           prepared    sk        -          -        -     */
+    GEZI_SIG_SIGN,            /* signature   -           sk        -          yes      yes   */
+    GEZI_SIG_SIGN_PREPARED,   /* signature   -           prepared  -          yes      yes   */
+    GEZI_SIG_VERIFY,          /* -           -           pk        yes        yes      -     */
+    GEZI_SIG_VERIFY_PREPARED, /* -           -           prepared  yes        yes      -     */
+    GEZI_SIG_OPERATIONS
+} gezi_sig_operation;
+
+typedef struct {
+    const uint8_t *msg;
+    size_t msg_len;
+    const uint8_t *ctx;
+    size_t ctx_len;
+    bool is_mu; /* msg is mu, and there is no context */
+} gezi_sig_message;
+
+/* The buffers of one operation, by the table above. sk is never a seed. */
+typedef struct {
+    uint8_t *public_out;
+    uint8_t *secret_out;
+    const uint8_t *key;
+    const uint8_t *signature;
+    gezi_sig_message message;
+    const uint8_t *coins;
+} gezi_sig_job;
+
+/* Lowers the mark to its stack. */
+typedef gezi_status gezi_sig_function(const void *params, const gezi_sig_job *job,
+                                      gezi_stack_mark *mark);
+
+enum { GEZI_SIG_MAX_COINS = 32, GEZI_SIG_MAX_PREFIX = 384 };
+
+struct gezi_sig_scheme {
+    gezi_sig_function *const *functions; /* by operation */
+    /*
+     * mu is this hash of a prefix and the message, or of a prefix and its digest under prehash.
+     * Writes the prefix and returns its length, or 0 if the scheme cannot use that prehash.
+     */
+    const gezi_hash *mu_hash;
+    size_t (*mu_prefix)(const void *params, uint8_t *prefix, const uint8_t *pk, const uint8_t *ctx,
+                        size_t ctx_len, const gezi_hash *prehash);
+    const void *params;
+    size_t public_size; /* of a prepared key */
+    size_t private_size;
+    const uint8_t *oid; /* the contents of its DER encoding */
+    size_t oid_len;
+};
