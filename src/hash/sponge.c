@@ -80,11 +80,38 @@ static void start(gezi_sponge *sponge, gezi_stream *stream)
     }
 }
 
-/* Runs one permutation on as many queued streams as there are lanes. At least one is queued. */
-static void step(gezi_sponge *sponge)
+/*
+ * A queue while streams are appended to it. Its end stays in a register: reloading it after every
+ * append would chain loads to stores, which costs as much as the sinks do.
+ */
+typedef struct {
+    gezi_stream **link;
+    gezi_stream *last;
+} queue_end;
+
+GEZI_INLINE queue_end open_end(gezi_stream_queue *queue)
 {
-    const size_t lanes = gezi_keccak_lanes();
+    return (queue_end){queue->first == NULL ? &queue->first : &queue->last->next, queue->last};
+}
+
+GEZI_INLINE void append(queue_end *end, gezi_stream *stream)
+{
+    *end->link = stream;
+    *end = (queue_end){&stream->next, stream};
+}
+
+GEZI_INLINE void close_end(gezi_stream_queue *queue, queue_end end)
+{
+    *end.link = NULL;
+    queue->last = end.last;
+}
+
+/* Runs one permutation on as many queued streams as there are lanes. At least one is queued. */
+GEZI_INLINE void step(gezi_sponge *sponge, size_t lanes)
+{
     gezi_keccak_state *states[GEZI_KECCAK_MAX_LANES] = {0};
+    size_t taken[GEZI_PRIORITIES];
+    queue_end ends[GEZI_PRIORITIES];
     size_t count = 0;
 
     GEZI_UNROLL
@@ -95,50 +122,69 @@ static void step(gezi_sponge *sponge)
             states[count++] = &stream->state;
         }
         sponge->queues[priority].first = stream;
+        taken[priority] = count;
+        ends[priority] = open_end(&sponge->queues[priority]);
     }
     for (size_t lane = count; lane < lanes; lane++) {
         states[lane] = states[0];
     }
     GEZI_KERNEL(keccak, permute)(states, count);
-    for (size_t lane = 0; lane < count; lane++) {
-        gezi_stream *const stream = (gezi_stream *)states[lane]; /* its first member */
+    size_t lane = 0;
 
-        stream->queued = advance_after_permutation(stream);
-        if (stream->queued) {
-            gezi_sponge_enqueue(sponge, stream);
-        } else if (stream->priority == GEZI_AWAITED) {
-            stream->priority = GEZI_SPARE;
+    GEZI_UNROLL
+    for (int priority = GEZI_URGENT; priority >= GEZI_SPARE; priority--) {
+        for (; lane < taken[priority]; lane++) {
+            gezi_stream *const stream = (gezi_stream *)states[lane]; /* its first member */
+
+            if (advance_after_permutation(stream)) {
+                append(&ends[priority], stream);
+            } else {
+                stream->queued = false;
+                stream->priority = priority == GEZI_URGENT ? GEZI_URGENT : GEZI_SPARE;
+            }
+        }
+        close_end(&sponge->queues[priority], ends[priority]);
+    }
+}
+
+/* Moves the spare streams that lie in an array to the queue of awaited ones. */
+GEZI_INLINE void promote(gezi_sponge *sponge, const gezi_stream *streams, size_t count)
+{
+    gezi_stream *next = sponge->queues[GEZI_SPARE].first;
+    queue_end spare = {&sponge->queues[GEZI_SPARE].first, NULL};
+    queue_end awaited = open_end(&sponge->queues[GEZI_AWAITED]);
+
+    while (next != NULL) {
+        gezi_stream *const stream = next;
+
+        next = stream->next;
+        if ((uintptr_t)stream - (uintptr_t)streams < count * sizeof *streams) {
+            stream->priority = GEZI_AWAITED;
+            append(&awaited, stream);
+        } else {
+            append(&spare, stream);
         }
     }
+    close_end(&sponge->queues[GEZI_SPARE], spare);
+    close_end(&sponge->queues[GEZI_AWAITED], awaited);
 }
 
 void gezi_sponge_await(gezi_sponge *sponge, gezi_stream *streams, size_t count)
 {
-    bool promoted = false;
+    size_t idle = 0;
 
-    if (GEZI_SMALL) {
+    while (idle < count && !streams[idle].queued) {
+        idle++;
+    }
+    if (GEZI_SMALL || idle == count) {
         return;
     }
-    for (size_t i = 0; i < count; i++) {
-        if (streams[i].queued && streams[i].priority == GEZI_SPARE) {
-            streams[i].priority = GEZI_AWAITED;
-            promoted = true;
-        }
-    }
-    if (promoted) {
-        gezi_stream *next = sponge->queues[GEZI_SPARE].first;
+    const size_t lanes = gezi_keccak_lanes();
 
-        sponge->queues[GEZI_SPARE].first = NULL;
-        while (next != NULL) {
-            gezi_stream *const stream = next;
-
-            next = stream->next;
-            gezi_sponge_enqueue(sponge, stream);
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
+    promote(sponge, streams, count);
+    for (size_t i = idle; i < count; i++) {
         while (streams[i].queued) {
-            step(sponge);
+            step(sponge, lanes);
         }
     }
 }

@@ -14,7 +14,8 @@ typedef struct {
     int32_t opaque[GEZI_N];
 } gezi_ntt32;
 
-/* An NTT-domain element in three bytes for each value, with room for kernels to overshoot. */
+/* A uniform NTT-domain element in three bytes for each value, with room for kernels to overshoot.
+ */
 typedef struct {
     uint8_t opaque[3 * GEZI_N + 16];
 } gezi_entry32;
@@ -31,21 +32,22 @@ typedef void gezi_ring32_ntt(gezi_element32 *element);
 /* Its inverse (Algorithm 42), on a result of dot. Gives coefficients in [0, q). */
 typedef void gezi_ring32_inverse(gezi_element32 *element);
 
-/* Takes a result of ntt. */
-typedef void gezi_ring32_narrow(gezi_entry32 *out, const gezi_ntt32 *in);
+/* x y, where both are results of ntt. If y is NULL, x is a result of dot, or NULL for 0. */
+typedef struct {
+    const gezi_ntt32 *x, *y;
+} gezi_term32;
 
 /*
- * out = addend + a[0] b[0] + ..., for 1 <= length <= GEZI_MAX_DOT32_LENGTH. Each b is a result of
- * ntt, and addend is NULL or a result of dot. out may be the addend or a b.
+ * out = term + a[0] b[0] + ..., for length <= GEZI_MAX_DOT32_LENGTH. Each b is a result of ntt. out
+ * may be any of the operands.
  */
-typedef void gezi_ring32_dot(gezi_ntt32 *out, const gezi_ntt32 *addend, const gezi_entry32 *a,
+typedef void gezi_ring32_dot(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
                              const gezi_element32 *b, size_t length);
 
 /* uniform_vartime fills an entry from SHAKE128 (Algorithm 30). GEZI_N are missing at first. */
 #define GEZI_RING32(X, prefix)                                                                     \
     X(gezi_ring32_ntt, ntt, prefix)                                                                \
     X(gezi_ring32_inverse, inverse, prefix)                                                        \
-    X(gezi_ring32_narrow, narrow, prefix)                                                          \
     X(gezi_ring32_dot, dot, prefix)                                                                \
     X(gezi_sink, uniform_vartime, prefix)
 

@@ -62,19 +62,11 @@ void RING_KERNEL(inverse)(gezi_element32 *element)
     }
 }
 
-/* Each store's fourth byte is overwritten by the next. */
-void RING_KERNEL(narrow)(gezi_entry32 *out, const gezi_ntt32 *in)
-{
-    for (size_t i = 0; i < GEZI_N; i++) {
-        gezi_store32(&out->opaque[3 * i], (uint32_t)canonical32(reduce32(in->opaque[i])));
-    }
-}
-
-void RING_KERNEL(dot)(gezi_ntt32 *out, const gezi_ntt32 *addend, const gezi_entry32 *a,
+void RING_KERNEL(dot)(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
                       const gezi_element32 *b, size_t length)
 {
     for (size_t i = 0; i < GEZI_N; i++) {
-        int64_t sum = 0;
+        int64_t sum = term.y != NULL ? (int64_t)term.x->opaque[i] * term.y->opaque[i] : 0;
 
         for (size_t j = 0; j < length; j++) {
             sum += (int64_t)(int32_t)(gezi_load32(&a[j].opaque[3 * i]) & 0xFFFFFF) *
@@ -82,7 +74,8 @@ void RING_KERNEL(dot)(gezi_ntt32 *out, const gezi_ntt32 *addend, const gezi_entr
         }
         const int32_t value = montgomery_reduce32(sum);
 
-        out->opaque[i] = addend != NULL ? reduce32(value + addend->opaque[i]) : value;
+        out->opaque[i] =
+            term.y == NULL && term.x != NULL ? reduce32(value + term.x->opaque[i]) : value;
     }
 }
 

@@ -37,7 +37,7 @@ class Ring:
         transformed = self.q
         for _ in range(8):
             transformed += self.product_bound(transformed)
-        dot = self.q // 2 + MAX_DOT_LENGTH * self.q * transformed // R + 1
+        dot = self.q // 2 + (MAX_DOT_LENGTH * self.q + transformed) * transformed // R + 1
         reduced = 2 ** (bits - 1) + (LIMIT >> bits) * (2**bits - self.q)
         assert bits <= 24 and reduced < self.q
         bound = max(dot, reduced)

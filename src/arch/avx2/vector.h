@@ -119,6 +119,12 @@ GEZI_INLINE size_t vec_keep(int16_t *out, vec values, vec verdicts, size_t count
     return first + (size_t)_mm_popcnt_u32(high);
 }
 
+/* A bit for each byte, read as unsigned. */
+GEZI_INLINE uint64_t vec_bytes_at_least(vec a, vec b)
+{
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_max_epu8(a, b), a));
+}
+
 /* ---- 32-bit lanes ---- */
 
 GEZI_INLINE bool vec_any_greater32(vec a, vec b)

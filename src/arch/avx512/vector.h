@@ -128,6 +128,12 @@ GEZI_INLINE size_t vec_keep(int16_t *out, vec values, vec verdicts, size_t count
     return (size_t)_mm_popcnt_u32(good);
 }
 
+/* A bit for each byte, read as unsigned. */
+GEZI_INLINE uint64_t vec_bytes_at_least(vec a, vec b)
+{
+    return _mm512_cmpge_epu8_mask(a, b);
+}
+
 /* ---- 32-bit lanes ---- */
 
 GEZI_INLINE bool vec_any_greater32(vec a, vec b)

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "arch/x86/fields32.h"
 #include "arch/x86/reduce32.h"
+#include "base/bytes.h"
 
 GEZI_INLINE vec times_twiddle(vec a, const void *outer, const void *inner, size_t row)
 {
@@ -49,79 +49,123 @@ enum { NTT_LAYERS = 8, BLOCK_LAYERS = LANES32 == 16 ? 4 : 3 };
 typedef gezi_element32 ntt_element;
 #include "arch/x86/ntt.h"
 
-GEZI_INLINE vec narrowed_at(const void *in, size_t i, size_t bits)
+GEZI_INLINE void accumulate(vec sums[2], vec x, vec y)
 {
-    return vec_split_field(vec_canonical32(vec_reduce32(vec_load(in, i))), bits);
+    y = vec_opaque(y);
+    sums[0] += vec_mul_even32(x, y);
+    sums[1] += vec_mul_even32(vec_odd_down(x), vec_odd_down(y));
 }
 
-void RING_KERNEL(narrow)(gezi_entry32 *out, const gezi_ntt32 *in)
-{
-    for (size_t i = 0; i < GEZI_N; i += GEZI_N / 2) {
-        vec_pack(&out->opaque[3 * i], 12, narrowed_at, &in->opaque[i]);
-    }
-}
-
-GEZI_INLINE void dot(gezi_ntt32 *out, const gezi_ntt32 *addend, const gezi_entry32 *a,
+GEZI_INLINE void dot(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
                      const gezi_element32 *b, size_t length)
 {
     for (size_t i = 0; i < VECTORS32; i++) {
-        vec even = {0};
-        vec odd = {0};
+        vec sums[2] = {0};
 
         GEZI_UNROLL
-        for (size_t j = 0; j < length; j++) {
-            const vec x = vec_load_24(&a[j].opaque[3 * LANES32 * i]);
-            const vec y = vec_opaque(vec_load(&b[j], i));
-
-            even += vec_mul_even32(x, y);
-            odd += vec_mul_even32(vec_odd_down(x), vec_odd_down(y));
+        for (size_t j = 0; j != length; j++) {
+            accumulate(sums, vec_load_24(&a[j].opaque[3 * LANES32 * i]), vec_load(&b[j], i));
         }
-        const vec sum = vec_montgomery32(even, odd);
+        if (term.y != NULL) {
+            accumulate(sums, vec_opaque(vec_load(term.x, i)), vec_load(term.y, i));
+        }
+        const vec sum = vec_montgomery32(sums[0], sums[1]);
 
-        vec_store(out, i, addend != NULL ? vec_reduce32(vec_add32(sum, vec_load(addend, i))) : sum);
+        vec_store(out, i,
+                  term.y == NULL && term.x != NULL
+                      ? vec_reduce32(vec_add32(sum, vec_load(term.x, i)))
+                      : sum);
     }
 }
 
-void RING_KERNEL(dot)(gezi_ntt32 *out, const gezi_ntt32 *addend, const gezi_entry32 *a,
+void RING_KERNEL(dot)(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
                       const gezi_element32 *b, size_t length)
 {
     /* A copy for each length, so that the inner loop is unrolled. */
     GEZI_UNROLL
-    for (size_t constant = 1; constant <= GEZI_MAX_DOT32_LENGTH; constant++) {
+    for (size_t constant = 0; constant <= GEZI_MAX_DOT32_LENGTH; constant++) {
         if (length == constant) {
-            dot(out, addend, a, b, constant);
+            dot(out, term, a, b, constant);
         }
     }
 }
 
+enum { CANDIDATES = GEZI_SHAKE128_RATE / 3, TOP_BYTE = 0xFF >> (24 - RING32_BITS) };
+_Static_assert(RING32_Q >> 16 == TOP_BYTE, "a candidate from q up must have a full top byte");
+
+#define FOUR(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
+#define EACH_CANDIDATE(...) {FOUR(FOUR(FOUR(__VA_ARGS__)))}
+static const _Alignas(64) uint8_t kept_bits[192] = EACH_CANDIDATE(0xFF, 0xFF, TOP_BYTE);
+static const _Alignas(64) uint8_t bytes_of_q[192] = EACH_CANDIDATE(0, RING32_Q >> 8 & 0xFF,
+                                                                   TOP_BYTE);
+
+/* Removes the rejected ones among those that are suspect, by the bits of their first bytes. */
+static GEZI_NOINLINE size_t close_gaps(uint8_t *out, const uint8_t *block,
+                                       const uint64_t suspects[3])
+{
+    size_t count = CANDIDATES;
+
+    for (size_t word = 3; word-- > 0;) {
+        for (uint64_t left = suspects[word]; left != 0;) {
+            const size_t bit = 63 - (size_t)__builtin_clzll(left);
+            const size_t at = 64 * word + bit;
+
+            left ^= 1ULL << bit;
+            if ((gezi_load32(block + at) & ((1U << RING32_BITS) - 1)) >= RING32_Q) {
+                count--;
+                memmove(out + at, out + at + 3, 3 * count - at);
+            }
+        }
+    }
+    return count;
+}
+
 /*
  * A candidate is so rarely rejected that 19 blocks in 20 have none. Such a block already is a part
- * of the entry, but for the top bits of its candidates.
+ * of the entry, but for the top bits of its candidates. Its loads match the permutation's stores,
+ * and so need not wait for them to retire.
  */
 size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {
-    enum { CANDIDATES = GEZI_SHAKE128_RATE / 3, TOP = 0xFF >> (24 - RING32_BITS) };
-#define FOUR(...) __VA_ARGS__, __VA_ARGS__, __VA_ARGS__, __VA_ARGS__
-    static const uint8_t kept_bits[192] = {FOUR(FOUR(FOUR(0xFF, 0xFF, TOP)))};
+    enum { PARTS = (GEZI_SHAKE128_RATE + sizeof(vec) - 1) / sizeof(vec) };
     uint8_t *const out = ((gezi_entry32 *)target)->opaque + 3 * (GEZI_N - missing);
-    const size_t count = missing < CANDIDATES ? missing : CANDIDATES;
-    vec largest = {0};
+    const uint8_t *const kept = opaque_table(kept_bits), *const least = opaque_table(bytes_of_q);
+    uint64_t high[4] = {0}; /* a bit for each byte that is at least q's */
+    vec parts[PARTS];
 
     GEZI_UNROLL
-    for (size_t i = 0; i < CANDIDATES; i += LANES32) {
-        const vec candidates =
-            vec_load_24(block + 3 * (i < CANDIDATES - LANES32 ? i : CANDIDATES - LANES32));
-
-        largest = VEC(max_epi32)(largest, candidates & vec_splat32((1 << RING32_BITS) - 1));
+    for (size_t i = 0; i < PARTS; i++) {
+        parts[i] = vec_load(block, i) & vec_load(kept, i);
+        high[i * sizeof(vec) / 64] |= vec_bytes_at_least(parts[i], vec_load(least, i))
+                                      << i * sizeof(vec) % 64;
     }
-    if (vec_any_greater32(largest, vec_splat32(RING32_Q - 1)) || 3 * count < sizeof(vec)) {
+    const uint64_t firsts[3] = {0x9249249249249249, 0x4924924924924924, 0x0000002492492492};
+    uint64_t suspects[3];
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < 3; i++) {
+        suspects[i] =
+            firsts[i] & (high[i] >> 1 | high[i + 1] << 63) & (high[i] >> 2 | high[i + 1] << 62);
+    }
+    const bool clean = (suspects[0] | suspects[1] | suspects[2]) == 0;
+
+    if (3 * missing >= sizeof parts) {
+        GEZI_UNROLL
+        for (size_t i = 0; i < PARTS; i++) {
+            vec_store(out, i, parts[i]);
+        }
+        return missing - (clean ? CANDIDATES
+                                : close_gaps(out, block,
+                                             (uint64_t[]){suspects[0], suspects[1], suspects[2]}));
+    }
+    /* Before the last block, 32 to 37 are nearly always missing. 112 bytes hold them, and fit. */
+    if (!clean || missing < 32 || missing > 37) {
         return PORTABLE_RING_KERNEL(uniform_vartime)(target, missing, block);
     }
     GEZI_UNROLL
-    for (size_t i = 0; i < GEZI_SHAKE128_RATE; i += sizeof(vec)) {
-        const size_t at = i < 3 * count - sizeof(vec) ? i : 3 * count - sizeof(vec);
-
-        vec_store(out + at, 0, vec_load(block + at, 0) & vec_load(kept_bits + at, 0));
+    for (size_t i = 0; i < 112; i += 16) {
+        _mm_storeu_si128((__m128i_u *)(out + i),
+                         ((const __m128i_u *)(block + i))[0] & ((const __m128i_u *)(kept + i))[0]);
     }
-    return missing - count;
+    return 0;
 }

@@ -64,15 +64,27 @@ GEZI_INLINE size_t ml_dsa_z_len(const ml_dsa_params *params)
     return params->l * gezi_coded_len(params->z);
 }
 
-/* A prepared key. entries holds A and then t0 or -t1 2^d; in a private key, s follows. */
+/* A prepared key. After the matrix come t0 or -t1 2^d, and then in a private key s. */
 typedef struct {
     uint8_t tr[ML_DSA_HASH];
     uint8_t key[ML_DSA_HASH]; /* K, and padding that keeps the rest aligned */
-    gezi_entry32 entries[];
+    gezi_entry32 matrix[];
 } ml_dsa_prepared;
 
-#define ML_DSA_PUBLIC_SIZE(k, l) (sizeof(ml_dsa_prepared) + sizeof(gezi_entry32) * (k) * ((l) + 1))
+#define ML_DSA_T_OFFSET(k, l)                                                                      \
+    (sizeof(ml_dsa_prepared) + (sizeof(gezi_entry32) * (k) * (l) + 63) / 64 * 64)
+#define ML_DSA_PUBLIC_SIZE(k, l) (ML_DSA_T_OFFSET(k, l) + sizeof(gezi_element32) * (k))
 #define ML_DSA_PRIVATE_SIZE(k, l) (ML_DSA_PUBLIC_SIZE(k, l) + sizeof(gezi_element16) * ((k) + (l)))
+
+GEZI_INLINE gezi_element32 *ml_dsa_prepared_t(const ml_dsa_params *params, const void *key)
+{
+    return (gezi_element32 *)((uint8_t *)key + ML_DSA_T_OFFSET(params->k, params->l));
+}
+
+GEZI_INLINE gezi_element16 *ml_dsa_prepared_s(const ml_dsa_params *params, const void *key)
+{
+    return (gezi_element16 *)(ml_dsa_prepared_t(params, key) + params->k);
+}
 
 gezi_sig_function gezi_ml_dsa_keygen, gezi_ml_dsa_public_key, gezi_ml_dsa_prepare_public,
     gezi_ml_dsa_prepare_private, gezi_ml_dsa_sign, gezi_ml_dsa_sign_prepared, gezi_ml_dsa_verify,

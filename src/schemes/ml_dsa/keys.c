@@ -52,7 +52,7 @@ static GEZI_NOINLINE uint32_t derive(ml_dsa_call *call, uint8_t *pk, uint8_t *tr
     for (size_t i = 0; i < params->k; i++) {
         uint8_t *const t1 = pk + ML_DSA_SEED + i * t1_len;
 
-        gezi_ml_dsa_multiply(call, &row, NULL, a, i, &s1);
+        gezi_ml_dsa_multiply(call, &row, a, &s1, NULL, i);
         (void)CODING(unpack16)(&s2, s1.packed + (params->l + i) * gezi_coded_len(params->s),
                                params->s);
         ROUNDING(power2round)(t1, t0 != NULL ? t0 + i * t0_len : t0_row, &row.poly, &s2);
@@ -128,30 +128,17 @@ gezi_status gezi_ml_dsa_public_key(const void *params, const gezi_sig_job *job,
     return check(&call, job->public_out, tr, entries, NULL, job->key);
 }
 
-static GEZI_NOINLINE void prepare_t(ml_dsa_call *call, ml_dsa_prepared *out, const uint8_t *packed,
-                                    gezi_coding coding)
-{
-    const ml_dsa_params *const params = call->params;
-    GEZI_ALIGNED gezi_element32 scratch;
-
-    gezi_stack_note(call->stack);
-    for (size_t i = 0; i < params->k; i++) {
-        gezi_ml_dsa_t_entry(&out->entries[params->k * params->l + i], &scratch,
-                            &(ml_dsa_t){NULL, packed, coding}, i);
-    }
-}
-
 gezi_status gezi_ml_dsa_prepare_private(const void *params, const gezi_sig_job *job,
                                         gezi_stack_mark *mark)
 {
     ml_dsa_call call = {.params = params, .stack = mark};
     ml_dsa_prepared *const out = (ml_dsa_prepared *)job->secret_out;
-    uint8_t *const s_buffer = job->secret_out + ML_DSA_PUBLIC_SIZE(call.params->k, call.params->l);
     uint8_t pk[ml_dsa_pk_len(params)];
 
     memcpy(out->key, job->key + ML_DSA_SK_KEY, ML_DSA_SEED);
-    prepare_t(&call, out, job->key + ml_dsa_sk_t0(params), ML_DSA_T0);
-    return check(&call, pk, out->tr, out->entries, (gezi_element16 *)s_buffer, job->key);
+    gezi_ml_dsa_vector(ml_dsa_prepared_t(params, out), job->key + ml_dsa_sk_t0(params), ML_DSA_T0,
+                       call.params->k);
+    return check(&call, pk, out->tr, out->matrix, ml_dsa_prepared_s(params, out), job->key);
 }
 
 gezi_status gezi_ml_dsa_prepare_public(const void *params, const gezi_sig_job *job,
@@ -161,11 +148,12 @@ gezi_status gezi_ml_dsa_prepare_public(const void *params, const gezi_sig_job *j
     ml_dsa_prepared *const out = (ml_dsa_prepared *)job->public_out;
     ML_DSA_MATRIX_STREAMS(streams, &call);
     GEZI_ALIGNED gezi_stream hash;
-    ml_dsa_matrix a = gezi_ml_dsa_matrix(&call, out->entries, streams, job->key);
+    ml_dsa_matrix a = gezi_ml_dsa_matrix(&call, out->matrix, streams, job->key);
 
     gezi_ml_dsa_request_tr(&call, &hash, out->tr, job->key);
     gezi_ml_dsa_await_rows(&call, &a, call.params->k);
     gezi_sponge_await(&call.sponge, &hash, 1);
-    prepare_t(&call, out, job->key + ML_DSA_SEED, ML_DSA_MINUS_T1);
+    gezi_ml_dsa_vector(ml_dsa_prepared_t(params, out), job->key + ML_DSA_SEED, ML_DSA_MINUS_T1,
+                       call.params->k);
     return GEZI_OK;
 }

@@ -17,7 +17,7 @@ typedef struct {
     ml_dsa_call call;
     ml_dsa_matrix a;
     ml_dsa_s s;
-    ml_dsa_t t0;
+    ml_dsa_vector t0;
     uint8_t mu[ML_DSA_HASH];
     uint8_t mask_seed[ML_DSA_HASH]; /* rho'' */
 } signer;
@@ -79,7 +79,7 @@ static GEZI_NOINLINE void commit(signer *self, ml_dsa_challenge *challenges, gez
             const size_t place = GEZI_SMALL ? 0 : n * params->k + i;
             gezi_element32 *const row = GEZI_SMALL ? &unkept : &w[place];
 
-            gezi_ml_dsa_multiply(call, row, NULL, &self->a, i, &y_hat);
+            gezi_ml_dsa_multiply(call, row, &self->a, &y_hat, NULL, i);
             ROUNDING(high_bits)(&w1[place * row_len], &row->poly, params->rounding);
             gezi_stream_feed(&call->sponge, &hashes[n], &w1[place * row_len], row_len);
         }
@@ -139,8 +139,8 @@ static GEZI_NOINLINE bool ct0_fits(signer *self, uint8_t *hint, const gezi_poly3
 {
     GEZI_ALIGNED gezi_element32 ct0;
 
-    gezi_ml_dsa_times_t(&self->call, &ct0, c, &self->t0, row);
-    RING(inverse)(&ct0);
+    gezi_stack_note(self->call.stack);
+    gezi_ml_dsa_multiply(&self->call, &ct0, NULL, NULL, &(ml_dsa_ct){*c, self->t0}, row);
     return gezi_declassified(
         ROUNDING(make_hint)(hint + row * HINT_ROW, r, &ct0.poly, self->call.params->rounding));
 }
@@ -182,8 +182,8 @@ static GEZI_NOINLINE bool respond(signer *self, uint8_t *packed_hint, uint8_t *y
     make_small_factor(self, &c_small, c);
     for (size_t i = 0; i < params->k; i++) {
         if (GEZI_SMALL) {
-            gezi_ml_dsa_multiply(&self->call, &unkept, NULL, &self->a, i,
-                                 &(ml_dsa_vector){NULL, y, params->z});
+            gezi_ml_dsa_multiply(&self->call, &unkept, &self->a,
+                                 &(ml_dsa_vector){NULL, y, params->z}, NULL, i);
         }
         if (!r0_fits(self, GEZI_SMALL ? &unkept.poly : &w[i].poly, &c_small, i) ||
             (GEZI_SMALL && !ct0_fits(self, hint, &unkept.poly, &c_hat, i))) {
@@ -270,14 +270,12 @@ gezi_status gezi_ml_dsa_sign(const void *params, const gezi_sig_job *job, gezi_s
 gezi_status gezi_ml_dsa_sign_prepared(const void *params, const gezi_sig_job *job,
                                       gezi_stack_mark *mark)
 {
-    const ml_dsa_params *const set = params;
     const ml_dsa_prepared *const key = (const ml_dsa_prepared *)job->key;
     signer self = {
         .call = {.params = params, .stack = mark},
-        .a = {.entries = key->entries},
-        .s = {.transformed =
-                  (const gezi_element16 *)(job->key + ML_DSA_PUBLIC_SIZE(set->k, set->l))},
-        .t0 = {.entries = &key->entries[set->k * set->l]},
+        .a = {.entries = key->matrix},
+        .s = {.transformed = ml_dsa_prepared_s(params, key)},
+        .t0 = {.transformed = ml_dsa_prepared_t(params, key)},
     };
 
     hash_message(&self, job, key->tr, key->key);

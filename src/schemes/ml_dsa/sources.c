@@ -76,48 +76,59 @@ ml_dsa_vector gezi_ml_dsa_vector(gezi_element32 *buffer, const uint8_t *packed, 
     return (ml_dsa_vector){buffer, packed, coding};
 }
 
-void gezi_ml_dsa_multiply(ml_dsa_call *call, gezi_element32 *out, const gezi_ntt32 *addend,
-                          ml_dsa_matrix *matrix, size_t row, const ml_dsa_vector *vector)
+static const gezi_element32 *element_of(const ml_dsa_vector *vector, size_t index,
+                                        gezi_element32 *scratch)
+{
+    return vector->transformed != NULL ? &vector->transformed[index]
+                                       : transform(scratch, vector->packed, vector->coding, index);
+}
+
+/* The small profile's product, a term at a time. */
+static void multiply_in_turn(ml_dsa_call *call, gezi_element32 *out, const ml_dsa_matrix *a,
+                             const ml_dsa_vector *vector, const ml_dsa_ct *ct, size_t row)
+{
+    const size_t l = call->params->l;
+    gezi_term32 sum = {0};
+    gezi_element32 element;
+    gezi_entry32 entry;
+
+    gezi_stack_note(call->stack);
+    if (ct != NULL) {
+        const gezi_term32 term = {&element_of(&ct->t, row, out)->ntt,
+                                  &element_of(&ct->c, 0, &element)->ntt};
+
+        RING(dot)(&out->ntt, term, NULL, NULL, 0);
+        sum.x = &out->ntt;
+    }
+    for (size_t j = 0; a != NULL && j < l; j++, sum.x = &out->ntt) {
+        if (a->entries == NULL) {
+            make_entry(call, &entry, a->rho, row, j);
+        }
+        RING(dot)(&out->ntt, sum, a->entries != NULL ? &a->entries[row * l + j] : &entry,
+                  element_of(vector, j, &element), 1);
+    }
+}
+
+void gezi_ml_dsa_multiply(ml_dsa_call *call, gezi_element32 *out, ml_dsa_matrix *a,
+                          const ml_dsa_vector *vector, const ml_dsa_ct *ct, size_t row)
 {
     const size_t l = call->params->l;
 
     if (GEZI_SMALL) {
-        gezi_element32 element;
-        gezi_entry32 entry;
-
-        gezi_stack_note(call->stack);
-        for (size_t j = 0; j < l; j++, addend = &out->ntt) {
-            if (matrix->entries == NULL) {
-                make_entry(call, &entry, matrix->rho, row, j);
-            }
-            RING(dot)(&out->ntt, addend,
-                      matrix->entries != NULL ? &matrix->entries[row * l + j] : &entry,
-                      transform(&element, vector->packed, vector->coding, j), 1);
-        }
+        multiply_in_turn(call, out, a, vector, ct, row);
     } else {
-        gezi_ml_dsa_await_rows(call, matrix, row + 1);
-        RING(dot)(&out->ntt, addend, &matrix->entries[row * l], vector->transformed, l);
+        const gezi_term32 term =
+            ct != NULL ? (gezi_term32){&element_of(&ct->t, row, out)->ntt, &ct->c.transformed->ntt}
+                       : (gezi_term32){0};
+
+        if (a != NULL) {
+            gezi_ml_dsa_await_rows(call, a, row + 1);
+            RING(dot)(&out->ntt, term, &a->entries[row * l], vector->transformed, l);
+        } else {
+            RING(dot)(&out->ntt, term, NULL, NULL, 0);
+        }
     }
     RING(inverse)(out);
-}
-
-void gezi_ml_dsa_t_entry(gezi_entry32 *entry, gezi_element32 *scratch, const ml_dsa_t *t,
-                         size_t row)
-{
-    RING(narrow)(entry, &transform(scratch, t->packed, t->coding, row)->ntt);
-}
-
-void gezi_ml_dsa_times_t(ml_dsa_call *call, gezi_element32 *out, const ml_dsa_vector *c,
-                         const ml_dsa_t *t, size_t row)
-{
-    GEZI_ALIGNED gezi_entry32 entry;
-
-    gezi_stack_note(call->stack);
-    if (t->entries == NULL) {
-        gezi_ml_dsa_t_entry(&entry, out, t, row);
-    }
-    RING(dot)(&out->ntt, NULL, t->entries != NULL ? &t->entries[row] : &entry,
-              GEZI_SMALL ? transform(out, c->packed, c->coding, 0) : c->transformed, 1);
 }
 
 bool gezi_ml_dsa_s(ml_dsa_call *call, ml_dsa_s *s, gezi_element16 *buffer, const uint8_t *packed)

@@ -36,7 +36,7 @@ ml_dsa_matrix gezi_ml_dsa_matrix(ml_dsa_call *call, gezi_entry32 *entries, gezi_
 /* Returns when that many rows are ready. */
 void gezi_ml_dsa_await_rows(ml_dsa_call *call, ml_dsa_matrix *matrix, size_t count);
 
-/* ---- Vectors that multiply entries: s1, y, z, and c alone ---- */
+/* ---- Vectors: s1, y, z, t0, t1, and c alone ---- */
 
 typedef struct {
     const gezi_element32 *transformed;
@@ -47,24 +47,15 @@ typedef struct {
 ml_dsa_vector gezi_ml_dsa_vector(gezi_element32 *buffer, const uint8_t *packed, gezi_coding coding,
                                  size_t count);
 
-/* out = NTT^-1(addend + (one row) . vector). The addend is NULL, or out as times_t left it. */
-void gezi_ml_dsa_multiply(ml_dsa_call *call, gezi_element32 *out, const gezi_ntt32 *addend,
-                          ml_dsa_matrix *matrix, size_t row, const ml_dsa_vector *vector);
-
-/* ---- t0 or t1, which are used about once and so have a buffer only in a prepared key ---- */
-
+/* c times t0 or t1. t is used about once, and so has a buffer only in a prepared key. */
 typedef struct {
-    const gezi_entry32 *entries;
-    const uint8_t *packed;
-    gezi_coding coding;
-} ml_dsa_t;
+    ml_dsa_vector c, t;
+} ml_dsa_ct;
 
-void gezi_ml_dsa_t_entry(gezi_entry32 *entry, gezi_element32 *scratch, const ml_dsa_t *t,
-                         size_t row);
-
-/* out = c t[row], in the NTT domain. */
-void gezi_ml_dsa_times_t(ml_dsa_call *call, gezi_element32 *out, const ml_dsa_vector *c,
-                         const ml_dsa_t *t, size_t row);
+/* out = NTT^-1((A . vector + c t)[row]), without the first term if a is NULL or the second if ct
+ * is. */
+void gezi_ml_dsa_multiply(ml_dsa_call *call, gezi_element32 *out, ml_dsa_matrix *a,
+                          const ml_dsa_vector *vector, const ml_dsa_ct *ct, size_t row);
 
 /*
  * ---- s, whose products with c are at most 196 in magnitude ----

@@ -11,7 +11,7 @@ typedef struct {
     uint8_t digest[ML_DSA_HASH]; /* the result of each stage in turn */
     ml_dsa_call call;
     ml_dsa_matrix a;
-    ml_dsa_t t1;
+    ml_dsa_vector t1;
 } verifier;
 
 /* Starts each hash whose input is ready. Returns whether the last has begun. */
@@ -100,12 +100,11 @@ static gezi_status verify(verifier *self, const gezi_sig_job *job)
     advance(self, &job->message, false);
     memcpy(challenge.c_tilde, job->signature, params->c_tilde_len);
     gezi_ml_dsa_sample_in_ball_vartime(call, &challenge, 1);
-    const ml_dsa_vector c_hat = gezi_ml_dsa_vector(c_buffer, challenge.c, ML_DSA_C, 1);
+    const ml_dsa_ct ct1 = {gezi_ml_dsa_vector(c_buffer, challenge.c, ML_DSA_C, 1), self->t1};
     const ml_dsa_vector z_hat = gezi_ml_dsa_vector(z_buffer, z, params->z, params->l);
 
     for (size_t i = 0, fed = 0; i < params->k; i++) {
-        gezi_ml_dsa_times_t(call, &row, &c_hat, &self->t1, i);
-        gezi_ml_dsa_multiply(call, &row, &row.ntt, &self->a, i, &z_hat);
+        gezi_ml_dsa_multiply(call, &row, &self->a, &z_hat, &ct1, i);
         apply_hint_vartime(params, &row.poly, hint, i);
         ROUNDING(high_bits)(&w1[GEZI_SMALL ? 0 : i * row_len], &row.poly, params->rounding);
         if (advance(self, &job->message, i + 1 == params->k)) {
@@ -136,12 +135,11 @@ gezi_status gezi_ml_dsa_verify(const void *params, const gezi_sig_job *job, gezi
 gezi_status gezi_ml_dsa_verify_prepared(const void *params, const gezi_sig_job *job,
                                         gezi_stack_mark *mark)
 {
-    const ml_dsa_params *const set = params;
     const ml_dsa_prepared *const key = (const ml_dsa_prepared *)job->key;
     verifier self = {
         .call = {.params = params, .stack = mark},
-        .a = {.entries = key->entries},
-        .t1 = {.entries = &key->entries[set->k * set->l]},
+        .a = {.entries = key->matrix},
+        .t1 = {.transformed = ml_dsa_prepared_t(params, key)},
     };
 
     memcpy(self.digest, key->tr, ML_DSA_HASH);
