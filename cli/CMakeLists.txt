@@ -1,5 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(gezi ${sources})
 target_compile_definitions(gezi PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
-target_link_libraries(gezi PRIVATE gezi::static)
+find_package(Threads REQUIRED)
+target_link_libraries(gezi PRIVATE gezi::static Threads::Threads)
 set_target_properties(gezi PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -8,12 +8,20 @@
 bool algorithm_at(algorithm *found, size_t index)
 {
     const gezi_kem *kem;
+    const gezi_sig *sig;
     const gezi_hash *hash;
 
     for (size_t i = 0; (kem = gezi_kem_at(i)) != NULL; i++) {
         if (index-- == 0) {
             *found = (algorithm){kem->name,   kem->standing, "KEM",     kem->pk_len,
                                  kem->sk_len, kem->seed_len, .kem = kem};
+            return true;
+        }
+    }
+    for (size_t i = 0; (sig = gezi_sig_at(i)) != NULL; i++) {
+        if (index-- == 0) {
+            *found = (algorithm){sig->name,   sig->standing, "signature", sig->pk_len,
+                                 sig->sk_len, sig->seed_len, .sig = sig};
             return true;
         }
     }
@@ -27,7 +35,7 @@ bool algorithm_at(algorithm *found, size_t index)
 
 static bool belongs(const algorithm *entry, families wanted)
 {
-    return (wanted & (entry->kem != NULL ? KEMS : HASHES)) != 0;
+    return (wanted & (entry->kem != NULL ? KEMS : entry->sig != NULL ? SIGNATURES : HASHES)) != 0;
 }
 
 /* The Levenshtein distance, without regard to case. Punctuation costs nothing to add or drop. */
@@ -67,7 +75,8 @@ algorithm find_algorithm(const char *name, families wanted)
     for (size_t i = 0; algorithm_at(&entry, i); i++) {
         const size_t apart = distance(name, entry.name);
 
-        if (strcasecmp(name, entry.name) == 0) {
+        if (strcasecmp(name, entry.name) == 0 ||
+            (entry.hash != NULL && entry.hash == gezi_hash_find(name))) {
             if (!belongs(&entry, wanted)) {
                 FAIL("%s is of type %s, which this command cannot use; see 'gezi list'", entry.name,
                      entry.type);
@@ -85,6 +94,17 @@ algorithm find_algorithm(const char *name, families wanted)
     FAIL("unknown algorithm '%s'; nearest: %s ('gezi list' shows all)", name, nearest);
 }
 
+algorithm algorithm_of(gezi_key key, const char *path, families wanted)
+{
+    const algorithm found = find_algorithm(key.algorithm, WITH_KEYS);
+
+    if (!belongs(&found, wanted)) {
+        FAIL("%s: the key is for %s, which %s", input_name(path), found.name,
+             found.kem != NULL ? "is a KEM and has no signatures" : "signs and cannot encapsulate");
+    }
+    return found;
+}
+
 /* Each size as a JSON member or as words. */
 static void print_sizes(const algorithm *entry, bool json)
 {
@@ -97,6 +117,7 @@ static void print_sizes(const algorithm *entry, bool json)
         {"private_key_bytes", "private key", entry->sk_len},
         {"ciphertext_bytes", "ciphertext", kem != NULL ? kem->ct_len : 0},
         {"secret_bytes", "secret", kem != NULL ? kem->ss_len : 0},
+        {"signature_bytes", "signature", entry->sig != NULL ? entry->sig->signature_len : 0},
         {"digest_bytes", "digest", entry->hash != NULL ? entry->hash->digest_len : 0},
     };
     const char *separator = "";

@@ -13,7 +13,20 @@ enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2 };
 
 /* ---- The command line ---- */
 
-typedef enum { OUTPUT, FORCE, JSON, TO, ALG, KIND, EXPANDED, LENGTH, OPTIONS } option_id;
+typedef enum {
+    OUTPUT,
+    FORCE,
+    JSON,
+    TO,
+    ALG,
+    KIND,
+    EXPANDED,
+    LENGTH,
+    CONTEXT,
+    PREHASH,
+    DETERMINISTIC,
+    OPTIONS
+} option_id;
 
 typedef struct {
     char **operands;
@@ -24,8 +37,8 @@ typedef struct {
 /* Returns the exit status. */
 typedef int command(const arguments *args);
 
-command run_keygen, run_pubkey, run_convert, run_inspect, run_encaps, run_decaps, run_hash,
-    run_list, run_speed, run_selftest;
+command run_keygen, run_pubkey, run_convert, run_inspect, run_encaps, run_decaps, run_sign,
+    run_verify, run_hash, run_list, run_speed, run_selftest;
 
 /* ---- Errors: one line each ---- */
 
@@ -34,6 +47,8 @@ __attribute__((format(printf, 1, 2))) void report(const char *format, ...);
 
 /* Fails unless status is GEZI_OK. */
 void require(gezi_status status, const char *subject);
+
+double now_ns(void);
 
 /* ---- Memory, which is wiped and freed at exit ---- */
 
@@ -57,7 +72,13 @@ bool close_input(FILE *file, const char *path);
 /* At most GEZI_KEY_FILE_LIMIT + 1 bytes, which is enough to see that a file is too large. */
 bytes read_file(const char *path);
 
+/* Feeds a file of any size to the stream. False, after a report, if it cannot be read. */
+bool hash_file(gezi_hash_stream *stream, const char *path);
+
 bool is_standard_output(const char *path);
+
+/* Fails now if write_output would refuse the file of -o. */
+void check_output(const arguments *args, bool is_private);
 
 /* Writes the file of -o aside. It takes its place if, and only if, the command succeeds. */
 void write_output(const arguments *args, bytes contents, bool is_private);
@@ -78,10 +99,17 @@ typedef struct {
     const char *name, *standing, *type;
     size_t pk_len, sk_len, seed_len;
     const gezi_kem *kem;
+    const gezi_sig *sig;
     const gezi_hash *hash;
 } algorithm;
 
-typedef enum { KEMS = 1, HASHES = 2, WITH_KEYS = KEMS, ALL_ALGORITHMS = KEMS | HASHES } families;
+typedef enum {
+    KEMS = 1,
+    SIGNATURES = 2,
+    HASHES = 4,
+    WITH_KEYS = KEMS | SIGNATURES,
+    ALL_ALGORITHMS = WITH_KEYS | HASHES
+} families;
 
 bool algorithm_at(algorithm *found, size_t index);
 
@@ -89,3 +117,7 @@ bool algorithm_at(algorithm *found, size_t index);
 algorithm find_algorithm(const char *name, families wanted);
 
 gezi_key read_key(const char *path, gezi_key_kind wanted);
+gezi_key public_half(gezi_key key);
+
+/* Fails unless the key from that file is of those families. */
+algorithm algorithm_of(gezi_key key, const char *path, families wanted);

@@ -2,15 +2,14 @@
 
 #include <string.h>
 
-enum { MAX_LENGTH = 1 << 20, CHUNK = 1 << 16 };
+enum { MAX_LENGTH = 1 << 20 };
 
 static size_t output_length(const gezi_hash *hash, const char *text)
 {
     char *end;
 
     if (text == NULL) {
-        /* For an XOF, its capacity: the least that gives its full strength against collisions. */
-        return hash->digest_len != 0 ? hash->digest_len : 200 - hash->block_len;
+        return gezi_hash_full_len(hash);
     }
     const unsigned long len = strtoul(text, &end, 10);
 
@@ -41,36 +40,28 @@ static void print_line(bytes digest, const char *path)
     putchar('\n');
 }
 
-static bool hash_file(const gezi_hash *hash, bytes digest, bytes chunk, const char *path)
+static bool print_digest(const gezi_hash *hash, bytes digest, const char *path)
 {
-    FILE *const file = open_input(path);
     gezi_hash_stream stream;
 
-    if (file == NULL) {
-        return false;
-    }
     require(gezi_hash_init(hash, &stream), hash->name);
-    while (!feof(file) && !ferror(file)) {
-        require(gezi_hash_update(&stream, chunk.data, fread(chunk.data, 1, chunk.len, file)),
-                hash->name);
-    }
+    const bool was_read = hash_file(&stream, path);
+
     require(gezi_hash_final(digest.data, digest.len, &stream), hash->name);
-    if (!close_input(file, path)) {
-        return false;
+    if (was_read) {
+        print_line(digest, path);
     }
-    print_line(digest, path);
-    return true;
+    return was_read;
 }
 
 int run_hash(const arguments *args)
 {
     const gezi_hash *const hash = find_algorithm(args->operands[0], HASHES).hash;
     const bytes digest = allocate(output_length(hash, args->option[LENGTH]));
-    const bytes chunk = allocate(CHUNK);
-    bool all_read = args->count > 1 || hash_file(hash, digest, chunk, "-");
+    bool all_read = args->count > 1 || print_digest(hash, digest, "-");
 
     for (size_t i = 1; i < args->count; i++) {
-        all_read &= hash_file(hash, digest, chunk, args->operands[i]);
+        all_read &= print_digest(hash, digest, args->operands[i]);
     }
     return all_read ? 0 : EXIT_BAD_INPUT;
 }

@@ -11,7 +11,7 @@ static void print_secret(bytes secret)
 int run_encaps(const arguments *args)
 {
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PUBLIC);
-    const gezi_kem *const kem = find_algorithm(key.algorithm, KEMS).kem;
+    const gezi_kem *const kem = algorithm_of(key, args->operands[0], KEMS).kem;
     const bytes ct = allocate(kem->ct_len);
     const bytes ss = allocate(kem->ss_len);
 
@@ -29,7 +29,7 @@ int run_encaps(const arguments *args)
 int run_decaps(const arguments *args)
 {
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PRIVATE);
-    const gezi_kem *const kem = find_algorithm(key.algorithm, KEMS).kem;
+    const gezi_kem *const kem = algorithm_of(key, args->operands[0], KEMS).kem;
     const bytes ct = read_file(args->operands[1]);
     const bytes ss = allocate(kem->ss_len);
 

@@ -32,7 +32,7 @@ static void write_key(const arguments *args, gezi_key key, gezi_key_format forma
     write_output(args, file, key.kind == GEZI_KEY_PRIVATE);
 }
 
-static gezi_key public_half(gezi_key key)
+gezi_key public_half(gezi_key key)
 {
     const algorithm alg = find_algorithm(key.algorithm, WITH_KEYS);
     const bytes pk = allocate(alg.pk_len);
@@ -40,7 +40,9 @@ static gezi_key public_half(gezi_key key)
     if (key.kind == GEZI_KEY_PUBLIC) {
         return key;
     }
-    require(gezi_kem_public_key(alg.kem, pk.data, pk.len, key.raw, key.raw_len), alg.name);
+    require(alg.kem != NULL ? gezi_kem_public_key(alg.kem, pk.data, pk.len, key.raw, key.raw_len)
+                            : gezi_sig_public_key(alg.sig, pk.data, pk.len, key.raw, key.raw_len),
+            alg.name);
     return (gezi_key){alg.name, GEZI_KEY_PUBLIC, pk.data, pk.len};
 }
 
@@ -53,7 +55,10 @@ static gezi_key expanded(gezi_key key)
     if (key.kind == GEZI_KEY_PUBLIC || key.raw_len == alg.sk_len) {
         return key;
     }
-    require(gezi_kem_keygen_derand(alg.kem, pk.data, pk.len, sk.data, sk.len, key.raw, key.raw_len),
+    require(alg.kem != NULL ? gezi_kem_keygen_derand(alg.kem, pk.data, pk.len, sk.data, sk.len,
+                                                     key.raw, key.raw_len)
+                            : gezi_sig_keygen_derand(alg.sig, pk.data, pk.len, sk.data, sk.len,
+                                                     key.raw, key.raw_len),
             alg.name);
     return (gezi_key){alg.name, GEZI_KEY_PRIVATE, sk.data, sk.len};
 }
@@ -99,10 +104,10 @@ int run_inspect(const arguments *args)
 /* ---- convert ---- */
 
 typedef enum { PEM, DER, RAW, HEX } format;
-typedef enum { PRIVATE, PUBLIC, CIPHERTEXT } kind;
+typedef enum { PRIVATE, PUBLIC, CIPHERTEXT, SIGNATURE } kind;
 
 static const char *const formats[] = {"pem", "der", "raw", "hex"};
-static const char *const kinds[] = {"private", "public", "ciphertext"};
+static const char *const kinds[] = {"private", "public", "ciphertext", "signature"};
 
 /* The place of an option's value among its choices. */
 static size_t choose(const char *option, const char *value, const char *const *choices,
@@ -119,15 +124,19 @@ static size_t choose(const char *option, const char *value, const char *const *c
     FAIL("--%s must be one of:%s", option, listed);
 }
 
-/* Raw keys and ciphertexts are random bytes, so none looks like hex. */
+/* Raw keys, ciphertexts and signatures are random bytes, so none looks like hex. */
 static bytes raw_or_hex(bytes file, const char *name, const algorithm *alg, kind what)
 {
-    static const char *const words[] = {"private key", "public key", "ciphertext"};
-    const size_t lengths[] = {alg->sk_len, alg->pk_len, alg->kem->ct_len};
+    static const char *const words[] = {"private key", "public key", "ciphertext", "signature"};
+    const size_t lengths[] = {alg->sk_len, alg->pk_len, alg->kem != NULL ? alg->kem->ct_len : 0,
+                              alg->sig != NULL ? alg->sig->signature_len : 0};
     bytes raw;
     size_t digits;
     const bool is_hex = parse_hex(&raw, &digits, file);
 
+    if (lengths[what] == 0) {
+        FAIL("%s has no %s", alg->name, words[what]);
+    }
     if (!is_hex) {
         raw = file;
     } else if (digits % 2 != 0) {

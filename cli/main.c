@@ -8,6 +8,10 @@
 
 #define WITH(option) (1U << (option))
 #define WRITES (WITH(OUTPUT) | WITH(FORCE))
+#define SIGNED_HOW (WITH(CONTEXT) | WITH(PREHASH))
+#define SIGNED_HOW_HELP                                                                            \
+    "  --context TEXT   what the signature is for; signer and verifier must give the same\n"       \
+    "  --prehash ALG    HashML-DSA with that hash, such as SHA-512; both must give the same\n"
 
 typedef struct {
     const char *name;
@@ -29,13 +33,23 @@ static const command_entry commands[] = {
     {"decaps", run_decaps, 2, 2, 0, "KEY CT", "recover the shared secret",
      "Prints the secret in hex. An altered ciphertext, or one for another key, is no error:\n"
      "it gives an unrelated secret.\n\nExample:\n  gezi decaps key.pem ct.bin\n"},
+    {"sign", run_sign, 2, 2, WRITES | SIGNED_HOW | WITH(DETERMINISTIC), "KEY FILE -o SIG",
+     "sign a file of any size",
+     SIGNED_HOW_HELP
+     "  --deterministic  use no fresh randomness: the same input gives the same signature\n\n"
+     "Examples:\n  gezi sign key.pem release.tar -o release.sig\n"
+     "  tar c folder | gezi sign key.pem - --context backup -o folder.sig\n"},
+    {"verify", run_verify, 3, 3, SIGNED_HOW, "PUB FILE SIG", "check a signature",
+     SIGNED_HOW_HELP
+     "\nThe exit status is 1 if the signature is not valid. PUB may be a certificate.\n\n"
+     "Example:\n  gezi verify pub.pem release.tar release.sig\n"},
     {"hash", run_hash, 1, SIZE_MAX, WITH(LENGTH), "ALG [FILE...]", "hash files",
      "  --length BYTES   how much SHAKE output to print (32 for SHAKE128, 64 for SHAKE256)\n\n"
      "Examples:\n  gezi hash SHA3-256 report.pdf\n  echo hi | gezi hash SHAKE256 --length 16\n"},
     {"convert", run_convert, 1, 1, WRITES | WITH(TO) | WITH(ALG) | WITH(KIND) | WITH(EXPANDED),
      "FILE --to FORMAT -o OUT", "change a file's format",
      "  --to pem|der|raw|hex\n"
-     "  --alg ALG --kind private|public|ciphertext\n"
+     "  --alg ALG --kind private|public|signature|ciphertext\n"
      "               what raw or hex input is\n"
      "  --expanded   write a private key in its long form, even if its seed is known\n\n"
      "Examples:\n  gezi convert key.pem --to der -o key.der\n"
@@ -65,6 +79,9 @@ static const struct option options[] = {
     {"kind", required_argument, NULL, FIRST_OPTION + KIND},
     {"expanded", no_argument, NULL, FIRST_OPTION + EXPANDED},
     {"length", required_argument, NULL, FIRST_OPTION + LENGTH},
+    {"context", required_argument, NULL, FIRST_OPTION + CONTEXT},
+    {"prehash", required_argument, NULL, FIRST_OPTION + PREHASH},
+    {"deterministic", no_argument, NULL, FIRST_OPTION + DETERMINISTIC},
     {"help", no_argument, NULL, 'h'},
     {0},
 };

@@ -72,7 +72,8 @@ static void refuse_loss(const arguments *args, const struct stat *existing, bool
         FAIL("%s exists; --force replaces it", pending.name);
     }
     for (size_t i = 0; i < args->count; i++) {
-        if (is_same_file(args->operands[i], existing)) {
+        if (is_same_file(strcmp(args->operands[i], "-") == 0 ? "/dev/stdin" : args->operands[i],
+                         existing)) {
             FAIL("%s is also an input; --force replaces it", pending.name);
         }
     }
@@ -99,22 +100,40 @@ static void write_aside(bytes contents, mode_t mode)
     check(fsync(file) == 0 && close(file) == 0);
 }
 
+void check_output(const arguments *args, bool is_private)
+{
+    const char *const path = args->option[OUTPUT];
+    struct stat existing;
+
+    pending.name = path;
+    if (is_standard_output(path)) {
+        pending.name = "standard output";
+    } else if (stat(path, &existing) != 0) {
+        char folder[PATH_MAX];
+
+        check(errno == ENOENT && path[0] != '\0');
+        (void)snprintf(folder, sizeof folder, "%s", path);
+        check(access(dirname(folder), W_OK) == 0);
+    } else if (S_ISDIR(existing.st_mode)) {
+        FAIL("%s: %s", path, strerror(EISDIR));
+    } else if (S_ISREG(existing.st_mode) && args->option[FORCE] == NULL) {
+        refuse_loss(args, &existing, is_private);
+    }
+}
+
 void write_output(const arguments *args, bytes contents, bool is_private)
 {
     const char *const path = args->option[OUTPUT];
-
-    if (is_standard_output(path)) {
-        pending.name = "standard output";
-        write_all(STDOUT_FILENO, contents);
-        return;
-    }
     struct stat existing;
     const bool exists = stat(path, &existing) == 0;
     const mode_t mask = umask(0);
 
     umask(mask);
-    pending.name = path;
-    check(exists || (errno == ENOENT && path[0] != '\0'));
+    check_output(args, is_private);
+    if (is_standard_output(path)) {
+        write_all(STDOUT_FILENO, contents);
+        return;
+    }
     if (exists && !S_ISREG(existing.st_mode)) {
         const int file = open(path, O_WRONLY);
 
@@ -122,9 +141,6 @@ void write_output(const arguments *args, bytes contents, bool is_private)
         write_all(file, contents);
         check(close(file) == 0);
         return;
-    }
-    if (exists && args->option[FORCE] == NULL) {
-        refuse_loss(args, &existing, is_private);
     }
     if (exists) {
         check(realpath(path, pending.target) != NULL); /* a link keeps pointing at the file */

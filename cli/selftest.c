@@ -42,6 +42,25 @@ static bool exercise_kem(gezi_hash_stream *transcript, const gezi_kem *kem, byte
     return ran;
 }
 
+static bool exercise_sig(gezi_hash_stream *transcript, const gezi_sig *sig, bytes input)
+{
+    const bytes pk = allocate(sig->pk_len), sk = allocate(sig->sk_len),
+                out = allocate(sig->signature_len);
+
+    return record(transcript,
+                  gezi_sig_keygen_derand(sig, pk.data, pk.len, sk.data, sk.len, input.data,
+                                         sig->seed_len),
+                  pk) &&
+           record(transcript,
+                  gezi_sig_sign_derand(sig, out.data, out.len, input.data, input.len, NULL, 0,
+                                       sk.data, sk.len, input.data, sig->coins_len),
+                  out) &&
+           gezi_sig_verify(sig, out.data, out.len, input.data, input.len, NULL, 0, pk.data,
+                           pk.len) == GEZI_OK &&
+           gezi_sig_verify(sig, out.data, out.len, input.data, 1, NULL, 0, pk.data, pk.len) ==
+               GEZI_ERR_SIGNATURE;
+}
+
 static bool exercise_hash(gezi_hash_stream *transcript, const gezi_hash *hash, bytes input)
 {
     const bytes out = allocate(hash->digest_len != 0 ? hash->digest_len : input.len);
@@ -59,8 +78,9 @@ static bool passes(const algorithm *alg)
         input.data[i] = (uint8_t)i;
     }
     if (gezi_hash_init(&gezi_shake128, &transcript) != GEZI_OK ||
-        !(alg->kem != NULL ? exercise_kem(&transcript, alg->kem, input)
-                           : exercise_hash(&transcript, alg->hash, input)) ||
+        !(alg->kem != NULL   ? exercise_kem(&transcript, alg->kem, input)
+          : alg->sig != NULL ? exercise_sig(&transcript, alg->sig, input)
+                             : exercise_hash(&transcript, alg->hash, input)) ||
         gezi_hash_final(answer.data, answer.len, &transcript) != GEZI_OK) {
         return false;
     }

@@ -1,8 +1,6 @@
 /* The speed command. Each figure is the median of several passes over varied inputs. */
 #include "cli.h"
 
-#include <time.h>
-
 enum { INPUTS = 64, PASSES = 31, MESSAGE_LEN = 16384 };
 
 /* An input is a seed, and what the earlier operations made from it. */
@@ -31,18 +29,28 @@ static gezi_status decaps(const algorithm *alg, const input *in)
                            in->sk.data, in->sk.len);
 }
 
+static gezi_status sig_keygen(const algorithm *alg, const input *in)
+{
+    return gezi_sig_keygen_derand(alg->sig, in->pk.data, in->pk.len, in->sk.data, in->sk.len,
+                                  in->seed.data, alg->seed_len);
+}
+
+static gezi_status sign(const algorithm *alg, const input *in)
+{
+    return gezi_sig_sign(alg->sig, in->sent.data, in->sent.len, in->seed.data, 32, NULL, 0,
+                         in->sk.data, in->sk.len);
+}
+
+static gezi_status verify(const algorithm *alg, const input *in)
+{
+    return gezi_sig_verify(alg->sig, in->sent.data, in->sent.len, in->seed.data, 32, NULL, 0,
+                           in->pk.data, in->pk.len);
+}
+
 static gezi_status digest(const algorithm *alg, const input *in)
 {
     return gezi_hash_digest(alg->hash, in->secret.data, alg->hash->digest_len, in->sent.data,
                             in->sent.len);
-}
-
-static double now_ns(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
 static int ascending(const void *a, const void *b)
@@ -84,13 +92,20 @@ static void measure_algorithm(const algorithm *alg, bool json)
 
     for (input *in = inputs; in < inputs + INPUTS; in++) {
         *in = (input){allocate(64), allocate(alg->pk_len), allocate(alg->sk_len),
-                      allocate(alg->kem != NULL ? alg->kem->ct_len : MESSAGE_LEN), allocate(64)};
+                      allocate(alg->kem != NULL   ? alg->kem->ct_len
+                               : alg->sig != NULL ? alg->sig->signature_len
+                                                  : MESSAGE_LEN),
+                      allocate(64)};
         require(gezi_random(in->seed.data, in->seed.len), alg->name);
     }
     if (alg->kem != NULL) {
         measure(alg, inputs, "keygen", kem_keygen, json);
         measure(alg, inputs, "encaps", encaps, json);
         measure(alg, inputs, "decaps", decaps, json);
+    } else if (alg->sig != NULL) {
+        measure(alg, inputs, "keygen", sig_keygen, json);
+        measure(alg, inputs, "sign", sign, json);
+        measure(alg, inputs, "verify", verify, json);
     } else {
         measure(alg, inputs, "hash 16 KiB", digest, json);
     }

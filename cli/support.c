@@ -1,10 +1,11 @@
-/* Errors, memory and input. */
+/* Errors, time, memory and input. */
 #include "cli.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
+#include <time.h>
 
 void report(const char *format, ...)
 {
@@ -28,6 +29,14 @@ void require(gezi_status status, const char *subject)
     if (status != GEZI_OK) {
         FAIL("%s: %s", subject, gezi_status_message(status));
     }
+}
+
+double now_ns(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
 static struct block {

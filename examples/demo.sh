@@ -20,4 +20,10 @@ show gezi decaps key.pem ct.bin
 cmp sent.txt last.txt
 echo "The secrets agree."
 echo
-show gezi speed ML-KEM-768
+echo "Release notes" >notes.txt
+show gezi keygen ML-DSA-65 -o signer.pem
+show gezi pubkey signer.pem -o signer.pub
+show gezi sign signer.pem notes.txt -o notes.sig
+show gezi verify signer.pub notes.txt notes.sig
+echo
+show gezi speed ML-KEM-768 ML-DSA-65

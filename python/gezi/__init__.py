@@ -4,11 +4,13 @@
 >>> secret, ciphertext = key.public_key().encapsulate()
 >>> key.decapsulate(ciphertext) == secret
 True
+>>> signer = generate("ML-DSA-65")
+>>> signer.public_key().verify(signer.sign(b"hi"), b"hi")
 """
 
 from . import _native, batch
 from ._algorithms import Algorithm, algorithms, backend
-from ._errors import Error, InvalidKey, UnsupportedAlgorithm
+from ._errors import Error, InvalidKey, InvalidSignature, UnsupportedAlgorithm
 from ._hashes import Hash, digest
 from ._keys import PrivateKey, PublicKey, generate, load_private_key, load_public_key
 
@@ -19,6 +21,7 @@ __all__ = [
     "Error",
     "Hash",
     "InvalidKey",
+    "InvalidSignature",
     "PrivateKey",
     "PublicKey",
     "UnsupportedAlgorithm",

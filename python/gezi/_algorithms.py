@@ -7,13 +7,13 @@ from typing import TypeVar
 from . import _native
 from ._errors import UnsupportedAlgorithm
 
-Info = TypeVar("Info", bound=_native.KemInfo | _native.HashInfo)
+Info = TypeVar("Info", bound=_native.KemInfo | _native.SigInfo | _native.HashInfo)
 
 
 @dataclass(frozen=True)
 class Algorithm:
     name: str
-    type: str  # "KEM", "hash" or "XOF"
+    type: str  # "KEM", "signature", "hash" or "XOF"
     standing: str  # "standard", "draft", "research" or "TLS only"
 
 
@@ -23,6 +23,8 @@ def _by_name(info_at: Callable[[int], Info | None]) -> dict[str, Info]:
 
 
 KEMS = _by_name(_native.kem_at)
+SIGNATURES = _by_name(_native.sig_at)
+WITH_KEYS: dict[str, _native.KemInfo | _native.SigInfo] = {**KEMS, **SIGNATURES}
 HASHES = _by_name(_native.hash_at)
 
 
@@ -30,6 +32,7 @@ def algorithms() -> list[Algorithm]:
     """Every algorithm that Gezi has."""
     return [
         *(Algorithm(kem.name, "KEM", kem.standing) for kem in KEMS.values()),
+        *(Algorithm(sig.name, "signature", sig.standing) for sig in SIGNATURES.values()),
         *(
             Algorithm(h.name, "hash" if h.digest_len else "XOF", h.standing)
             for h in HASHES.values()
@@ -45,6 +48,8 @@ def backend() -> str:
 def find(family: Mapping[str, Info], name: str) -> Info:
     if not isinstance(name, str):
         raise TypeError(f"an algorithm's name is a str, not {type(name).__name__}")
+    if name.isascii() and "\0" not in name and (spelled_otherwise := _native.hash_find(name)):
+        name = spelled_otherwise.name
     if info := family.get(name.upper()):
         return info
     for other in algorithms():

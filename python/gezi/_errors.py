@@ -6,6 +6,10 @@ class InvalidKey(Error, ValueError):
     """A key or a key file is damaged, or is not of the kind that is needed."""
 
 
+class InvalidSignature(Error):
+    """The signature is not valid for this message, context and key."""
+
+
 class UnsupportedAlgorithm(Error, ValueError):
     """The algorithm is unknown, or cannot do what was asked of it."""
 

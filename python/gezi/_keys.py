@@ -1,12 +1,14 @@
 from functools import cached_property
-from typing import Literal, NoReturn, Self
+from typing import Literal, NoReturn, Self, TypeVar
 
 from . import _native
-from ._algorithms import KEMS, find
+from ._algorithms import WITH_KEYS, find
 from ._buffers import Buffer, require_length
-from ._errors import InvalidKey
+from ._errors import InvalidKey, InvalidSignature, UnsupportedAlgorithm
+from ._messages import Message, checked_context, is_buffer, mu_of, mu_of_digest
 
 Format = Literal["pem", "der"]
+Part = TypeVar("Part")
 
 
 class _Key:
@@ -15,7 +17,7 @@ class _Key:
     _is_private: bool
 
     def __init__(self, algorithm: str, raw: Buffer) -> None:
-        self._info = find(KEMS, algorithm)
+        self._info = find(WITH_KEYS, algorithm)
         self._raw = bytes(memoryview(raw))
 
     @property
@@ -30,6 +32,13 @@ class _Key:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self
+
+    def _as(self, part: object, wanted: type[Part]) -> Part:
+        """A part of the key, if the algorithm is of the family that has that class."""
+        if not isinstance(part, wanted):
+            able = "encapsulates" if isinstance(self._info, _native.KemInfo) else "signs"
+            raise UnsupportedAlgorithm(f"the key is for {self.algorithm}, which only {able}")
+        return part
 
     def _encode(self, format: Format) -> bytes:
         if format not in ("pem", "der"):
@@ -47,13 +56,50 @@ class PublicKey(_Key):
         require_length(
             raw, f"the public key of {self.algorithm}", self._info.pk_len, error=InvalidKey
         )
-        self._prepared = _native.Encapsulator(self._info, self._raw)
+        self._prepared = (
+            _native.Encapsulator(self._info, self._raw)
+            if isinstance(self._info, _native.KemInfo)
+            else _native.Verifier(self._info, self._raw)
+        )
 
     def encapsulate(self, *, coins: Buffer | None = None) -> tuple[bytes, bytes]:
         """A new secret and its ciphertext. Coins must be secret, uniform and used only once."""
         if coins is not None:
             require_length(coins, f"a set of coins for {self.algorithm}", self._info.coins_len)
-        return self._prepared.encapsulate(coins)
+        return self._as(self._prepared, _native.Encapsulator).encapsulate(coins)
+
+    def verify(
+        self,
+        signature: Buffer,
+        data: Message,
+        context: Buffer | None = None,
+        *,
+        prehash: str | None = None,
+    ) -> None:
+        """Raises InvalidSignature unless it is valid. The other arguments are as for sign."""
+        if prehash is not None or not is_buffer(data):
+            self.verify_mu(signature, self.mu(data, context, prehash=prehash))
+            return
+        context = checked_context(self._as(self._info, _native.SigInfo), context)
+        _require(self._as(self._prepared, _native.Verifier).verify(signature, data, context))
+
+    def mu(
+        self, data: Message, context: Buffer | None = None, *, prehash: str | None = None
+    ) -> bytes:
+        """The digest for sign_mu and verify_mu, which binds this key, the context and the data."""
+        info = self._as(self._info, _native.SigInfo)
+        return mu_of(info, self._raw, checked_context(info, context), prehash, data)
+
+    def mu_from_digest(
+        self, digest: Buffer, context: Buffer | None = None, *, prehash: str
+    ) -> bytes:
+        """The same, for the pre-hash variant, from a digest that was made elsewhere."""
+        info = self._as(self._info, _native.SigInfo)
+        return mu_of_digest(info, self._raw, checked_context(info, context), prehash, digest)
+
+    def verify_mu(self, signature: Buffer, mu: Buffer) -> None:
+        require_length(mu, "mu", self._as(self._info, _native.SigInfo).mu_len)
+        _require(self._as(self._prepared, _native.Verifier).verify_mu(signature, mu))
 
     def public_bytes(self, format: Format = "pem") -> bytes:
         """The key as a SubjectPublicKeyInfo file."""
@@ -85,18 +131,45 @@ class PrivateKey(_Key):
         )
         if len(self._raw) != info.seed_len:
             _native.check_key(info.name, True, self._raw)
-        self._prepared = _native.Decapsulator(info, self._raw)
+        self._prepared = (
+            _native.Decapsulator(info, self._raw)
+            if isinstance(info, _native.KemInfo)
+            else _native.Signer(info, self._raw)
+        )
 
     def public_key(self) -> PublicKey:
         return self._public_key
 
     def decapsulate(self, ciphertext: Buffer) -> bytes:
         """The secret. An altered ciphertext is no error: it gives an unrelated secret."""
+        prepared = self._as(self._prepared, _native.Decapsulator)
         try:
-            return self._prepared.decapsulate(ciphertext)
+            return prepared.decapsulate(ciphertext)
         except ValueError:
-            require_length(ciphertext, f"a ciphertext of {self.algorithm}", self._info.ct_len)
+            length = self._as(self._info, _native.KemInfo).ct_len
+            require_length(ciphertext, f"a ciphertext of {self.algorithm}", length)
             raise
+
+    def sign(
+        self,
+        data: Message,
+        context: Buffer | None = None,
+        *,
+        deterministic: bool = False,
+        prehash: str | None = None,
+    ) -> bytes:
+        """Signs bytes, or the rest of a binary file. prehash names the hash of HashML-DSA."""
+        prepared = self._as(self._prepared, _native.Signer)
+        if prehash is not None or not is_buffer(data):
+            mu = self._public_key.mu(data, context, prehash=prehash)
+            return self.sign_mu(mu, deterministic=deterministic)
+        context = checked_context(self._as(self._info, _native.SigInfo), context)
+        return prepared.sign(data, context, self._coins(deterministic))
+
+    def sign_mu(self, mu: Buffer, *, deterministic: bool = False) -> bytes:
+        """Signs the message from which PublicKey.mu made this."""
+        require_length(mu, "mu", self._as(self._info, _native.SigInfo).mu_len)
+        return self._as(self._prepared, _native.Signer).sign_mu(mu, self._coins(deterministic))
 
     def private_bytes(self, format: Format = "pem") -> bytes:
         """The key as an unencrypted PKCS#8 file."""
@@ -111,6 +184,10 @@ class PrivateKey(_Key):
     def __reduce__(self) -> NoReturn:
         raise TypeError("a private key is not pickled; store its private_bytes() on purpose")
 
+    def _coins(self, deterministic: bool) -> bytes:
+        length = self._info.coins_len
+        return bytes(length) if deterministic else _native.random(length)
+
     @cached_property
     def _public_key(self) -> PublicKey:
         return PublicKey(self.algorithm, self._info.public_key(self._raw))
@@ -118,7 +195,7 @@ class PrivateKey(_Key):
 
 def generate(algorithm: str) -> PrivateKey:
     """A new private key."""
-    return PrivateKey(algorithm, _native.random(find(KEMS, algorithm).seed_len))
+    return PrivateKey(algorithm, _native.random(find(WITH_KEYS, algorithm).seed_len))
 
 
 def load_private_key(data: Buffer | str) -> PrivateKey:
@@ -129,6 +206,11 @@ def load_private_key(data: Buffer | str) -> PrivateKey:
 def load_public_key(data: Buffer | str) -> PublicKey:
     """Reads the contents of a SubjectPublicKeyInfo file, or of a certificate, unvalidated."""
     return PublicKey(*_decode(data, is_private=False))
+
+
+def _require(valid: bool) -> None:
+    if not valid:
+        raise InvalidSignature("the signature is not valid for this message, context and key")
 
 
 def _decode(data: Buffer | str, is_private: bool) -> tuple[str, bytes]:

@@ -1,18 +1,19 @@
 """Many operations on raw keys in one call, without the GIL. For keys that are used once.
 
-A bad item fails alone: its place in the result holds the exception, which is not raised.
+A bad item fails alone. Its place in the result holds the exception, or for verify False.
 """
 
 from collections.abc import Iterable
 
-from ._algorithms import KEMS, find
+from ._algorithms import KEMS, SIGNATURES, find
 from ._buffers import Buffer
+from ._messages import checked_context
 
-__all__ = ["decapsulate", "encapsulate", "generate"]
+__all__ = ["decapsulate", "encapsulate", "generate", "verify"]
 
 
 def generate(algorithm: str, count: int) -> list[tuple[bytes, bytes]]:
-    """New pairs of a raw public key and a raw private key."""
+    """New pairs of a raw public key and a raw private key, for a KEM."""
     if count < 0:
         raise ValueError("the count must be 0 or more")
     pairs = []
@@ -33,3 +34,12 @@ def encapsulate(
 def decapsulate(algorithm: str, items: Iterable[tuple[Buffer, Buffer]]) -> list[bytes | Exception]:
     """The secret for each pair of a private key and a ciphertext."""
     return find(KEMS, algorithm).decaps_batch([(key, ciphertext) for key, ciphertext in items])
+
+
+def verify(
+    algorithm: str, items: Iterable[tuple[Buffer, Buffer, Buffer]], context: Buffer = b""
+) -> list[bool]:
+    """The verdict on each triple of a public key, a signature and a message."""
+    info = find(SIGNATURES, algorithm)
+    context = checked_context(info, context)
+    return info.verify_batch([(key, signature, data, context) for key, signature, data in items])

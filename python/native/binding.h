@@ -99,5 +99,76 @@ nb::object error_of(gezi_status status);
 // Raises it, unless status is GEZI_OK.
 void check(gezi_status status);
 
+// A hash in progress. Calls may release the GIL, so whoever shares one holds a lock.
+struct Stream {
+    Stream() = default;
+    explicit Stream(const gezi_hash &hash)
+    {
+        check(gezi_hash_init(&hash, &state));
+    }
+    Stream(const Stream &) = default;
+    ~Stream()
+    {
+        gezi_wipe(&state, sizeof state);
+    }
+
+    void update(nb::handle data)
+    {
+        const Input message(data);
+
+        check(run(message.size(),
+                  [&] { return gezi_hash_update(&state, message.data(), message.size()); }));
+    }
+
+    nb::bytes squeeze(size_t len)
+    {
+        const Output out(len);
+
+        check(run(len, [&] { return gezi_hash_squeeze(out.data(), len, &state); }));
+        return out.object;
+    }
+
+    nb::bytes finish(size_t len)
+    {
+        const Output out(len);
+
+        check(run(len, [&] { return gezi_hash_final(out.data(), len, &state); }));
+        return out.object;
+    }
+
+    gezi_hash_stream state{};
+};
+
+// What the descriptors of all families with keys have in common.
+template <typename Info, auto public_key, auto keygen>
+nb::class_<Info> bind_descriptor(nb::module_ &module, const char *name)
+{
+    const auto public_half = [](const Info &info, nb::handle raw) {
+        const Input sk(raw);
+        const Output pk(info.pk_len);
+
+        check(public_key(&info, pk.data(), pk.size(), sk.data(), sk.size()));
+        return pk.object;
+    };
+    const auto expand = [](const Info &info, nb::handle raw) {
+        const Input seed(raw);
+        const Output pk(info.pk_len), sk(info.sk_len);
+
+        check(keygen(&info, pk.data(), pk.size(), sk.data(), sk.size(), seed.data(), seed.size()));
+        return sk.object;
+    };
+
+    return nb::class_<Info>(module, name)
+        .def_ro("name", &Info::name)
+        .def_ro("standing", &Info::standing)
+        .def_ro("pk_len", &Info::pk_len)
+        .def_ro("sk_len", &Info::sk_len)
+        .def_ro("seed_len", &Info::seed_len)
+        .def_ro("coins_len", &Info::coins_len)
+        .def("public_key", public_half)
+        .def("expand", expand);
+}
+
+void bind_signatures(nb::module_ &module);
 void bind_hashes(nb::module_ &module);
 void bind_kems(nb::module_ &module);

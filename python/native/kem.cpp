@@ -55,25 +55,6 @@ struct Decapsulator {
     Secret key;
 };
 
-nb::bytes public_key(const gezi_kem &kem, nb::handle raw)
-{
-    const Input sk(raw);
-    const Output pk(kem.pk_len);
-
-    check(gezi_kem_public_key(&kem, pk.data(), pk.size(), sk.data(), sk.size()));
-    return pk.object;
-}
-
-nb::bytes expand(const gezi_kem &kem, nb::handle raw)
-{
-    const Input seed(raw);
-    const Output pk(kem.pk_len), sk(kem.sk_len);
-
-    check(gezi_kem_keygen_derand(&kem, pk.data(), pk.size(), sk.data(), sk.size(), seed.data(),
-                                 seed.size()));
-    return sk.object;
-}
-
 // Runs a batch without the GIL, and puts an exception in place of each result that failed.
 template <typename Item>
 nb::list run_batch(gezi_status (*call)(const gezi_kem *, Item *, size_t), const gezi_kem &kem,
@@ -143,16 +124,8 @@ nb::list decaps_batch(const gezi_kem &kem, const nb::list &pairs)
 
 void bind_kems(nb::module_ &module)
 {
-    nb::class_<gezi_kem>(module, "KemInfo")
-        .def_ro("name", &gezi_kem::name)
-        .def_ro("standing", &gezi_kem::standing)
-        .def_ro("pk_len", &gezi_kem::pk_len)
-        .def_ro("sk_len", &gezi_kem::sk_len)
+    bind_descriptor<gezi_kem, gezi_kem_public_key, gezi_kem_keygen_derand>(module, "KemInfo")
         .def_ro("ct_len", &gezi_kem::ct_len)
-        .def_ro("seed_len", &gezi_kem::seed_len)
-        .def_ro("coins_len", &gezi_kem::coins_len)
-        .def("public_key", public_key)
-        .def("expand", expand)
         .def("keygen_batch", keygen_batch)
         .def("encaps_batch", encaps_batch)
         .def("decaps_batch", decaps_batch);

@@ -76,4 +76,5 @@ NB_MODULE(_native, module)
     module.def("encode_key", encode_key);
     bind_hashes(module);
     bind_kems(module);
+    bind_signatures(module);
 }

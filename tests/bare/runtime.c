@@ -88,6 +88,12 @@ void *memcpy(void *to, const void *from, size_t len)
     return to;
 }
 
+void *memmove(void *to, const void *from, size_t len)
+{
+    CHECK(to <= from); /* Gezi moves only downward */
+    return memcpy(to, from, len);
+}
+
 void *memset(void *to, int byte, size_t len)
 {
     void *next = to;

@@ -1,0 +1,114 @@
+/* Hashing a file of any size in constant memory, while a second thread reads ahead. */
+#include "cli.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { CHUNKS = 4, CHUNK_LEN = 1 << 18, MIB = 1 << 20 };
+
+/* A ring of chunks. The first that is not full is the last. */
+typedef struct {
+    FILE *file;
+    uint8_t *memory;
+    size_t lengths[CHUNKS];
+    int error;
+    sem_t empty, filled;
+} reader;
+
+static bool read_chunk(reader *self, size_t slot)
+{
+    self->lengths[slot] = fread(self->memory + slot * CHUNK_LEN, 1, CHUNK_LEN, self->file);
+    self->error = errno;
+    return self->lengths[slot] == CHUNK_LEN;
+}
+
+static void wait_for(sem_t *semaphore)
+{
+    while (sem_wait(semaphore) != 0) {
+    }
+}
+
+static void *read_ahead(void *argument)
+{
+    reader *const self = argument;
+    bool more = true;
+
+    for (size_t slot = 1; more; slot = (slot + 1) % CHUNKS) {
+        wait_for(&self->empty);
+        more = read_chunk(self, slot);
+        sem_post(&self->filled);
+    }
+    return NULL;
+}
+
+typedef struct {
+    bool enabled, shown;
+    double next; /* when to show it */
+    off_t done, total;
+} progress;
+
+static void show_progress(progress *self)
+{
+    if (self->enabled && now_ns() >= self->next) {
+        (void)fprintf(stderr, "\r%lld MiB read", (long long)(self->done / MIB));
+        if (self->total >= self->done) {
+            (void)fprintf(stderr, ", %.0f%%", 100.0 * (double)self->done / (double)self->total);
+        }
+        self->shown = true;
+        self->next = now_ns() + 2e8;
+    }
+}
+
+static void hash_chunks(gezi_hash_stream *stream, reader *source, progress *meter)
+{
+    for (size_t slot = 0;; slot = (slot + 1) % CHUNKS) {
+        require(gezi_hash_update(stream, source->memory + slot * CHUNK_LEN, source->lengths[slot]),
+                "hashing");
+        if (source->lengths[slot] < CHUNK_LEN) {
+            return;
+        }
+        meter->done += CHUNK_LEN;
+        show_progress(meter);
+        sem_post(&source->empty);
+        wait_for(&source->filled);
+    }
+}
+
+bool hash_file(gezi_hash_stream *stream, const char *path)
+{
+    static bytes memory;
+    reader source = {.file = open_input(path)};
+    progress meter = {.enabled = isatty(STDERR_FILENO), .next = now_ns() + 5e8};
+    struct stat facts;
+    pthread_t thread;
+
+    if (source.file == NULL) {
+        return false;
+    }
+    if (memory.data == NULL) {
+        memory = allocate(CHUNKS * CHUNK_LEN);
+    }
+    source.memory = memory.data;
+    meter.total = fstat(fileno(source.file), &facts) == 0 ? facts.st_size : 0;
+    (void)fcntl(fileno(source.file), F_SETPIPE_SZ, MIB); /* if it is a pipe, fewer wake-ups */
+    sem_init(&source.empty, 0, CHUNKS - 1);
+    sem_init(&source.filled, 0, 0);
+    const bool is_long = read_chunk(&source, 0);
+
+    if (is_long && pthread_create(&thread, NULL, read_ahead, &source) != 0) {
+        FAIL("%s: cannot start a thread to read it", input_name(path));
+    }
+    hash_chunks(stream, &source, &meter);
+    if (is_long) {
+        pthread_join(thread, NULL);
+    }
+    if (meter.shown) {
+        (void)fputs("\r\033[K", stderr);
+    }
+    errno = source.error;
+    return close_input(source.file, path);
+}

@@ -1,0 +1,149 @@
+#include "binding.h"
+
+#include <deque>
+
+namespace
+{
+
+// Whether a signature verified. One of a wrong length does not; other failures are raised.
+bool verdict(gezi_status status, bool has_right_length)
+{
+    if (has_right_length && status != GEZI_ERR_SIGNATURE) {
+        check(status);
+    }
+    return status == GEZI_OK;
+}
+
+struct Verifier {
+    Verifier(const gezi_sig &algorithm, nb::handle raw)
+        : sig(algorithm), key(gezi_sig_public_size(&sig))
+    {
+        const Input pk(raw);
+
+        check(gezi_sig_prepare_public(&sig, key.data(), key.size(), pk.data(), pk.size()));
+    }
+
+    bool verify(nb::handle signature, nb::handle message, nb::handle context) const
+    {
+        const Input given(signature), msg(message), ctx(context);
+        const auto call = [&] {
+            return gezi_sig_verify_prepared(given.data(), given.size(), msg.data(), msg.size(),
+                                            ctx.data(), ctx.size(), key.data());
+        };
+
+        return verdict(run(msg.size(), call), given.size() == sig.signature_len);
+    }
+
+    bool verify_mu(nb::handle signature, nb::handle digest) const
+    {
+        const Input given(signature), mu(digest);
+
+        return verdict(gezi_sig_verify_mu_prepared(given.data(), given.size(), mu.data(), mu.size(),
+                                                   key.data()),
+                       given.size() == sig.signature_len);
+    }
+
+    const gezi_sig &sig;
+    std::vector<uint8_t> key;
+};
+
+// Signing takes long enough to release the GIL for, whatever the message.
+struct Signer {
+    Signer(const gezi_sig &algorithm, nb::handle raw)
+        : sig(algorithm), key(gezi_sig_private_size(&sig))
+    {
+        const Input sk(raw);
+
+        check(gezi_sig_prepare_private(&sig, key.data(), key.size(), sk.data(), sk.size()));
+    }
+
+    nb::bytes sign(nb::handle message, nb::handle context, nb::handle coins) const
+    {
+        const Input msg(message), ctx(context), rnd(coins);
+        const Output out(sig.signature_len);
+
+        check(run(SIZE_MAX, [&] {
+            return gezi_sig_sign_prepared_derand(out.data(), sig.signature_len, msg.data(),
+                                                 msg.size(), ctx.data(), ctx.size(), key.data(),
+                                                 rnd.data(), rnd.size());
+        }));
+        return out.object;
+    }
+
+    nb::bytes sign_mu(nb::handle digest, nb::handle coins) const
+    {
+        const Input mu(digest), rnd(coins);
+        const Output out(sig.signature_len);
+
+        check(run(SIZE_MAX, [&] {
+            return gezi_sig_sign_mu_prepared(out.data(), sig.signature_len, mu.data(), mu.size(),
+                                             key.data(), rnd.data(), rnd.size());
+        }));
+        return out.object;
+    }
+
+    const gezi_sig &sig;
+    Secret key;
+};
+
+Stream mu_stream(const gezi_sig &sig, nb::handle raw, nb::handle context)
+{
+    const Input pk(raw), ctx(context);
+    Stream stream;
+
+    check(gezi_sig_mu_init(&sig, &stream.state, ctx.data(), ctx.size(), pk.data(), pk.size()));
+    return stream;
+}
+
+nb::bytes mu_prehashed(const gezi_sig &sig, nb::handle raw, nb::handle context,
+                       const gezi_hash &hash, nb::handle hashed)
+{
+    const Input pk(raw), ctx(context), digest(hashed);
+    const Output mu(sig.mu_len);
+
+    check(gezi_sig_mu_prehashed(&sig, mu.data(), mu.size(), &hash, digest.data(), digest.size(),
+                                ctx.data(), ctx.size(), pk.data(), pk.size()));
+    return mu.object;
+}
+
+nb::list verify_batch(const gezi_sig &sig, const nb::list &quadruples)
+{
+    std::vector<gezi_sig_verify_item> items;
+    std::deque<Input> inputs;
+    nb::list verdicts;
+
+    for (const nb::handle item : quadruples) {
+        const Input &pk = inputs.emplace_back(item[0]), &given = inputs.emplace_back(item[1]);
+        const Input &msg = inputs.emplace_back(item[2]), &ctx = inputs.emplace_back(item[3]);
+
+        items.push_back({given.data(), given.size(), msg.data(), msg.size(), ctx.data(), ctx.size(),
+                         pk.data(), pk.size(), GEZI_OK});
+    }
+    run(SIZE_MAX, [&] { return gezi_sig_verify_batch(&sig, items.data(), items.size()); });
+    for (const gezi_sig_verify_item &item : items) {
+        verdicts.append(item.status == GEZI_OK);
+    }
+    return verdicts;
+}
+
+} // namespace
+
+void bind_signatures(nb::module_ &module)
+{
+    bind_descriptor<gezi_sig, gezi_sig_public_key, gezi_sig_keygen_derand>(module, "SigInfo")
+        .def_ro("max_ctx_len", &gezi_sig::max_ctx_len)
+        .def_ro("mu_len", &gezi_sig::mu_len)
+        .def("mu_stream", mu_stream)
+        .def("mu_prehashed", mu_prehashed)
+        .def("verify_batch", verify_batch);
+    module.def("sig_at", gezi_sig_at, nb::rv_policy::reference);
+
+    nb::class_<Verifier>(module, "Verifier")
+        .def(nb::init<const gezi_sig &, nb::handle>())
+        .def("verify", &Verifier::verify)
+        .def("verify_mu", &Verifier::verify_mu);
+    nb::class_<Signer>(module, "Signer")
+        .def(nb::init<const gezi_sig &, nb::handle>())
+        .def("sign", &Signer::sign)
+        .def("sign_mu", &Signer::sign_mu);
+}
