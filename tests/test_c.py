@@ -25,6 +25,14 @@ def test_permutations_on_the_critical_path():
 
 
 FAULTS = {
+    "a wrong rounding": (
+        "host",
+        "kernels",
+        "lattice/rounding.c",
+        "(bound - 1 + a)",
+        "(bound + a)",
+        "FAILED",
+    ),
     "wrong noise": ("host", "kernels", "lattice/poly16.c", "- (value >> 2)", "", "FAILED"),
     "a lost lane": ("host", "kernels", "arch/avx2/keccak.c", "count == 1", "count <= 2", "FAILED"),
     "ignored entropy": ("host", "api", "base/random.c", "!= 0) {", "> 0) {", "FAILED"),

@@ -14,7 +14,6 @@ PK, SK = oracles.kem_keygen(NAME, SEED)
 CT, SECRET = oracles.encaps(NAME, PK, bytes(32))
 KEY = der.pem("PRIVATE KEY", der.private_key(NAME, SEED))
 PUB = der.pem("PUBLIC KEY", der.public_key(NAME, PK))
-ALGORITHMS = [*oracles.KEMS, *oracles.HASHES]
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +36,7 @@ def test_the_main_job_agrees_with_kyber_py(cli, name):
 
 def test_the_demo():
     output = run(ROOT / "examples/demo.sh", build("host") / "gezi")
-    assert "The secrets agree." in output and "back end: " in output
+    assert "The secrets agree." in output and "The signature is valid." in output
 
 
 def test_pipes(cli):
@@ -81,7 +80,7 @@ def test_convert(cli):
 
 def test_listings(cli):
     listed = json.loads(cli("list", "--json"))
-    assert [entry["name"] for entry in listed] == ALGORITHMS
+    assert [entry["name"] for entry in listed] == oracles.ALGORITHMS
     assert listed[1]["ciphertext_bytes"] == len(CT) and listed[1]["standing"] == "standard"
     assert len(cli("list").splitlines()) == 1 + len(listed)
     for file, kind in [("key", "private"), ("pub", "public")]:
@@ -94,8 +93,10 @@ def test_listings(cli):
 
 def test_selftest_holds_answers_from_elsewhere(cli):
     report = json.loads(cli("selftest", "--json"))
-    assert report["passed"] and [row["algorithm"] for row in report["results"]] == ALGORITHMS
-    for name in ALGORITHMS:
+    assert (
+        report["passed"] and [row["algorithm"] for row in report["results"]] == oracles.ALGORITHMS
+    )
+    for name in oracles.ALGORITHMS:
         assert (
             f'"{name}", "{oracles.selftest_answer(name)}"' in (ROOT / "cli/selftest.c").read_text()
         )

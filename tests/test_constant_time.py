@@ -37,6 +37,16 @@ LEAKS = {
         COPY,
         'if (mismatch) __asm__ volatile("nop");',
     ),
+    "branch on the mask": (
+        "schemes/ml_dsa/sign.c",
+        "        ml_dsa_open_h(&hashes[n]",
+        'if (y[9] > 99) __asm__ volatile("nop"); ml_dsa_open_h(&hashes[n]',
+    ),
+    "branch on s": (
+        "schemes/ml_dsa/keys.c",
+        "CODING(pack_fields)",
+        'if (samples[i].fields.c[9]) __asm__ volatile("nop"); CODING(pack_fields)',
+    ),
 }
 
 

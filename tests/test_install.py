@@ -61,4 +61,5 @@ def test_one_algorithm_links_no_other(prefix, tmp_path):
     run("cc", f"-I{prefix}/include", ROOT / "examples/kem.c", archive, "-o", tmp_path / "kem")
     linked = symbols(tmp_path / "kem")
     assert "gezi_ml_kem_768" in linked
-    assert not linked & {"gezi_kem_find", "gezi_key_decode", "gezi_sha3_256"}
+    assert not linked & {"gezi_kem_find", "gezi_key_decode", "gezi_sha3_256", "gezi_ml_dsa_65"}
+    assert not [name for name in linked if "q8380417" in name]

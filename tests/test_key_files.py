@@ -27,10 +27,10 @@ def test_published_key_files(driver, vectors):
             form: (vectors / f"keys/{name}{form}").read_bytes()
             for form in ("-seed.priv", "-expanded.priv", "-both.priv", ".pub")
         }
-        pk, sk = oracles.kem_keygen(name, SEED)
-        pairs.append(gives(files["-both.priv"], PRIVATE, SEED, name=name))
+        seed, pk, sk = oracles.keygen(name)
+        pairs.append(gives(files["-both.priv"], PRIVATE, seed, name=name))
         for form, kind, raw in [
-            ("-seed.priv", PRIVATE, SEED),
+            ("-seed.priv", PRIVATE, seed),
             ("-expanded.priv", PRIVATE, sk),
             (".pub", PUBLIC, pk),
         ]:
@@ -44,9 +44,9 @@ def test_published_key_files(driver, vectors):
 def test_written_forms(driver):
     pairs = []
     for name in der.OIDS:
-        pk, sk = oracles.kem_keygen(name, SEED)
+        seed, pk, sk = oracles.keygen(name)
         for kind, label, raw, file in [
-            (PRIVATE, "PRIVATE KEY", SEED, der.private_key(name, SEED)),
+            (PRIVATE, "PRIVATE KEY", seed, der.private_key(name, seed)),
             (PRIVATE, "PRIVATE KEY", sk, der.private_key(name, sk=sk)),
             (PUBLIC, "PUBLIC KEY", pk, der.public_key(name, pk)),
         ]:

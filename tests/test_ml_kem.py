@@ -2,24 +2,13 @@
 
 import hashlib
 import itertools
-import json
 import random
 from functools import cache
 
 import pytest
 from support import oracles
+from support.acvp import acvp_cases
 from support.driver import NUMBERS
-
-
-def acvp_cases(vectors, name):
-    for group in json.loads((vectors / "acvp" / name).read_text())["testGroups"]:
-        for case in group["tests"]:
-            fields = {
-                key: bytes.fromhex(case[key])
-                for key in ("d", "z", "ek", "dk", "c", "k", "m")
-                if key in case
-            }
-            yield group["parameterSet"], group.get("function"), case | fields
 
 
 def encapsulations(name, pk, coins, reply):
@@ -33,7 +22,7 @@ def decapsulations(name, sk, ciphertext, reply):
 def test_acvp_key_generation(driver, vectors):
     pairs = [
         (("kem_keygen", name, case["d"] + case["z"]), ("OK", case["ek"], case["dk"]))
-        for name, _, case in acvp_cases(vectors, "ML-KEM-keyGen-FIPS203.json")
+        for name, case in acvp_cases(vectors, "ML-KEM-keyGen-FIPS203.json")
     ]
     assert len(pairs) == 75
     driver.check(pairs)
@@ -41,7 +30,8 @@ def test_acvp_key_generation(driver, vectors):
 
 def test_acvp_encapsulation_and_key_checks(driver, vectors):
     pairs, key_checks = [], []
-    for name, function, case in acvp_cases(vectors, "ML-KEM-encapDecap-FIPS203.json"):
+    for name, case in acvp_cases(vectors, "ML-KEM-encapDecap-FIPS203.json"):
+        function = case["function"]
         if function == "encapsulation":
             pairs += encapsulations(name, case["ek"], case["m"], ("OK", case["c"], case["k"]))
         elif function == "decapsulation":

@@ -50,3 +50,25 @@ def test_what_else_openssl_writes(cli, openssl):
     openssl("pkey -in key -aes256 -passout pass:secret -out locked")
     cli.fails("decaps", "locked", "ct", saying="encrypted")
     cli.fails("decaps", "issuer", "ct", saying="does not support")
+
+
+@pytest.mark.parametrize("name", oracles.SIGNATURES)
+@pytest.mark.parametrize("maker", ["gezi", "seed-only", "priv-only", "seed-priv"])
+@pytest.mark.parametrize("context", ["", "release"])
+def test_signatures(cli, openssl, name, maker, context):
+    if maker == "gezi":
+        cli("keygen", name, "-o", "key")
+    else:
+        openssl(f"genpkey -algorithm {name} -provparam ml-dsa.output_formats={maker} -out key")
+    cli("pubkey", "key", "-o", "pub")
+    assert cli.read("pub") == openssl("pkey -in key -pubout")
+    openssl("req -new -x509 -subj /CN=test -key key -out certificate")
+    cli("convert", "key", "--expanded", "--to", "pem", "-o", "long")
+    options = f"-rawin -in {cli.write('file', bytes(range(256)) * 20)}"
+    options += f" -pkeyopt context-string:{context}" * bool(context)
+
+    openssl(f"pkeyutl -sign -inkey long {options} -out theirs")
+    for public in ("pub", "certificate"):
+        cli("verify", public, "file", "theirs", "--context", context)
+    cli("sign", "key", "file", "-o", "ours", "--context", context)
+    openssl(f"pkeyutl -verify -certin -inkey certificate {options} -sigfile ours")

@@ -1,6 +1,7 @@
 import array
 import copy
 import doctest
+import io
 import pickle
 import sys
 import threading
@@ -9,7 +10,7 @@ from importlib.resources import files
 
 import gezi
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import der, oracles
 
@@ -51,8 +52,8 @@ def test_hashes_against_hashlib(name, parts, length):
 
 def test_the_package_is_typed_and_its_example_runs():
     assert (files("gezi") / "py.typed").is_file()
-    assert doctest.testmod(gezi) == (0, 3)
-    assert [entry.name for entry in gezi.algorithms()] == [*oracles.KEMS, *oracles.HASHES]
+    assert doctest.testmod(gezi) == (0, 5)
+    assert [entry.name for entry in gezi.algorithms()] == oracles.ALGORITHMS
 
 
 def test_key_files():
@@ -93,7 +94,7 @@ def test_batches():
         assert secrets[n] == capsules[n][0] == oracles.decaps(NAME, *items[n])
 
 
-KEY = gezi.generate(NAME)
+KEY, SIGNER = gezi.generate(NAME), gezi.generate("ML-DSA-65")
 
 
 @pytest.mark.parametrize(
@@ -110,6 +111,13 @@ KEY = gezi.generate(NAME)
         (lambda: KEY.decapsulate(bytes(768)), ValueError, "1088 bytes, not 768"),
         (lambda: KEY.decapsulate("text"), TypeError, "bytes-like"),
         (lambda: KEY.private_bytes("raw"), ValueError, "'pem' or 'der'"),
+        (lambda: KEY.sign(b""), gezi.UnsupportedAlgorithm, "only encapsulates"),
+        (lambda: SIGNER.public_key().encapsulate(), gezi.UnsupportedAlgorithm, "only signs"),
+        (lambda: SIGNER.sign("text"), TypeError, "bytes or a binary file"),
+        (lambda: SIGNER.sign(io.StringIO("")), TypeError, "binary"),
+        (lambda: SIGNER.sign(b"", bytes(256)), ValueError, "at most 255"),
+        (lambda: SIGNER.sign_mu(bytes(32)), ValueError, "64 bytes, not 32"),
+        (lambda: gezi.PrivateKey("ML-DSA-44", bytes(2560)), gezi.InvalidKey, "damaged"),
         (lambda: pickle.dumps(KEY), TypeError, "private_bytes"),
         (lambda: gezi.digest("SHAKE128", b""), ValueError, "needs a length"),
         (lambda: gezi.digest("SHA3-256", b"", 5), ValueError, "always gives 32"),
@@ -144,3 +152,41 @@ def test_threads_may_share_a_hash():
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(state.update, [part] * 200))
     assert state.digest() == oracles.digest("SHA3-256", part * 200, 0)
+
+
+@settings(max_examples=15)
+@given(st.sampled_from(list(oracles.SIGNATURES)), exactly(32), st.binary(), st.binary(max_size=255))
+def test_signatures_against_dilithium_py(name, seed, message, context):
+    pk, sk = oracles.sig_keygen(name, seed)
+    expected = oracles.sign(name, sk, message, context, bytes(32))
+    key, public = gezi.PrivateKey(name, seed), gezi.PublicKey(name, pk)
+    assert (key.public_key(), key.private_bytes_raw(expanded=True)) == (public, sk)
+    assert key.sign(message, context, deterministic=True) == expected
+    assert key.sign(io.BytesIO(message), context, deterministic=True) == expected
+    assert key.sign_mu(public.mu(message, context), deterministic=True) == expected
+    hedged = key.sign(message, context)
+    assert hedged != expected and oracles.SIGNATURES[name].verify(pk, message, hedged, context)
+    public.verify(expected, io.BytesIO(message), context)
+    for wrong in (expected[1:], oracles.flip(expected, 7)):
+        for data in (message, io.BytesIO(message)):
+            with pytest.raises(gezi.InvalidSignature):
+                public.verify(wrong, data, context)
+    items = [(pk, signature, message) for signature in (expected, b"", hedged)]
+    assert gezi.batch.verify(name, items, context) == [True, False, True]
+
+
+def test_signing_files_and_digests(tmp_path):
+    message, public = bytes(range(251)) * 3000, SIGNER.public_key()
+    (tmp_path / "file").write_bytes(message)
+    with (tmp_path / "file").open("rb") as file:
+        public.verify(SIGNER.sign(file), message)
+        file.seek(0)
+        signature = SIGNER.sign(file, b"ctx", prehash="sha256")
+    digest = oracles.digest("SHA-256", message, 0)
+    formatted = b"\1\3ctx" + bytes.fromhex("0609608648016503040201") + digest
+    assert oracles.SIGNATURES["ML-DSA-65"]._verify_internal(
+        public.public_bytes_raw(), formatted, signature
+    )
+    public.verify(signature, message, b"ctx", prehash="SHA-256")
+    public.verify_mu(signature, public.mu_from_digest(digest, b"ctx", prehash="SHA2-256"))
+    assert gezi.load_private_key(SIGNER.private_bytes()).public_key() == public

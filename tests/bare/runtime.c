@@ -7,6 +7,8 @@
 /* Where tests/support/bochs.py loads the input, after its length, and where memory is free. */
 enum { INPUT = 0x200000, HEAP = 0x3000000, CONSOLE_PORT = 0xE9, POWER_PORT = 0x8900 };
 
+const bool test_is_emulated = true;
+
 static uintptr_t heap_used;
 
 static void send(uint16_t port, const char *text)

@@ -131,6 +131,48 @@ static void test_key_files(void)
     FAILS(LENGTH, 0, 0, gezi_key_check(&(gezi_key){"ML-KEM-768", GEZI_KEY_PRIVATE, NULL, 0}));
 }
 
+static void test_signatures(void)
+{
+    enum {
+        VK = GEZI_ML_DSA_44_PK_BYTES,
+        KEY = GEZI_ML_DSA_44_SK_BYTES,
+        LEN = GEZI_ML_DSA_44_SIGNATURE_BYTES
+    };
+    const size_t bounds[][2] = {{GEZI_ML_DSA_44_PUBLIC_SIZE, GEZI_ML_DSA_44_PRIVATE_SIZE},
+                                {GEZI_ML_DSA_65_PUBLIC_SIZE, GEZI_ML_DSA_65_PRIVATE_SIZE},
+                                {GEZI_ML_DSA_87_PUBLIC_SIZE, GEZI_ML_DSA_87_PRIVATE_SIZE}};
+    const gezi_sig *const sig = gezi_sig_find("ml-dsa-44");
+    static _Alignas(16) uint8_t prepared[GEZI_ML_DSA_44_PRIVATE_SIZE];
+    uint8_t vk[VK], key[KEY], first[LEN], second[LEN];
+    gezi_hash_stream stream;
+
+    for (size_t i = 0; i < GEZI_COUNT(bounds); i++) {
+        CHECK(gezi_sig_public_size(gezi_sig_at(i)) <= bounds[i][0] &&
+              gezi_sig_private_size(gezi_sig_at(i)) <= bounds[i][1]);
+    }
+    MUST(gezi_sig_keygen(sig, vk, VK, key, KEY));
+    MUST(gezi_sig_prepare_private(sig, prepared, sizeof prepared, key, KEY));
+    MUST(gezi_sig_sign(sig, first, LEN, NULL, 0, NULL, 0, key, KEY));
+    MUST(gezi_sig_sign_prepared(second, LEN, NULL, 0, NULL, 0, prepared));
+    MUST(gezi_sig_verify(sig, second, LEN, NULL, 0, NULL, 0, vk, VK));
+    CHECK(memcmp(first, second, LEN) != 0);
+    FAILS(LENGTH, LEN + 1, 0, gezi_sig_sign(sig, a, LEN + 1, NULL, 0, NULL, 0, key, KEY));
+    FAILS(LENGTH, LEN, 0, gezi_sig_sign_derand(sig, a, LEN, NULL, 0, NULL, 0, key, KEY, NULL, 0));
+    FAILS(LENGTH, 0, 0, gezi_sig_verify(sig, first, LEN, NULL, 0, NULL, 0, vk, 32));
+    FAILS(LENGTH, 0, 0, gezi_sig_mu_init(sig, &stream, key, 256, vk, VK));
+    FAILS(LENGTH, 64, 0,
+          gezi_sig_mu_prehashed(sig, a, 64, &gezi_shake256, key, 32, NULL, 0, vk, VK));
+    FAILS(ARGUMENT, LEN, 0, gezi_sig_sign(sig, a, LEN, NULL, 1, NULL, 0, key, KEY));
+    FAILS(ARGUMENT, VK, KEY, gezi_sig_keygen(NULL, a, VK, b, KEY));
+    FAILS(STATE, LEN, 0, gezi_sig_sign_prepared(a, LEN, NULL, 0, NULL, 0, private_key));
+    FAILS(STATE, 0, 0, gezi_sig_verify_prepared(first, LEN, NULL, 0, NULL, 0, prepared));
+    entropy_fails = true;
+    FAILS(ENTROPY, VK, KEY, gezi_sig_keygen(sig, a, VK, b, KEY));
+    FAILS(ENTROPY, LEN, 0, gezi_sig_sign(sig, a, LEN, NULL, 0, NULL, 0, key, KEY));
+    FAILS(ENTROPY, LEN, 0, gezi_sig_sign_mu_prepared(a, LEN, vk, 64, prepared, NULL, 0));
+    entropy_fails = false;
+}
+
 static void test_failing_entropy(void)
 {
     gezi_kem_keygen_item item = {.pk = a, .pk_len = PK, .sk = b, .sk_len = SK};
@@ -198,6 +240,7 @@ void test_main(void)
     test_prepared_keys();
     test_hash_streams();
     test_key_files();
+    test_signatures();
     test_failing_entropy();
     test_batches_draw_distinct_coins();
     test_threads();

@@ -10,11 +10,26 @@ static const struct {
     const char *name;
     handler *run;
 } handlers[] = {
-    HANDLER(kem_keygen),          HANDLER(kem_encaps),          HANDLER(kem_decaps),
-    HANDLER(kem_encaps_prepared), HANDLER(kem_decaps_prepared), HANDLER(kem_public_key),
-    HANDLER(kem_keygen_batch),    HANDLER(kem_encaps_batch),    HANDLER(kem_decaps_batch),
-    HANDLER(key_decode),          HANDLER(key_encode),          HANDLER(hash_digest),
-    HANDLER(hash_stream),         HANDLER(sponge_script),
+    HANDLER(kem_keygen),
+    HANDLER(kem_encaps),
+    HANDLER(kem_decaps),
+    HANDLER(kem_encaps_prepared),
+    HANDLER(kem_decaps_prepared),
+    HANDLER(kem_public_key),
+    HANDLER(kem_keygen_batch),
+    HANDLER(kem_encaps_batch),
+    HANDLER(kem_decaps_batch),
+    HANDLER(sig_keygen),
+    HANDLER(sig_public_key),
+    HANDLER(sig_mu),
+    HANDLER(sig_sign),
+    HANDLER(sig_verify),
+    HANDLER(sig_verify_batch),
+    HANDLER(key_decode),
+    HANDLER(key_encode),
+    HANDLER(hash_digest),
+    HANDLER(hash_stream),
+    HANDLER(sponge_script),
 };
 
 field output_field(size_t len)

@@ -27,5 +27,6 @@ size_t number_of(field value);
 const char *text_of(field value); /* whose last byte is NUL */
 
 handler kem_keygen, kem_encaps, kem_decaps, kem_encaps_prepared, kem_decaps_prepared,
-    kem_public_key, kem_keygen_batch, kem_encaps_batch, kem_decaps_batch, key_decode, key_encode,
+    kem_public_key, kem_keygen_batch, kem_encaps_batch, kem_decaps_batch, sig_keygen,
+    sig_public_key, sig_mu, sig_sign, sig_verify, sig_verify_batch, key_decode, key_encode,
     hash_digest, hash_stream, sponge_script;

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+const bool test_is_emulated = false;
+
 static void *blocks[1 << 16];
 static size_t block_count;
 

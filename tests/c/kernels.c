@@ -1,11 +1,9 @@
 /* The chosen back end's kernels, against portable C and against slow and obvious arithmetic. */
-#include "platform.h"
+#include "kernels.h"
 
 #include "hash/keccak.h"
 
 #include <string.h>
-
-void test_ring16(void);
 
 static void test_keccak(void)
 {
@@ -41,4 +39,6 @@ void test_main(void)
 {
     test_keccak();
     test_ring16();
+    test_ring32();
+    test_rounding();
 }

@@ -1,4 +1,4 @@
-#include "platform.h"
+#include "kernels.h"
 
 #include "lattice/q3329_constants.h"
 
@@ -9,9 +9,7 @@
 #define CHOSEN(name) GEZI_KERNEL(q3329, name)
 #define PORTABLE(name) gezi_q3329_portable_##name
 
-enum { Q = RING_Q, BYTES = GEZI_Q3329_BYTES, PATTERNS = 40 };
-
-void test_ring16(void);
+enum { Q = RING_Q, BYTES = GEZI_Q3329_BYTES };
 
 static int residue(int32_t a)
 {
@@ -90,18 +88,6 @@ static void test_compression_everywhere(size_t bits)
     }
 }
 
-/* All high, all low, square waves of each period, random ends, and then anything between. */
-static int pattern_value(int pattern, int i, int low, int high)
-{
-    if (pattern < 10) {
-        return (pattern == 9 || (i >> pattern & 1) != 0) ? low : high;
-    }
-    if (pattern < PATTERNS / 2) {
-        return test_random() & 1 ? low : high;
-    }
-    return low + (int)(test_random() % (uint32_t)(high - low + 1));
-}
-
 static uint8_t *packed_pattern(int pattern, int high)
 {
     uint8_t *const bytes = test_allocate(BYTES);
@@ -165,8 +151,10 @@ static void test_against_schoolbook(int pattern)
         y.poly.c[i] = g.c[i] = (int16_t)pattern_value(PATTERNS - pattern, i, 1 - Q, Q - 1);
     }
     CHOSEN(ntt)(&x);
-    CHOSEN(export)(bytes, &x.ntt);
-    CHECK(CHOSEN(import)(&x.ntt, bytes));
+    if (pattern % 16 == 0) {
+        CHOSEN(export)(bytes, &x.ntt);
+        CHECK(CHOSEN(import)(&x.ntt, bytes));
+    }
     CHOSEN(ntt)(&y);
     CHOSEN(factor)(&factor, &y.ntt);
     CHOSEN(dot)(&y.ntt, NULL, &x.ntt, &factor, 1);

@@ -8,6 +8,9 @@
 /* The test itself. It passes by returning. */
 void test_main(void);
 
+/* Where this is true, a test may sample a large domain instead of covering it. */
+extern const bool test_is_emulated;
+
 void test_print(const char *text);
 _Noreturn void test_abort(void);
 

@@ -30,4 +30,19 @@ void test_main(void)
     CHECK_STEPS(11,
                 gezi_kem_encaps_derand(kem, ct, kem->ct_len, ss, 32, pk, kem->pk_len, coins, 32));
     CHECK_STEPS(9, gezi_kem_decaps(kem, ss, 32, ct, kem->ct_len, sk, kem->sk_len));
+
+    const gezi_sig *const sig = &gezi_ml_dsa_65;
+    const size_t len = sig->signature_len;
+    uint8_t *const vk = test_allocate(sig->pk_len), *const key = test_allocate(sig->sk_len);
+    uint8_t *const signature = test_allocate(len);
+    size_t total = 0;
+
+    CHECK_STEPS(28, gezi_sig_keygen_derand(sig, vk, sig->pk_len, key, sig->sk_len, coins, 32));
+    for (size_t i = 0; i < 100; i++, total += steps) {
+        CHECK_STEPS(1000, gezi_sig_sign_derand(sig, signature, len, test_random_bytes(32), 32, NULL,
+                                               0, key, sig->sk_len, coins, 32));
+    }
+    CHECK(total <= 100 * 55);
+    MUST(gezi_sig_sign(sig, signature, len, coins, 32, NULL, 0, key, sig->sk_len));
+    CHECK_STEPS(26, gezi_sig_verify(sig, signature, len, coins, 32, NULL, 0, vk, sig->pk_len));
 }

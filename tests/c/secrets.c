@@ -119,45 +119,46 @@ static void stream(void)
     MUST(gezi_hash_final(first[0], hash->digest_len != 0 ? hash->digest_len : 400, &state));
 }
 
-#define CALL(name, publishes) {#name, name, publishes}
-
 static const secret_call kem_calls[] = {
-    CALL(keygen, true),
-    CALL(encaps, false),
-    CALL(decaps, false),
-    CALL(decaps_by_seed, true),
-    CALL(prepare_private, false),
-    CALL(decaps_prepared, false),
-    CALL(encaps_prepared, false),
-    CALL(keygen_batch, true),
-    CALL(encaps_batch, false),
-    CALL(decaps_batch, false),
-    CALL(kem_seed_file, true),
-    CALL(kem_expanded_file, true),
+    CALL(keygen, ITS_MATRIX),
+    CALL(encaps, NOTHING),
+    CALL(decaps, NOTHING),
+    CALL(decaps_by_seed, ITS_MATRIX),
+    CALL(prepare_private, NOTHING),
+    CALL(decaps_prepared, NOTHING),
+    CALL(encaps_prepared, NOTHING),
+    CALL(keygen_batch, ITS_MATRIX),
+    CALL(encaps_batch, NOTHING),
+    CALL(decaps_batch, NOTHING),
+    CALL(kem_seed_file, ITS_MATRIX),
+    CALL(kem_expanded_file, ITS_MATRIX),
     {0},
 };
 
-static const secret_call hash_calls[] = {CALL(digest, false), CALL(stream, false), {0}};
+static const secret_call hash_calls[] = {CALL(digest, NOTHING), CALL(stream, NOTHING), {0}};
 
-static void fill(secret bytes, size_t label)
+void fill_secret(secret bytes, size_t label)
 {
     MUST(gezi_hash_digest(&gezi_shake128, bytes.data, bytes.len, (uint8_t *)&label, sizeof label));
 }
 
 bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
 {
-    size_t kems = 0;
+    size_t kems = 0, hashes = 0;
 
     while (gezi_kem_at(kems) != NULL) {
         kems++;
+    }
+    while (gezi_hash_at(hashes) != NULL) {
+        hashes++;
     }
     kem = gezi_kem_at(index);
     hash = kem == NULL ? gezi_hash_at(index - kems) : NULL;
     if (kem != NULL) {
         const size_t s_len = kem->sk_len - kem->pk_len - 64;
 
-        fill((secret){seed, sizeof seed}, 0);
-        fill((secret){ct, kem->ct_len}, 1);
+        fill_secret((secret){seed, sizeof seed}, 0);
+        fill_secret((secret){ct, kem->ct_len}, 1);
         MUST(gezi_kem_keygen_derand(kem, pk, kem->pk_len, sk, kem->sk_len, seed, kem->seed_len));
         /* Decapsulation takes any s and z beside the same public half. */
         *scene = (secret_scene){kem->name,
@@ -165,14 +166,15 @@ bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
                                 {{seed, kem->seed_len},
                                  {coins, kem->coins_len},
                                  {sk, s_len},
-                                 {sk + kem->sk_len - 32, 32}}};
+                                 {sk + kem->sk_len - 32, 32}},
+                                0};
     } else if (hash != NULL) {
-        *scene = (secret_scene){hash->name, hash_calls, {{message, sizeof message}}};
+        *scene = (secret_scene){hash->name, hash_calls, {{message, sizeof message}}, 0};
     } else {
-        return false;
+        return set_sig_scene(scene, index - kems - hashes, variant);
     }
     for (size_t i = 0; i < GEZI_COUNT(scene->secrets); i++) {
-        fill(scene->secrets[i], 100 * (size_t)(variant + 1) + i);
+        fill_secret(scene->secrets[i], 100 * (size_t)(variant + 1) + i);
     }
     return true;
 }

@@ -58,13 +58,18 @@ static void check_no_copy_of(const secret_scene *scene)
     }
 }
 
-/* Where public values differ too, the matrix may stay behind: residues, which other data is not. */
-static void check_only_matrices_differ(void)
+/* The differences are 16-bit residues, which other data is not; or they lie within one matrix. */
+static void check_only_matrices_differ(size_t matrix_len)
 {
     const uint8_t *const now = (uint8_t *)&live, *const before = (uint8_t *)&kept;
+    size_t first = SIZE_MAX;
 
     for (size_t i = 0; i < sizeof live; i += 2) {
-        CHECK(memcmp(now + i, before + i, 2) == 0 || now[i] + 256 * now[i + 1] < 3329);
+        if (memcmp(now + i, before + i, 2) != 0) {
+            first = first < i ? first : i;
+            CHECK(matrix_len != 0 ? !GEZI_SMALL && i - first < matrix_len
+                                  : now[i] + 256 * now[i + 1] < 3329);
+        }
     }
 }
 
@@ -84,9 +89,9 @@ void test_main(void)
             kept = live;
             set_scene(&scene, i, 1);
             run(call);
-            if (call->publishes) {
-                check_only_matrices_differ();
-            } else {
+            if (call->leaves == ITS_MATRIX) {
+                check_only_matrices_differ(scene.matrix_len);
+            } else if (call->leaves == NOTHING) {
                 CHECK(memcmp(&live, &kept, sizeof live) == 0);
             }
         }

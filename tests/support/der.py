@@ -8,6 +8,9 @@ PEM, DER = 1, 2
 OIDS = {
     f"ML-KEM-{size}": bytes.fromhex("6086480165030404") + bytes([arc])
     for arc, size in enumerate((512, 768, 1024), 1)
+} | {
+    f"ML-DSA-{size}": bytes.fromhex("6086480165030403") + bytes([arc])
+    for arc, size in enumerate((44, 65, 87), 17)
 }
 
 

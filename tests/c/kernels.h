@@ -1,0 +1,21 @@
+#pragma once
+
+#include "platform.h"
+
+void test_ring16(void);
+void test_ring32(void);
+void test_rounding(void);
+
+enum { PATTERNS = 40 };
+
+/* All high, all low, square waves of each period, random ends, and then anything between. */
+static inline int pattern_value(int pattern, int i, int low, int high)
+{
+    if (pattern < 10) {
+        return (pattern == 9 || (i >> pattern & 1) != 0) ? low : high;
+    }
+    if (pattern < PATTERNS / 2) {
+        return test_random() & 1 ? low : high;
+    }
+    return low + (int)(test_random() % (uint32_t)(high - low + 1));
+}

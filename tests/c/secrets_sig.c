@@ -1,0 +1,99 @@
+#include "secrets.h"
+
+enum { ROOM = 8192 };
+
+static const gezi_sig *sig;
+static uint8_t seed[32], coins[32], message[200], pk[ROOM], sk[ROOM], signature[ROOM];
+static uint8_t first[2 * ROOM], second[2 * ROOM];
+static _Alignas(16) uint8_t private_key[1 << 17];
+
+static void keygen(void)
+{
+    MUST(gezi_sig_keygen_derand(sig, first, sig->pk_len, second, sig->sk_len, seed, sizeof seed));
+}
+
+static void sign_with(const uint8_t *key, size_t key_len)
+{
+    MUST(gezi_sig_sign_derand(sig, signature, sig->signature_len, message, sizeof message, NULL, 0,
+                              key, key_len, coins, sizeof coins));
+}
+
+static void sign(void)
+{
+    sign_with(sk, sig->sk_len);
+}
+
+static void sign_by_seed(void)
+{
+    sign_with(seed, sizeof seed);
+}
+
+static void public_key(void)
+{
+    MUST(gezi_sig_public_key(sig, first, sig->pk_len, sk, sig->sk_len));
+}
+
+static void prepare_private(void)
+{
+    MUST(gezi_sig_prepare_private(sig, private_key, sizeof private_key, sk, sig->sk_len));
+}
+
+static void sign_prepared(void)
+{
+    prepare_private();
+    MUST(gezi_sig_sign_mu_prepared(first, sig->signature_len, message, sig->mu_len, private_key,
+                                   coins, sizeof coins));
+}
+
+static void expanded_file(void)
+{
+    gezi_key key = {sig->name, GEZI_KEY_PRIVATE, sk, sig->sk_len};
+    size_t len;
+
+    MUST(gezi_key_encode(first, sizeof first, &len, &key, GEZI_FORMAT_DER));
+    MUST(gezi_key_decode(&key, second, sizeof second, first, len, GEZI_KEY_PRIVATE));
+}
+
+/* These have no secret, but a stack to measure. They also show that a signature is all public. */
+static void verify(void)
+{
+    MUST(gezi_sig_verify(sig, signature, sig->signature_len, message, sizeof message, NULL, 0, pk,
+                         sig->pk_len));
+}
+
+static void verify_batch(void)
+{
+    const gezi_sig_verify_item item = {
+        signature, sig->signature_len, message, sizeof message, NULL, 0, pk, sig->pk_len, GEZI_OK};
+
+    MUST(gezi_sig_verify_batch(sig, (gezi_sig_verify_item[]){item, item}, 2));
+}
+
+static const secret_call calls[] = {
+    CALL(keygen, ITS_MATRIX),       CALL(sign, ITS_MATRIX),
+    CALL(sign_by_seed, ITS_MATRIX), CALL(verify, ANYTHING),
+    CALL(verify_batch, ANYTHING),   CALL(public_key, NOTHING),
+    CALL(prepare_private, NOTHING), CALL(sign_prepared, NOTHING),
+    CALL(expanded_file, NOTHING),   {0},
+};
+
+bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
+{
+    static const size_t entries[] = {4 * 4, 6 * 5, 8 * 7};
+
+    sig = gezi_sig_at(index);
+    if (sig == NULL) {
+        return false;
+    }
+    fill_secret((secret){seed, sizeof seed}, 2 * (size_t)variant);
+    fill_secret((secret){coins, sizeof coins}, 2 * (size_t)variant + 1);
+    MUST(gezi_sig_keygen_derand(sig, pk, sig->pk_len, sk, sig->sk_len, seed, sizeof seed));
+    sign();
+    /* In sk, rho and tr are public. */
+    *scene = (secret_scene){
+        sig->name,
+        calls,
+        {{seed, sizeof seed}, {coins, sizeof coins}, {sk + 32, 32}, {sk + 128, sig->sk_len - 128}},
+        entries[index] * 784};
+    return true;
+}

@@ -1,0 +1,95 @@
+import hashlib
+import os
+import pty
+import select
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import der, oracles
+from support.builds import build
+
+NAME = "ML-DSA-65"
+SEED = bytes(range(32))
+PK, SK = oracles.sig_keygen(NAME, SEED)
+MESSAGE = bytes(range(251)) * 9000  # more than the ring of chunks holds
+
+
+@pytest.fixture(autouse=True)
+def files(cli):
+    cli.write("key", der.pem("PRIVATE KEY", der.private_key(NAME, SEED)))
+    cli.write("pub", der.pem("PUBLIC KEY", der.public_key(NAME, PK)))
+    cli.write("kem", der.private_key("ML-KEM-768", bytes(64)))
+    cli.write("file", MESSAGE)
+
+
+@pytest.mark.parametrize("name", oracles.SIGNATURES)
+def test_new_keys_sign_for_dilithium_py(cli, name):
+    cli("keygen", name, "-o", "new")
+    cli("pubkey", "new", "-o", "pub")
+    cli("sign", "new", "file", "-o", "sig")
+    pk = cli("convert", "pub", "--to", "raw", "-o", "-")
+    assert oracles.SIGNATURES[name].verify(pk, MESSAGE, cli.read("sig"))
+    assert b"valid" in cli("verify", "pub", "file", "sig")
+    assert cli("sign", "new", "file", "-o", "-") != cli.read("sig")
+
+
+@pytest.mark.parametrize("length", [0, 2**18 - 1, 2**18, 2**20, len(MESSAGE)])
+def test_pipes_and_contexts(cli, length):
+    message, options = MESSAGE[:length], ["--context", "发布 1"]
+    signature = cli("sign", "key", "-", "-o", "-", "--deterministic", *options, stdin=message)
+    assert signature == oracles.sign(NAME, SK, message, "发布 1".encode(), bytes(32))
+    cli("verify", "pub", "-", cli.write("sig", signature), *options, stdin=message)
+    cli.fails("verify", "pub", "-", "sig", stdin=message, saying="not valid", status=1)
+
+
+def test_prehash(cli):
+    cli("sign", "key", "file", "-o", "sig", "--prehash", "sha512", "--deterministic")
+    formatted = bytes.fromhex("01000609608648016503040203") + hashlib.sha512(MESSAGE).digest()
+    assert cli.read("sig") == oracles.SIGNATURES[NAME]._sign_internal(SK, formatted, bytes(32))
+    cli("verify", "pub", "file", "sig", "--prehash", "SHA-512")
+    cli.fails("verify", "pub", "file", "sig", saying="--prehash", status=1)
+
+
+def test_convert(cli):
+    signature = cli("sign", "key", "file", "-o", "-")
+    options = ["--alg", NAME, "--kind", "signature", "--to", "raw", "-o", "-"]
+    assert cli("convert", "-", *options, stdin=signature.hex().encode()) == signature
+    assert cli("convert", "key", "--expanded", "--to", "raw", "-o", "-") == SK
+
+
+@pytest.mark.parametrize(
+    ("command", "cause", "status"),
+    [
+        ("sign kem file -o sig", "is a KEM", 2),
+        ("encaps pub -o ct", "cannot encapsulate", 2),
+        ("sign pub file -o sig", "this is a public key", 2),
+        ("sign key gone -o sig", "gone: No such file", 2),
+        ("sign key . -o sig", "Is a directory", 2),
+        ("sign key file -o file", "also an input", 2),
+        ("sign key /dev/zero -o gone/sig", "gone/sig: No such file", 2),
+        ("sign key file -o sig --prehash MD5", "unknown algorithm", 2),
+        ("sign key file -o sig --context " + "x" * 256, "at most 255", 2),
+        ("verify pub file gone", "gone: No such file", 2),
+        ("verify pub file key", "whose signature has 3309", 1),
+        ("convert key --alg ML-DSA-65 --kind ciphertext --to hex -o new", "has no ciphertext", 2),
+    ],
+)
+def test_errors_name_their_cause(cli, command, cause, status):
+    cli.fails(*command.split(), saying=cause, status=status)
+
+
+def test_a_long_pipe_shows_progress_in_little_memory(cli):
+    """Feeds the pipe until the terminal shows progress, so no speed is assumed."""
+    terminal, device = pty.openpty()
+    command = [build("host") / "gezi", "sign", "key", "-", "-o", "sig"]
+    with subprocess.Popen(command, cwd=cli.folder, stdin=subprocess.PIPE, stderr=device) as signer:
+        for mebibytes in range(1 << 14):
+            signer.stdin.write(bytes(1 << 20))
+            if mebibytes > 32 and select.select([terminal], [], [], 0)[0]:
+                break
+        status = Path(f"/proc/{signer.pid}/status").read_text()
+    assert signer.returncode == 0 and b" MiB read" in os.read(terminal, 1000)
+    assert int(status.split("VmHWM:")[1].split()[0]) < 16 * 1024
+    os.close(terminal)
+    os.close(device)
