@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PEERS = BUILD / "peers"
 RESULTS = BUILD / "bench.json"
-GROUPS = ["ml-kem", "ml-dsa", "hash", "python"]
+GROUPS = ["ml-kem", "ml-dsa", "hash", "python", "pipe"]
 IPP = ["ipp-crypto-static==2026.2.0", "ipp-crypto-include==2026.2.0"]
 
 
@@ -50,8 +50,8 @@ def race(group: str, backend: str, cpu: str) -> list[Row]:
     if backend != "avx512" and "avx512f" in Path("/proc/cpuinfo").read_text():
         environment["LD_PRELOAD"] = str(BUILD / "bench/libhide_avx512.so")
         environment["GLIBC_TUNABLES"] = "glibc.cpu.hwcaps=-AVX512F,-AVX512VL"
-    if group == "python":
-        output = run(sys.executable, "bench/python_rows.py", **environment)
+    if (script := ROOT / f"bench/{group}_rows.py").exists():
+        output = run(sys.executable, script, **environment)
     else:
         output = run(BUILD / f"bench/race-{cpu}", group, **environment)
     rows: list[Row] = [json.loads(line) for line in output.splitlines()]
@@ -64,7 +64,7 @@ def race(group: str, backend: str, cpu: str) -> list[Row]:
 def show(row: Row) -> None:
     ratio, target = row["peer_ns"] / row["gezi_ns"], row["target"]
     verdict = f"{target:7.2f} {'met' if ratio >= target else 'MISSED'}" if target else ""
-    times = f"{row['gezi_ns'] / 1e3:10.2f}{row['peer_ns'] / 1e3:10.2f}"
+    times = f"{row['gezi_ns'] / 1e3:12.2f}{row['peer_ns'] / 1e3:12.2f}"
     print(f"{row['case']:44}{row['peer']:14}{times}{ratio:7.2f}{verdict}", flush=True)
 
 
@@ -84,7 +84,7 @@ def main() -> None:
     if gezi.backend() != "avx2":
         courses = {gezi.backend(): "native"} | (courses if gezi.backend() == "avx512" else {})
     build(list(courses.values()))
-    print(f"{'case':44}{'peer':14}{'Gezi, us':>10}{'peer, us':>10}{'ratio':>7}{'target':>7}")
+    print(f"{'case':44}{'peer':14}{'Gezi, us':>12}{'peer, us':>12}{'ratio':>7}{'target':>7}")
     for backend, cpu in courses.items():
         for group in groups:
             rows = race(group, backend, cpu)

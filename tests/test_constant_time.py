@@ -7,7 +7,8 @@ from support.builds import ROOT, Target, build, cases, plant, planted_program, r
 
 pytestmark = pytest.mark.deep
 
-VALGRIND = ("valgrind", "--quiet", "--error-exitcode=1")
+# Long unrolled vector code exhausts its translator, unless it takes few instructions at a time.
+VALGRIND = ("valgrind", "--quiet", "--error-exitcode=1", "--vex-guest-max-insns=20")
 TAINTED = [
     *(
         Target(preset, backend, wrapper=VALGRIND)

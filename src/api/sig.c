@@ -205,20 +205,20 @@ gezi_status gezi_sig_prepare_private(const gezi_sig *sig, void *key, size_t key_
 
 /* ---- Signing and verifying, by the names of their parameters ---- */
 
-#define MESSAGE {msg, msg_len, ctx, ctx_len, false}
-#define MU {mu, mu_len, NULL, 0, true}
+#define MESSAGE ((gezi_sig_message){msg, msg_len, ctx, ctx_len, false})
+#define MU ((gezi_sig_message){mu, mu_len, NULL, 0, true})
 
 #define SIGNING(what, sk, sk_len, given, given_len, draws)                                         \
     &(request)                                                                                     \
     {                                                                                              \
-        {signature, .key = (sk), .message = what, .coins = (given)},                               \
+        {signature, .key = (sk), .message = (what), .coins = (given)},                             \
             {signature_len, .key = (sk_len), .coins = (given_len)}, draws                          \
     }
 
 #define VERIFYING(what, pk, pk_len)                                                                \
     &(request)                                                                                     \
     {                                                                                              \
-        {.key = (pk), .signature = signature, .message = what},                                    \
+        {.key = (pk), .signature = signature, .message = (what)},                                  \
             {.key = (pk_len), .signature = signature_len}, false                                   \
     }
 

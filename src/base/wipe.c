@@ -4,12 +4,13 @@
 
 /*
  * The most stack that the sponge and a kernel use below a marked frame; the four-lane Keccak has
- * 1,600 bytes of state. tests/c/stack.c fails if this is too little.
+ * 1,600 bytes of state, and the portable one spills more on 32 bits. tests/c/stack.c fails if this
+ * is too little.
  */
 #if !defined(__OPTIMIZE__)
 enum { KERNEL_STACK_BYTES = GEZI_SMALL ? 2048 : 24576 };
 #else
-enum { KERNEL_STACK_BYTES = GEZI_SMALL ? 1024 : 2304 };
+enum { KERNEL_STACK_BYTES = !GEZI_SMALL ? 2304 : sizeof(void *) == 8 ? 512 : 1024 };
 #endif
 
 #if __has_attribute(zero_call_used_regs) && (defined(__x86_64__) || defined(__i386__))

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <ucontext.h>
 
-enum { STACK = 160 * 1024, LIMIT = 96 * 1024, PAINT = 0xC3, NEEDLE = 8 };
+enum { STACK = 160 * 1024, LIMIT = 96 * 1024, SMALL_ML_DSA_LIMIT = 6656, PAINT = 0xC3, NEEDLE = 8 };
 
 typedef struct {
     _Alignas(64) uint8_t stack[STACK];
@@ -23,6 +23,7 @@ static void call_and_save_registers(void)
     current->call();
 #if defined(__x86_64__)
     __asm__ volatile("xsave %0" : "=m"(live.registers) : "a"(0xE6), "d"(0));
+    live.registers[512] = 0; /* which parts are in use, and a context switch changes that */
 #endif
 }
 
@@ -35,10 +36,8 @@ static size_t run(const secret_call *call)
     current = call;
     memset(live.stack, PAINT, STACK);
     memset(live.registers, 0, sizeof live.registers);
-    CHECK(getcontext(&inside) == 0);
-#if defined(__x86_64__) /* The call would push these, and they differ between the runs. */
-    memset(inside.uc_mcontext.gregs, 0, REG_RSP * sizeof(greg_t));
-#endif
+    /* Only once, since a call pushes the registers that it starts with. */
+    CHECK(inside.uc_link != NULL || getcontext(&inside) == 0);
     inside.uc_stack = (stack_t){.ss_sp = live.stack, .ss_size = STACK};
     inside.uc_link = &outside;
     makecontext(&inside, call_and_save_registers, 0);
@@ -47,6 +46,15 @@ static size_t run(const secret_call *call)
         untouched++;
     }
     return STACK - untouched;
+}
+
+static size_t limit_of(const secret_scene *scene, const secret_call *call)
+{
+    /* The calls whose names have an underscore hold a key besides. */
+    const bool bounded =
+        strchr(call->name, '_') == NULL && strcmp(scene->algorithm, "ML-DSA-65") == 0;
+
+    return bounded && GEZI_SMALL ? SMALL_ML_DSA_LIMIT : LIMIT;
 }
 
 static void check_no_copy_of(const secret_scene *scene)
@@ -84,7 +92,7 @@ void test_main(void)
             const size_t depth = run(call);
 
             printf("%s %s: %zu bytes of stack\n", scene.algorithm, call->name, depth);
-            CHECK(depth <= LIMIT);
+            CHECK(depth <= limit_of(&scene, call));
             check_no_copy_of(&scene);
             kept = live;
             set_scene(&scene, i, 1);

@@ -83,28 +83,31 @@ static const gezi_element32 *element_of(const ml_dsa_vector *vector, size_t inde
                                        : transform(scratch, vector->packed, vector->coding, index);
 }
 
-/* The small profile's product, a term at a time. */
-static void multiply_in_turn(ml_dsa_call *call, gezi_element32 *out, const ml_dsa_matrix *a,
-                             const ml_dsa_vector *vector, const ml_dsa_ct *ct, size_t row)
+/* The small profile takes a term at a time, and keeps these frames from adding up. */
+static GEZI_NOINLINE void ct_alone(ml_dsa_call *call, gezi_element32 *out, const ml_dsa_ct *ct,
+                                   size_t row)
+{
+    gezi_element32 c;
+    const gezi_term32 term = {&element_of(&ct->t, row, out)->ntt, &element_of(&ct->c, 0, &c)->ntt};
+
+    gezi_stack_note(call->stack);
+    RING(dot)(&out->ntt, term, NULL, NULL, 0);
+}
+
+static GEZI_NOINLINE void add_row(ml_dsa_call *call, gezi_element32 *out, const gezi_ntt32 *sum,
+                                  const ml_dsa_matrix *a, const ml_dsa_vector *vector, size_t row)
 {
     const size_t l = call->params->l;
-    gezi_term32 sum = {0};
     gezi_element32 element;
     gezi_entry32 entry;
 
     gezi_stack_note(call->stack);
-    if (ct != NULL) {
-        const gezi_term32 term = {&element_of(&ct->t, row, out)->ntt,
-                                  &element_of(&ct->c, 0, &element)->ntt};
-
-        RING(dot)(&out->ntt, term, NULL, NULL, 0);
-        sum.x = &out->ntt;
-    }
-    for (size_t j = 0; a != NULL && j < l; j++, sum.x = &out->ntt) {
+    for (size_t j = 0; j < l; j++, sum = &out->ntt) {
         if (a->entries == NULL) {
             make_entry(call, &entry, a->rho, row, j);
         }
-        RING(dot)(&out->ntt, sum, a->entries != NULL ? &a->entries[row * l + j] : &entry,
+        RING(dot)(&out->ntt, (gezi_term32){sum, NULL},
+                  a->entries != NULL ? &a->entries[row * l + j] : &entry,
                   element_of(vector, j, &element), 1);
     }
 }
@@ -115,7 +118,12 @@ void gezi_ml_dsa_multiply(ml_dsa_call *call, gezi_element32 *out, ml_dsa_matrix 
     const size_t l = call->params->l;
 
     if (GEZI_SMALL) {
-        multiply_in_turn(call, out, a, vector, ct, row);
+        if (ct != NULL) {
+            ct_alone(call, out, ct, row);
+        }
+        if (a != NULL) {
+            add_row(call, out, ct != NULL ? &out->ntt : NULL, a, vector, row);
+        }
     } else {
         const gezi_term32 term =
             ct != NULL ? (gezi_term32){&element_of(&ct->t, row, out)->ntt, &ct->c.transformed->ntt}
