@@ -10,7 +10,8 @@ foreach(crate IN LISTS crates)
   string(REGEX REPLACE ".*/([^/]+)/release/.*" "\\1" cpu ${crate})
   file(GLOB aws_lc ${GEZI_PEERS}/${cpu}/release/build/aws-lc-sys-*/out/libaws_lc_*_crypto.a)
   add_executable(race-${cpu} ${sources})
-  target_include_directories(race-${cpu} SYSTEM PRIVATE ${GEZI_PEERS}/ipp/include)
+  target_include_directories(race-${cpu} SYSTEM PRIVATE ${GEZI_PEERS}/ipp/include
+    ${GEZI_PEERS}/ipp/include/aggregator)
   target_link_libraries(race-${cpu} PRIVATE gezi::static ${crate} ${aws_lc}
-    ${GEZI_PEERS}/ipp/lib/libippcp.a OpenSSL::Crypto m)
+    ${GEZI_PEERS}/ipp/lib/libippcp.a ${GEZI_PEERS}/ipp/lib/libcrypto_mb.a OpenSSL::Crypto m)
 endforeach()

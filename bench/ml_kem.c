@@ -166,14 +166,23 @@ void race_ml_kem(void)
          (race_row){"keygen", keys, keygen, "graviola", grav_keygen, .target = {1.5, 1.05}});
     race(course,
          (race_row){"encaps", capsule, encaps, "graviola", grav_encaps, .target = {1.5, 1.05}});
-    race(
-        course,
-        (race_row){"batch keygen", keys, keygen_batch, "graviola", grav_keygen, {2.5, 1.2}, BATCH});
+    race(course, (race_row){"batch keygen",
+                            keys,
+                            keygen_batch,
+                            "graviola",
+                            grav_keygen,
+                            {2.5, 1.2},
+                            .batch = BATCH});
+    race(course, (race_row){"batch encaps",
+                            capsule,
+                            encaps_batch,
+                            "graviola",
+                            grav_encaps,
+                            {2.5, 1.2},
+                            .batch = BATCH});
     race(course,
          (race_row){
-             "batch encaps", capsule, encaps_batch, "graviola", grav_encaps, {2.5, 1.2}, BATCH});
-    race(course,
-         (race_row){"batch decaps", SS, decaps_batch, "AWS-LC", aws_decaps, {4, 1.4}, BATCH});
+             "batch decaps", SS, decaps_batch, "AWS-LC", aws_decaps, {4, 1.4}, .batch = BATCH});
 
     for (size_t i = 0; i < PREPARED_KEYS; i++) {
         our_keys[i] = malloc(gezi_kem_private_size(kem));

@@ -47,3 +47,14 @@ void graviola_keygen(uint8_t *pk, uint8_t *sk, const uint8_t *seed);
 void graviola_encaps(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins);
 void *graviola_prepare(const uint8_t *seed);
 void graviola_decaps(uint8_t *ss, const uint8_t *ct, const void *key);
+
+/* Ed25519 on a message of 32 bytes, from the same. */
+_Bool dalek_verify(const uint8_t *signature, const uint8_t *msg, const uint8_t *pk);
+
+int AWS_LC(X25519)(uint8_t *shared, const uint8_t *sk, const uint8_t *peer);
+void AWS_LC(X25519_public_from_private)(uint8_t *pk, const uint8_t *sk);
+void AWS_LC(ED25519_keypair_from_seed)(uint8_t *pk, uint8_t *seed_and_pk, const uint8_t *seed);
+int AWS_LC(ED25519_sign)(uint8_t *signature, const uint8_t *msg, size_t len,
+                         const uint8_t *seed_and_pk);
+int AWS_LC(ED25519_verify)(const uint8_t *msg, size_t len, const uint8_t *signature,
+                           const uint8_t *pk);

@@ -49,6 +49,7 @@ static int by_ratio(const void *first, const void *second)
 void race(race_course course, race_row row)
 {
     const size_t stride = row.batch != 0 ? row.batch : 1;
+    const size_t peer_stride = row.both_batch ? stride : 1;
     const char *const backend = gezi_backend();
     const double target = strcmp(backend, "avx512") == 0 ? row.target.avx512
                           : strcmp(backend, "avx2") == 0 ? row.target.avx2
@@ -61,7 +62,7 @@ void race(race_course course, race_row row)
         memset(ours, 0x00, stride * row.out_len);
         memset(theirs, 0xFF, stride * row.out_len);
         row.gezi(ours, input);
-        for (size_t i = 0; i < stride; i++) {
+        for (size_t i = 0; i < stride; i += peer_stride) {
             row.rival(theirs + i * row.out_len, input + i);
         }
         if (memcmp(ours, theirs, stride * row.out_len) != 0) {
@@ -73,7 +74,7 @@ void race(race_course course, race_row row)
     for (const double end = now_ns() + 2e9;
          count < MIN_PASSES || (count < MAX_PASSES && now_ns() < end); count++) {
         passes[count].gezi_ns = pass_ns(row.gezi, ours, course.inputs, stride);
-        passes[count].peer_ns = pass_ns(row.rival, theirs, course.inputs, 1);
+        passes[count].peer_ns = pass_ns(row.rival, theirs, course.inputs, peer_stride);
     }
     /* The host drifts, so the two times of one pass stay together. */
     qsort(passes, count, sizeof passes[0], by_ratio);

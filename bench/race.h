@@ -26,6 +26,7 @@ typedef struct {
     racer *rival;
     race_target target;
     size_t batch; /* unless 0, Gezi takes this many inputs in one call, and the peer one by one */
+    _Bool both_batch; /* the peer takes as many */
 } race_row;
 
 /* Checks that the outputs agree, times both sides in turn, and prints one line of JSON. */
@@ -40,4 +41,5 @@ void fill_inputs(void *inputs, size_t len);
 /* The groups. */
 void race_ml_kem(void);
 void race_ml_dsa(void);
+void race_curve25519(void);
 void race_hashes(void);

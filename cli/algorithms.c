@@ -13,29 +13,39 @@ bool algorithm_at(algorithm *found, size_t index)
 
     for (size_t i = 0; (kem = gezi_kem_at(i)) != NULL; i++) {
         if (index-- == 0) {
-            *found = (algorithm){kem->name,   kem->standing, "KEM",     kem->pk_len,
-                                 kem->sk_len, kem->seed_len, .kem = kem};
+            *found = (algorithm){KEMS,        kem->name,   kem->standing, "KEM",
+                                 kem->pk_len, kem->sk_len, kem->seed_len, .kem = kem};
             return true;
         }
     }
     for (size_t i = 0; (sig = gezi_sig_at(i)) != NULL; i++) {
         if (index-- == 0) {
-            *found = (algorithm){sig->name,   sig->standing, "signature", sig->pk_len,
-                                 sig->sk_len, sig->seed_len, .sig = sig};
+            *found = (algorithm){SIGNATURES,  sig->name,   sig->standing, "signature",
+                                 sig->pk_len, sig->sk_len, sig->seed_len, .sig = sig};
             return true;
         }
     }
+    if (index-- == 0) {
+        *found = (algorithm){EXCHANGES,
+                             "X25519",
+                             "standard",
+                             "exchange",
+                             GEZI_X25519_BYTES,
+                             GEZI_X25519_BYTES,
+                             .seed_len = GEZI_X25519_BYTES};
+        return true;
+    }
     hash = gezi_hash_at(index);
     if (hash != NULL) {
-        *found = (algorithm){hash->name, hash->standing, hash->digest_len != 0 ? "hash" : "XOF",
-                             .hash = hash};
+        *found = (algorithm){HASHES, hash->name, hash->standing,
+                             hash->digest_len != 0 ? "hash" : "XOF", .hash = hash};
     }
     return hash != NULL;
 }
 
 static bool belongs(const algorithm *entry, families wanted)
 {
-    return (wanted & (entry->kem != NULL ? KEMS : entry->sig != NULL ? SIGNATURES : HASHES)) != 0;
+    return (wanted & entry->family) != 0;
 }
 
 /* The Levenshtein distance, without regard to case. Punctuation costs nothing to add or drop. */
@@ -100,7 +110,9 @@ algorithm algorithm_of(gezi_key key, const char *path, families wanted)
 
     if (!belongs(&found, wanted)) {
         FAIL("%s: the key is for %s, which %s", input_name(path), found.name,
-             found.kem != NULL ? "is a KEM and has no signatures" : "signs and cannot encapsulate");
+             found.family == KEMS         ? "is a KEM, for encaps and decaps"
+             : found.family == SIGNATURES ? "is for sign and verify"
+                                          : "is for derive");
     }
     return found;
 }
@@ -140,13 +152,13 @@ int run_list(const arguments *args)
     const bool json = args->option[JSON] != NULL;
     algorithm entry;
 
-    printf(json ? "[" : "NAME          TYPE       STANDING  BYTES");
+    printf(json ? "[" : "NAME            TYPE       STANDING  BYTES");
     for (size_t i = 0; algorithm_at(&entry, i); i++) {
         if (json) {
             printf("%s\n  {\"name\": \"%s\", \"type\": \"%s\", \"standing\": \"%s\"",
                    i == 0 ? "" : ",", entry.name, entry.type, entry.standing);
         } else {
-            printf("\n%-14s%-11s%-10s", entry.name, entry.type, entry.standing);
+            printf("\n%-16s%-11s%-10s", entry.name, entry.type, entry.standing);
         }
         print_sizes(&entry, json);
         printf("%s", json ? "}" : "");

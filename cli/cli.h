@@ -37,8 +37,8 @@ typedef struct {
 /* Returns the exit status. */
 typedef int command(const arguments *args);
 
-command run_keygen, run_pubkey, run_convert, run_inspect, run_encaps, run_decaps, run_sign,
-    run_verify, run_hash, run_list, run_speed, run_selftest;
+command run_keygen, run_pubkey, run_convert, run_inspect, run_encaps, run_decaps, run_derive,
+    run_sign, run_verify, run_hash, run_list, run_speed, run_selftest;
 
 /* ---- Errors: one line each ---- */
 
@@ -72,13 +72,16 @@ bool close_input(FILE *file, const char *path);
 /* At most GEZI_KEY_FILE_LIMIT + 1 bytes, which is enough to see that a file is too large. */
 bytes read_file(const char *path);
 
+/* A private copy of a file of any size. Call it at most once. */
+bytes read_whole_file(const char *path);
+
 /* Feeds a file of any size to the stream. False, after a report, if it cannot be read. */
 bool hash_file(gezi_hash_stream *stream, const char *path);
 
 bool is_standard_output(const char *path);
 
 /* Fails now if write_output would refuse the file of -o. */
-void check_output(const arguments *args, bool is_private);
+void check_output(const arguments *args, size_t len, bool is_private);
 
 /* Writes the file of -o aside. It takes its place if, and only if, the command succeeds. */
 void write_output(const arguments *args, bytes contents, bool is_private);
@@ -94,22 +97,24 @@ bool parse_hex(bytes *raw, size_t *digits, bytes text);
 
 /* ---- Algorithms and keys ---- */
 
-/* One of the descriptors is set. */
+typedef enum {
+    KEMS = 1,
+    SIGNATURES = 2,
+    EXCHANGES = 4,
+    HASHES = 8,
+    WITH_KEYS = KEMS | SIGNATURES | EXCHANGES,
+    ALL_ALGORITHMS = WITH_KEYS | HASHES
+} families;
+
+/* The descriptor of its family is set. The one exchange, X25519, has none. */
 typedef struct {
+    families family;
     const char *name, *standing, *type;
     size_t pk_len, sk_len, seed_len;
     const gezi_kem *kem;
     const gezi_sig *sig;
     const gezi_hash *hash;
 } algorithm;
-
-typedef enum {
-    KEMS = 1,
-    SIGNATURES = 2,
-    HASHES = 4,
-    WITH_KEYS = KEMS | SIGNATURES,
-    ALL_ALGORITHMS = WITH_KEYS | HASHES
-} families;
 
 bool algorithm_at(algorithm *found, size_t index);
 

@@ -1,3 +1,4 @@
+/* The commands that print a shared secret. */
 #include "cli.h"
 
 static void print_secret(bytes secret)
@@ -41,5 +42,18 @@ int run_decaps(const arguments *args)
     require(gezi_kem_decaps(kem, ss.data, ss.len, ct.data, ct.len, key.raw, key.raw_len),
             kem->name);
     print_secret(ss);
+    return 0;
+}
+
+int run_derive(const arguments *args)
+{
+    const gezi_key key = read_key(args->operands[0], GEZI_KEY_PRIVATE);
+    const gezi_key peer = read_key(args->operands[1], GEZI_KEY_PUBLIC);
+    const bytes shared = allocate(GEZI_X25519_BYTES);
+
+    algorithm_of(key, args->operands[0], EXCHANGES);
+    algorithm_of(peer, args->operands[1], EXCHANGES);
+    require(gezi_x25519(shared.data, key.raw, peer.raw), input_name(args->operands[1]));
+    print_secret(shared);
     return 0;
 }

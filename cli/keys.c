@@ -40,8 +40,9 @@ gezi_key public_half(gezi_key key)
     if (key.kind == GEZI_KEY_PUBLIC) {
         return key;
     }
-    require(alg.kem != NULL ? gezi_kem_public_key(alg.kem, pk.data, pk.len, key.raw, key.raw_len)
-                            : gezi_sig_public_key(alg.sig, pk.data, pk.len, key.raw, key.raw_len),
+    require(alg.kem != NULL   ? gezi_kem_public_key(alg.kem, pk.data, pk.len, key.raw, key.raw_len)
+            : alg.sig != NULL ? gezi_sig_public_key(alg.sig, pk.data, pk.len, key.raw, key.raw_len)
+                              : gezi_x25519_public(pk.data, key.raw),
             alg.name);
     return (gezi_key){alg.name, GEZI_KEY_PUBLIC, pk.data, pk.len};
 }
@@ -145,7 +146,7 @@ static bytes raw_or_hex(bytes file, const char *name, const algorithm *alg, kind
     if (raw.len != lengths[what] && (what != PRIVATE || raw.len != alg->seed_len)) {
         char seed[40] = "";
 
-        if (what == PRIVATE) {
+        if (what == PRIVATE && alg->seed_len != alg->sk_len) {
             (void)snprintf(seed, sizeof seed, ", or %zu as a seed", alg->seed_len);
         }
         FAIL("%s: wrong length: %zu bytes%s, but the %s of %s has %zu%s", name, raw.len,
@@ -175,7 +176,7 @@ int run_convert(const arguments *args)
     const bytes file = read_file(args->operands[0]);
     gezi_key key;
     gezi_status status = decode(&key, file, has_kind ? key_kind : GEZI_KEY_ANY);
-    /* Raw bytes and hex may happen to begin like DER that was cut, but never hold a PEM line. */
+    /* Raw bytes may happen to begin like DER that was cut, but never hold a PEM line. */
     const bool is_bare = what > PUBLIC || status == GEZI_ERR_FILE_NO_KEY ||
                          (status == GEZI_ERR_FILE_TRUNCATED && has_kind &&
                           memmem(file.data, file.len, "-----", 5) == NULL);

@@ -11,7 +11,7 @@
 #define SIGNED_HOW (WITH(CONTEXT) | WITH(PREHASH))
 #define SIGNED_HOW_HELP                                                                            \
     "  --context TEXT   what the signature is for; signer and verifier must give the same\n"       \
-    "  --prehash ALG    HashML-DSA with that hash, such as SHA-512; both must give the same\n"
+    "  --prehash ALG    sign a digest: HashML-DSA, or with SHA-512 Ed25519ph; both must give it\n"
 
 typedef struct {
     const char *name;
@@ -33,6 +33,9 @@ static const command_entry commands[] = {
     {"decaps", run_decaps, 2, 2, 0, "KEY CT", "recover the shared secret",
      "Prints the secret in hex. An altered ciphertext, or one for another key, is no error:\n"
      "it gives an unrelated secret.\n\nExample:\n  gezi decaps key.pem ct.bin\n"},
+    {"derive", run_derive, 2, 2, 0, "KEY PEER", "agree on a secret with a peer's public key",
+     "Prints the X25519 secret in hex. Hash it before using it as a key.\n\n"
+     "Example:\n  gezi derive key.pem peer.pub\n"},
     {"sign", run_sign, 2, 2, WRITES | SIGNED_HOW | WITH(DETERMINISTIC), "KEY FILE -o SIG",
      "sign a file of any size",
      SIGNED_HOW_HELP

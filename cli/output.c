@@ -55,18 +55,31 @@ bool is_standard_output(const char *path)
                                       !S_ISCHR(output.st_mode) && is_same_file(path, &output));
 }
 
-static bool holds_private_key(const char *path)
+/* A raw or hex key has only its length to show, so one as long as the new file goes unnoticed. */
+static bool holds_private_key(const char *path, size_t new_len)
 {
+    static const char in_utf16[] = "T\0E\0 \0K\0E\0Y\0-";
     const bytes file = read_file(path);
     const bytes buffer = allocate(file.len);
+    bytes raw;
+    size_t digits;
+    const size_t len = parse_hex(&raw, &digits, file) ? raw.len : file.len;
+    algorithm alg;
     gezi_key key;
 
+    for (size_t i = 0; len != 0 && file.len != new_len && algorithm_at(&alg, i); i++) {
+        if (len == alg.seed_len || len == alg.sk_len) {
+            return true;
+        }
+    }
     return memmem(file.data, file.len, "PRIVATE KEY-----", 16) != NULL ||
+           memmem(file.data, file.len, in_utf16, sizeof in_utf16 - 1) != NULL ||
            gezi_key_decode(&key, buffer.data, buffer.len, file.data, file.len, GEZI_KEY_PUBLIC) ==
                GEZI_ERR_FILE_IS_PRIVATE;
 }
 
-static void refuse_loss(const arguments *args, const struct stat *existing, bool is_private)
+static void refuse_loss(const arguments *args, const struct stat *existing, size_t len,
+                        bool is_private)
 {
     if (is_private) {
         FAIL("%s exists; --force replaces it", pending.name);
@@ -77,8 +90,8 @@ static void refuse_loss(const arguments *args, const struct stat *existing, bool
             FAIL("%s is also an input; --force replaces it", pending.name);
         }
     }
-    if (holds_private_key(pending.name)) {
-        FAIL("%s holds a private key; --force replaces it", pending.name);
+    if (holds_private_key(pending.name, len)) {
+        FAIL("%s seems to hold a private key; --force replaces it", pending.name);
     }
     check(access(pending.name, W_OK) == 0);
 }
@@ -100,25 +113,51 @@ static void write_aside(bytes contents, mode_t mode)
     check(fsync(file) == 0 && close(file) == 0);
 }
 
-void check_output(const arguments *args, bool is_private)
+/* The open descriptor that a name such as /dev/fd/3 stands for, or -1. */
+static int descriptor_of(const char *path)
+{
+    if (is_standard_output(path)) {
+        return STDOUT_FILENO;
+    }
+    if (strcmp(path, "/dev/stderr") == 0) {
+        return STDERR_FILENO;
+    }
+    return strncmp(path, "/dev/fd/", 8) == 0 && access(path, F_OK) == 0
+               ? (int)strtol(path + 8, NULL, 10)
+               : -1;
+}
+
+void check_output(const arguments *args, size_t len, bool is_private)
 {
     const char *const path = args->option[OUTPUT];
     struct stat existing;
+    const bool exists = stat(path, &existing) == 0;
+    const int error = errno;
+    char folder[PATH_MAX];
 
-    pending.name = path;
-    if (is_standard_output(path)) {
-        pending.name = "standard output";
-    } else if (stat(path, &existing) != 0) {
-        char folder[PATH_MAX];
-
-        check(errno == ENOENT && path[0] != '\0');
-        (void)snprintf(folder, sizeof folder, "%s", path);
-        check(access(dirname(folder), W_OK) == 0);
-    } else if (S_ISDIR(existing.st_mode)) {
-        FAIL("%s: %s", path, strerror(EISDIR));
-    } else if (S_ISREG(existing.st_mode) && args->option[FORCE] == NULL) {
-        refuse_loss(args, &existing, is_private);
+    pending.name = is_standard_output(path) ? "standard output" : path;
+    pending.target[0] = '\0';
+    if (descriptor_of(path) >= 0) {
+        return;
     }
+    if (path[0] == '\0' || path[strlen(path) - 1] == '/' || (exists && S_ISDIR(existing.st_mode))) {
+        FAIL("%s: %s; -o must name a file", path, strerror(EISDIR));
+    }
+    if (!exists) {
+        if (error != ENOENT || lstat(path, &existing) == 0) {
+            FAIL("%s: %s", path, error != ENOENT ? strerror(error) : "the link points to nothing");
+        }
+        (void)snprintf(pending.target, sizeof pending.target, "%s", path);
+    } else if (!S_ISREG(existing.st_mode)) {
+        return;
+    } else {
+        if (args->option[FORCE] == NULL) {
+            refuse_loss(args, &existing, len, is_private);
+        }
+        check(realpath(path, pending.target) != NULL); /* a link keeps pointing at the file */
+    }
+    memcpy(folder, pending.target, sizeof folder);
+    check(access(dirname(folder), W_OK) == 0);
 }
 
 void write_output(const arguments *args, bytes contents, bool is_private)
@@ -129,28 +168,19 @@ void write_output(const arguments *args, bytes contents, bool is_private)
     const mode_t mask = umask(0);
 
     umask(mask);
-    check_output(args, is_private);
-    if (is_standard_output(path)) {
-        write_all(STDOUT_FILENO, contents);
-        return;
-    }
-    if (exists && !S_ISREG(existing.st_mode)) {
-        const int file = open(path, O_WRONLY);
+    check_output(args, contents.len, is_private);
+    if (descriptor_of(path) >= 0) {
+        write_all(descriptor_of(path), contents);
+    } else if (pending.target[0] == '\0') {
+        const int device = open(path, O_WRONLY);
 
-        check(file >= 0);
-        write_all(file, contents);
-        check(close(file) == 0);
-        return;
-    }
-    if (exists) {
-        check(realpath(path, pending.target) != NULL); /* a link keeps pointing at the file */
+        check(device >= 0);
+        write_all(device, contents);
+        check(close(device) == 0);
     } else {
-        (void)snprintf(pending.target, sizeof pending.target, "%s", path);
+        pending.may_replace = exists || args->option[FORCE] != NULL;
+        write_aside(contents, is_private ? 0600 : exists ? existing.st_mode & 0777 : 0666 & ~mask);
     }
-    pending.may_replace = exists || args->option[FORCE] != NULL;
-    const mode_t public_mode = exists ? existing.st_mode & 0777 : 0666 & ~mask;
-
-    write_aside(contents, is_private ? 0600 : public_mode);
 }
 
 void commit_output(void)

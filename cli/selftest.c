@@ -10,9 +10,13 @@ static const struct {
     {"ML-KEM-512", "f11daf87e586935ff39df1f694eaacc8"},
     {"ML-KEM-768", "a99732b004f02393840f1406c05c062d"},
     {"ML-KEM-1024", "34a0d178044341a1b21db32ada9deadc"},
+    {"X-Wing", "9323bc050d74ebec8e31a242e03b95d9"},
+    {"X25519MLKEM768", "eb4f99305b6d9ca9ff39ecf12b1f05c9"},
     {"ML-DSA-44", "cf3a990d6fb2f49cba81f85ce8987013"},
     {"ML-DSA-65", "d66051535369e02bddf6cd3124226dd1"},
     {"ML-DSA-87", "723ef34e4f9bfd1d870e575b539a8bdf"},
+    {"Ed25519", "eca2f52eef38ac7647904ee2148eafdb"},
+    {"X25519", "4451b5e160301f35717bd6a8e5ac5ac0"},
     {"SHA-224", "6e18f2cf1dddf8202988defbc42cd9c1"},
     {"SHA-256", "201b76ac68f863b668308ef7e7e49e96"},
     {"SHA-384", "6207459ab1e73ea40fa22d6750ce37a8"},
@@ -72,6 +76,14 @@ static bool exercise_sig(gezi_hash_stream *transcript, const gezi_sig *sig, byte
                GEZI_ERR_SIGNATURE;
 }
 
+static bool exercise_x25519(gezi_hash_stream *transcript, bytes input)
+{
+    const bytes out = allocate(GEZI_X25519_BYTES);
+
+    return record(transcript, gezi_x25519_public(out.data, input.data), out) &&
+           record(transcript, gezi_x25519(out.data, input.data, input.data + 32), out);
+}
+
 static bool exercise_hash(gezi_hash_stream *transcript, const gezi_hash *hash, bytes input)
 {
     const bytes out = allocate(hash->digest_len != 0 ? hash->digest_len : input.len);
@@ -89,9 +101,10 @@ static bool passes(const algorithm *alg)
         input.data[i] = (uint8_t)i;
     }
     if (gezi_hash_init(&gezi_shake128, &transcript) != GEZI_OK ||
-        !(alg->kem != NULL   ? exercise_kem(&transcript, alg->kem, input)
-          : alg->sig != NULL ? exercise_sig(&transcript, alg->sig, input)
-                             : exercise_hash(&transcript, alg->hash, input)) ||
+        !(alg->kem != NULL    ? exercise_kem(&transcript, alg->kem, input)
+          : alg->sig != NULL  ? exercise_sig(&transcript, alg->sig, input)
+          : alg->hash == NULL ? exercise_x25519(&transcript, input)
+                              : exercise_hash(&transcript, alg->hash, input)) ||
         gezi_hash_final(answer.data, answer.len, &transcript) != GEZI_OK) {
         return false;
     }
@@ -117,7 +130,7 @@ int run_selftest(const arguments *args)
             printf("%s\n  {\"algorithm\": \"%s\", \"standing\": \"%s\", \"passed\": %s}",
                    i == 0 ? "" : ",", alg.name, alg.standing, passed ? "true" : "false");
         } else {
-            printf("%-14s%-10s%s\n", alg.name, alg.standing, passed ? "ok" : "FAILED");
+            printf("%-16s%-10s%s\n", alg.name, alg.standing, passed ? "ok" : "FAILED");
         }
         all_passed &= passed;
     }

@@ -1,55 +1,83 @@
-/* The sign and verify commands. Both go by way of mu, so that the file is read once. */
+/* The sign and verify commands. */
 #include "cli.h"
 
 #include <string.h>
 
-/* Makes mu from the file, which is the second operand. */
-static bytes read_mu(const arguments *args, const gezi_sig *sig, gezi_key pk)
-{
-    const char *const context = args->option[CONTEXT] != NULL ? args->option[CONTEXT] : "";
-    const uint8_t *const ctx = (const uint8_t *)context;
-    const size_t ctx_len = strlen(context);
-    const gezi_hash *const prehash =
-        args->option[PREHASH] != NULL ? find_algorithm(args->option[PREHASH], HASHES).hash : NULL;
-    const bytes digest = allocate(prehash != NULL ? gezi_hash_full_len(prehash) : sig->mu_len);
-    gezi_hash_stream stream;
+/* What a scheme is given: mu if it has that, and otherwise a message and a context. */
+typedef struct {
+    const gezi_sig *sig;
+    bytes data;
+    const uint8_t *ctx;
+    size_t ctx_len;
+} signed_input;
 
-    if (ctx_len > sig->max_ctx_len) {
-        FAIL("the context has %zu bytes, but %s allows at most %zu", ctx_len, sig->name,
-             sig->max_ctx_len);
-    }
-    require(prehash != NULL ? gezi_hash_init(prehash, &stream)
-                            : gezi_sig_mu_init(sig, &stream, ctx, ctx_len, pk.raw, pk.raw_len),
-            sig->name);
-    if (!hash_file(&stream, args->operands[1])) {
+static bytes finish_file(gezi_hash_stream *stream, const char *path, size_t len)
+{
+    const bytes digest = allocate(len);
+
+    if (!hash_file(stream, path)) {
         exit(EXIT_BAD_INPUT);
     }
-    require(gezi_hash_final(digest.data, digest.len, &stream), sig->name);
-    if (prehash == NULL) {
-        return digest;
-    }
-    const bytes mu = allocate(sig->mu_len);
+    require(gezi_hash_final(digest.data, digest.len, stream), input_name(path));
+    return digest;
+}
 
-    require(gezi_sig_mu_prehashed(sig, mu.data, mu.len, prehash, digest.data, digest.len, ctx,
-                                  ctx_len, pk.raw, pk.raw_len),
+/* Reads the file, which is the second operand, once. */
+static signed_input read_input(const arguments *args, const gezi_sig *sig, gezi_key pk)
+{
+    const char *const path = args->operands[1];
+    const char *const context = args->option[CONTEXT] != NULL ? args->option[CONTEXT] : "";
+    signed_input in = {.sig = sig, .ctx = (const uint8_t *)context, .ctx_len = strlen(context)};
+    gezi_hash_stream stream;
+
+    if (in.ctx_len > sig->max_ctx_len) {
+        FAIL("the context has %zu bytes, but %s allows at most %zu", in.ctx_len, sig->name,
+             sig->max_ctx_len);
+    }
+    if (args->option[PREHASH] == NULL && sig->mu_len == 0) {
+        /* Ed25519 reads it twice, and a file that changed in between would give the key away. */
+        in.data = read_whole_file(path);
+        return in;
+    }
+    if (args->option[PREHASH] == NULL) {
+        require(gezi_sig_mu_init(sig, &stream, in.ctx, in.ctx_len, pk.raw, pk.raw_len), sig->name);
+        in.data = finish_file(&stream, path, sig->mu_len);
+        return in;
+    }
+    const gezi_hash *const prehash = find_algorithm(args->option[PREHASH], HASHES).hash;
+
+    if (sig == &gezi_ed25519 && prehash != &gezi_sha512) {
+        FAIL("the only pre-hash of Ed25519 is SHA-512");
+    }
+    require(gezi_hash_init(prehash, &stream), prehash->name);
+    const bytes digest = finish_file(&stream, path, gezi_hash_full_len(prehash));
+
+    if (sig == &gezi_ed25519) {
+        return (signed_input){&gezi_ed25519ph, digest, in.ctx, in.ctx_len};
+    }
+    in.data = allocate(sig->mu_len);
+    require(gezi_sig_mu_prehashed(sig, in.data.data, in.data.len, prehash, digest.data, digest.len,
+                                  in.ctx, in.ctx_len, pk.raw, pk.raw_len),
             prehash->name);
-    return mu;
+    return in;
 }
 
 int run_sign(const arguments *args)
 {
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PRIVATE);
     const gezi_sig *const sig = algorithm_of(key, args->operands[0], SIGNATURES).sig;
-    const bytes signature = allocate(sig->signature_len);
+    const bytes out = allocate(sig->signature_len);
     const bytes coins = args->option[DETERMINISTIC] != NULL ? allocate(sig->coins_len) : (bytes){0};
 
-    check_output(args, false); /* before a pipe has been used up */
-    const bytes mu = read_mu(args, sig, public_half(key));
+    check_output(args, out.len, false); /* before a pipe has been used up */
+    const signed_input in = read_input(args, sig, public_half(key));
 
-    require(gezi_sig_sign_mu(sig, signature.data, signature.len, mu.data, mu.len, key.raw,
-                             key.raw_len, coins.data, coins.len),
+    require(sig->mu_len != 0 ? gezi_sig_sign_mu(sig, out.data, out.len, in.data.data, in.data.len,
+                                                key.raw, key.raw_len, coins.data, coins.len)
+                             : gezi_sig_sign(in.sig, out.data, out.len, in.data.data, in.data.len,
+                                             in.ctx, in.ctx_len, key.raw, key.raw_len),
             input_name(args->operands[0]));
-    write_output(args, signature, false);
+    write_output(args, out, false);
     return 0;
 }
 
@@ -66,9 +94,12 @@ int run_verify(const arguments *args)
                sig->name, sig->signature_len);
         return EXIT_CHECK_FAILED;
     }
-    const bytes mu = read_mu(args, sig, key);
-    const gezi_status status = gezi_sig_verify_mu(sig, signature.data, signature.len, mu.data,
-                                                  mu.len, key.raw, key.raw_len);
+    const signed_input in = read_input(args, sig, key);
+    const gezi_status status =
+        sig->mu_len != 0 ? gezi_sig_verify_mu(sig, signature.data, signature.len, in.data.data,
+                                              in.data.len, key.raw, key.raw_len)
+                         : gezi_sig_verify(in.sig, signature.data, signature.len, in.data.data,
+                                           in.data.len, in.ctx, in.ctx_len, key.raw, key.raw_len);
 
     if (status == GEZI_ERR_SIGNATURE) {
         report("%s: the signature is not valid for this file, key, --context and --prehash", name);

@@ -47,6 +47,18 @@ static gezi_status verify(const algorithm *alg, const input *in)
                            in->pk.data, in->pk.len);
 }
 
+static gezi_status exchange_keygen(const algorithm *alg, const input *in)
+{
+    (void)alg;
+    return gezi_x25519_public(in->pk.data, in->seed.data);
+}
+
+static gezi_status derive(const algorithm *alg, const input *in)
+{
+    (void)alg;
+    return gezi_x25519(in->secret.data, in->seed.data + 32, in->pk.data);
+}
+
 static gezi_status digest(const algorithm *alg, const input *in)
 {
     return gezi_hash_digest(alg->hash, in->secret.data, alg->hash->digest_len, in->sent.data,
@@ -81,7 +93,7 @@ static void measure(const algorithm *alg, const input *inputs, const char *name,
                separator, alg->name, alg->standing, name, ns);
         separator = ",";
     } else {
-        printf("%-14s%-10s%-13s%9.2f us %10.0f per second\n", alg->name, alg->standing, name,
+        printf("%-16s%-10s%-13s%9.2f us %10.0f per second\n", alg->name, alg->standing, name,
                ns / 1e3, 1e9 / ns);
     }
 }
@@ -91,7 +103,7 @@ static void measure_algorithm(const algorithm *alg, bool json)
     input inputs[INPUTS];
 
     for (input *in = inputs; in < inputs + INPUTS; in++) {
-        *in = (input){allocate(64), allocate(alg->pk_len), allocate(alg->sk_len),
+        *in = (input){allocate(128), allocate(alg->pk_len), allocate(alg->sk_len),
                       allocate(alg->kem != NULL   ? alg->kem->ct_len
                                : alg->sig != NULL ? alg->sig->signature_len
                                                   : MESSAGE_LEN),
@@ -106,6 +118,9 @@ static void measure_algorithm(const algorithm *alg, bool json)
         measure(alg, inputs, "keygen", sig_keygen, json);
         measure(alg, inputs, "sign", sign, json);
         measure(alg, inputs, "verify", verify, json);
+    } else if (alg->family == EXCHANGES) {
+        measure(alg, inputs, "keygen", exchange_keygen, json);
+        measure(alg, inputs, "derive", derive, json);
     } else {
         measure(alg, inputs, "hash 16 KiB", digest, json);
     }

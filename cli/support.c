@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 
 void report(const char *format, ...)
@@ -73,14 +74,33 @@ const char *input_name(const char *path)
     return strcmp(path, "-") == 0 ? "standard input" : path;
 }
 
+/* A pipe that was read under any name would now look like an empty file. */
+static bool is_used_up(FILE *file)
+{
+    static struct stat pipes[4];
+    static size_t count;
+    struct stat facts;
+
+    if (fstat(fileno(file), &facts) != 0 || !(S_ISFIFO(facts.st_mode) || S_ISSOCK(facts.st_mode))) {
+        return feof(file);
+    }
+    for (size_t i = 0; i < count && i < COUNT(pipes); i++) {
+        if (pipes[i].st_dev == facts.st_dev && pipes[i].st_ino == facts.st_ino) {
+            return true;
+        }
+    }
+    pipes[count++ % COUNT(pipes)] = facts;
+    return feof(file);
+}
+
 FILE *open_input(const char *path)
 {
     FILE *const file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
 
     if (file == NULL) {
         report("%s: %s", path, strerror(errno));
-    } else if (feof(file)) {
-        FAIL("standard input can serve for only one file");
+    } else if (is_used_up(file)) {
+        FAIL("%s can serve for only one file", input_name(path));
     } else {
         (void)setvbuf(file, NULL, _IONBF, 0); /* a buffer would keep a copy of a key */
     }
@@ -109,6 +129,30 @@ bytes read_file(const char *path)
         exit(EXIT_BAD_INPUT);
     }
     contents.len = fread(contents.data, 1, contents.len, file);
+    if (!close_input(file, path)) {
+        exit(EXIT_BAD_INPUT);
+    }
+    return contents; /* NOLINT(clang-analyzer-unix.Stream): close_input has closed it */
+}
+
+bytes read_whole_file(const char *path)
+{
+    static bytes contents; /* public, and kept until exit */
+    FILE *const file = open_input(path);
+
+    if (file == NULL) {
+        exit(EXIT_BAD_INPUT);
+    }
+    for (size_t room = 1 << 16; !feof(file) && !ferror(file); room += room / 2) {
+        uint8_t *const larger = realloc(contents.data, room);
+
+        if (larger == NULL) {
+            FAIL("%s: too large to hold in memory; --prehash SHA-512 reads it as a stream",
+                 input_name(path));
+        }
+        contents.data = larger;
+        contents.len += fread(contents.data + contents.len, 1, room - contents.len, file);
+    }
     if (!close_input(file, path)) {
         exit(EXIT_BAD_INPUT);
     }

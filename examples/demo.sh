@@ -20,6 +20,14 @@ show gezi decaps key.pem ct.bin
 cmp sent.txt last.txt
 echo "The secrets agree."
 echo
+show gezi keygen X-Wing -o hybrid.pem
+show gezi pubkey hybrid.pem -o hybrid.pub
+show gezi encaps hybrid.pub -o hybrid.bin
+mv last.txt sent.txt
+show gezi decaps hybrid.pem hybrid.bin
+cmp sent.txt last.txt
+echo "The hybrid secrets agree."
+echo
 echo "Release notes" >notes.txt
 show gezi keygen ML-DSA-65 -o signer.pem
 show gezi pubkey signer.pem -o signer.pub

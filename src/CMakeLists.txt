@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS api/*.c base/*.c hash/*.c lattice/*.c schemes/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS api/*.c base/*.c curve/*.c hash/*.c lattice/*.c schemes/*/*.c)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   list(FILTER sources EXCLUDE REGEX "_linux\\.c$")
 endif()
@@ -17,6 +17,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
   set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "${avx2_flags}")
   set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "${avx512_flags}")
   set_property(SOURCE arch/avx2/sha256.c APPEND PROPERTY COMPILE_OPTIONS -msha)
+  set_property(SOURCE arch/avx2/curve25519.c APPEND PROPERTY COMPILE_OPTIONS -madx)
   list(APPEND sources ${dispatch} ${avx2} ${avx512})
 endif()
 
@@ -33,6 +34,9 @@ set_target_properties(gezi_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 # Lazy binding would save the vector registers, secrets and all, far down the stack: hence no PLT.
 target_compile_options(gezi_objects PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:-fno-plt;-ffunction-sections;-fdata-sections;-Wconversion>")
+
+# The stack limit and the depth of wiping hold only for optimized code, so Debug builds get it too.
+target_compile_options(gezi_objects PRIVATE $<$<NOT:$<CONFIG:MinSizeRel>>:-O2>)
 
 add_library(gezi_static STATIC $<TARGET_OBJECTS:gezi_objects>)
 add_library(gezi_shared SHARED $<TARGET_OBJECTS:gezi_objects>)

@@ -43,7 +43,8 @@ def test_pipes(cli):
     assert cli("pubkey", "-", "-o", "-", stdin=KEY) == PUB
     assert cli("pubkey", "key", "-o", "/dev/stdout") == PUB
     assert cli("decaps", "key", "-", stdin=CT).decode() == SECRET.hex() + "\n"
-    cli.fails("decaps", "-", "-", stdin=KEY, saying="only one file")
+    for second in ("-", "/dev/stdin"):
+        cli.fails("decaps", "-", second, stdin=KEY, saying="only one file")
 
 
 @pytest.mark.parametrize("name", oracles.HASHES)
@@ -119,6 +120,9 @@ def test_every_command_has_an_example(cli):
         ("keygen mlkem768 -o new", "nearest: ML-KEM-768 ("),
         ("keygen Kyber1024 -o new", "nearest: ML-KEM-1024 ("),
         ("keygen ML-KEM -o new", "nearest: ML-KEM-512, ML-KEM-768"),
+        ("keygen X25519MLKEM768 -o new", "use X-Wing"),
+        ("derive key pub", "is a KEM"),
+        ("pubkey key -o new/", "must name a file"),
         ("keygen SHAKE128 -o new", "cannot use"),
         ("keygen ML-KEM-768 -o pub", "pub exists; --force"),
         ("keygen ML-KEM-768 -o gone/new", "gone/new: No such file"),
@@ -127,7 +131,7 @@ def test_every_command_has_an_example(cli):
         ("keygen ML-KEM-768 -o new --json", "takes no --json"),
         ("list --jsno", "unknown option '--jsno'"),
         ("pubkey key -o key", "also an input"),
-        ("encaps pub -o key", "holds a private key"),
+        ("encaps pub -o key", "hold a private key"),
         ("encaps pub -o -", "another file"),
         ("encaps key -o new", "this is a private key"),
         ("encaps ct -o new", "ct: no key found"),
@@ -159,6 +163,17 @@ def test_bad_files_are_named(cli):
     half_a_seed = cli.write("half", SEED[:32].hex().encode())
     options = ["--alg", NAME, "--kind", "private", "--to", "pem", "-o", "new"]
     cli.fails("convert", half_a_seed, *options, saying="32 bytes in hex")
+
+
+def test_private_keys_in_any_form_survive(cli):
+    for data in (SEED, SK, SEED.hex().encode() + b"\r\n", KEY.decode().encode("utf-16")):
+        cli.fails("encaps", "pub", "-o", cli.write("old", data), saying="hold a private key")
+    (cli.folder / "link").symlink_to("nowhere")
+    cli.fails("encaps", "pub", "-o", "link", saying="points to nothing")
+    cli.fails("inspect", cli.write("hex", b"0a" + b"0" * 62), saying="convert a raw or hex key")
+    with (cli.folder / cli.write("log", b"kept")).open("ab") as log:
+        cli("pubkey", "key", "-o", f"/dev/fd/{log.fileno()}", pass_fds=[log.fileno()])
+    assert cli.read("log") == b"kept" + PUB
 
 
 def test_a_full_disk_changes_nothing(cli):

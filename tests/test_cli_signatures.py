@@ -62,7 +62,7 @@ def test_convert(cli):
     ("command", "cause", "status"),
     [
         ("sign kem file -o sig", "is a KEM", 2),
-        ("encaps pub -o ct", "cannot encapsulate", 2),
+        ("encaps pub -o ct", "is for sign and verify", 2),
         ("sign pub file -o sig", "this is a public key", 2),
         ("sign key gone -o sig", "gone: No such file", 2),
         ("sign key . -o sig", "Is a directory", 2),

@@ -22,6 +22,11 @@ TAINTED = [
 NOISE = "    gezi_noise_draw(&out->poly, noise, index, &call->stack);"
 COPY = "gezi_ct_copy_if(job->secret_out, k_bar, ML_KEM_SEED, mismatch);"
 LEAKS = {
+    "branch on a curve point": (
+        "schemes/x25519/x25519.c",
+        "    GEZI_CURVE_KERNEL(curve25519, encode)",
+        'if (points[0].z.limb[1] & 64) __asm__ volatile("nop"); GEZI_CURVE_KERNEL(curve25519, encode)',
+    ),
     # Noise comes out of Keccak, so this also shows that secrecy survives the assembly.
     "branch on noise": (
         "schemes/ml_kem/k_pke.c",

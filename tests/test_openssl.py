@@ -72,3 +72,39 @@ def test_signatures(cli, openssl, name, maker, context):
         cli("verify", public, "file", "theirs", "--context", context)
     cli("sign", "key", "file", "-o", "ours", "--context", context)
     openssl(f"pkeyutl -verify -certin -inkey certificate {options} -sigfile ours")
+
+
+@pytest.fixture(params=["4.0", "system"])
+def either_openssl(request, openssl_program, cli):
+    program = openssl_program if request.param == "4.0" else "openssl"
+    return lambda line: subprocess.check_output([program, *line.split()], cwd=cli.folder)
+
+
+@pytest.mark.parametrize("name", ["X25519", "Ed25519"])
+def test_curves(cli, either_openssl, name):
+    openssl = either_openssl
+    cli("keygen", name, "-o", "ours")
+    openssl(f"genpkey -algorithm {name} -out theirs")
+    cli.write("file", bytes(range(256)) * 999)
+    for key in ("ours", "theirs"):
+        assert cli("convert", key, "--to", "pem", "-o", "-") == openssl(f"pkey -in {key}")
+        cli("pubkey", key, "-o", f"{key}.pub")
+        assert cli.read(f"{key}.pub") == openssl(f"pkey -in {key} -pubout")
+        if name == "Ed25519":
+            cli("sign", key, "file", "-o", "sig")
+            assert cli.read("sig") == openssl(f"pkeyutl -sign -rawin -inkey {key} -in file")
+            cli("verify", f"{key}.pub", "file", "sig")
+    if name == "X25519":
+        secret = openssl("pkeyutl -derive -inkey theirs -peerkey ours.pub")
+        assert cli("derive", "ours", "theirs.pub").decode() == secret.hex() + "\n"
+
+
+@pytest.mark.parametrize("instance", ["Ed25519ctx", "Ed25519ph"])
+def test_ed25519_variants(cli, openssl, instance):
+    cli("keygen", "Ed25519", "-o", "key")
+    cli("pubkey", "key", "-o", "pub")
+    options = ["--context", "release"] + ["--prehash", "SHA-512"] * (instance == "Ed25519ph")
+    cli("sign", "key", cli.write("file", b"message"), "-o", "sig", *options)
+    theirs = f"-pkeyopt instance:{instance} -pkeyopt context-string:release"
+    assert cli.read("sig") == openssl(f"pkeyutl -sign -rawin -inkey key -in file {theirs}")
+    cli("verify", "pub", "file", "sig", *options)

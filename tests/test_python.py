@@ -10,6 +10,8 @@ from importlib.resources import files
 
 import gezi
 import pytest
+from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
+from cryptography.hazmat.primitives.serialization import load_pem_private_key, load_pem_public_key
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import der, oracles
@@ -118,6 +120,24 @@ KEY, SIGNER = gezi.generate(NAME), gezi.generate("ML-DSA-65")
         (lambda: SIGNER.sign(b"", bytes(256)), ValueError, "at most 255"),
         (lambda: SIGNER.sign_mu(bytes(32)), ValueError, "64 bytes, not 32"),
         (lambda: gezi.PrivateKey("ML-DSA-44", bytes(2560)), gezi.InvalidKey, "damaged"),
+        (
+            lambda: gezi.generate("X25519MLKEM768").private_bytes(),
+            gezi.UnsupportedAlgorithm,
+            "X-Wing",
+        ),
+        (
+            lambda: gezi.generate("X25519").exchange(gezi.PublicKey("X25519", bytes(32))),
+            gezi.InvalidKey,
+            "small order",
+        ),
+        (
+            lambda: gezi.generate("X25519").exchange(KEY.public_key()),
+            gezi.UnsupportedAlgorithm,
+            "only",
+        ),
+        (lambda: gezi.generate("Ed25519").sign_mu(bytes(64)), gezi.UnsupportedAlgorithm, "no mu"),
+        (lambda: gezi.PublicKey("Ed25519", b"\xff" * 32), gezi.InvalidKey, "damaged"),
+        (lambda: gezi.digest("SHAKE128", b"", 2**63), ValueError, "needs a length"),
         (lambda: pickle.dumps(KEY), TypeError, "private_bytes"),
         (lambda: gezi.digest("SHAKE128", b""), ValueError, "needs a length"),
         (lambda: gezi.digest("SHA3-256", b"", 5), ValueError, "always gives 32"),
@@ -190,3 +210,36 @@ def test_signing_files_and_digests(tmp_path):
     public.verify(signature, message, b"ctx", prehash="SHA-256")
     public.verify_mu(signature, public.mu_from_digest(digest, b"ctx", prehash="SHA2-256"))
     assert gezi.load_private_key(SIGNER.private_bytes()).public_key() == public
+
+
+@given(exactly(32), exactly(32), st.binary())
+def test_curves_against_cryptography(first, second, message):
+    ours, theirs = gezi.PrivateKey("x25519", first), X25519PrivateKey.from_private_bytes(second)
+    peer = gezi.PublicKey("X25519", theirs.public_key().public_bytes_raw())
+    assert ours.exchange(peer) == theirs.exchange(
+        load_pem_public_key(ours.public_key().public_bytes())
+    )
+    signer = gezi.PrivateKey("Ed25519", first)
+    signature = load_pem_private_key(signer.private_bytes(), None).sign(message)
+    assert signer.sign(bytearray(message)) == signer.sign(io.BytesIO(message)) == signature
+    signer.public_key().verify(signature, io.BytesIO(message))
+    prehashed = signer.sign(message, prehash="SHA-512")
+    signer.public_key().verify(prehashed, message, prehash="SHA-512")
+    with pytest.raises(gezi.InvalidSignature):
+        signer.public_key().verify(prehashed, message)
+
+
+@pytest.mark.parametrize("name", oracles.HYBRIDS)
+def test_hybrids(name):
+    key = gezi.generate(name)
+    secret, ciphertext = key.public_key().encapsulate()
+    sk = key.private_bytes_raw(expanded=True)
+    assert key.decapsulate(ciphertext) == secret == oracles.decaps(name, sk, ciphertext)
+
+
+def test_a_squeezed_stream_has_no_digest():
+    state = gezi.Hash("SHAKE128", b"x")
+    kept = copy.deepcopy(state)
+    assert state.squeeze(8) == kept.digest(8)
+    with pytest.raises(ValueError, match="squeeze"):
+        state.digest(8)

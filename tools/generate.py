@@ -5,7 +5,16 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from generators import keccak, keccak_avx2, keccak_avx512, keccak_scalar, sha2, shuffles
+from generators import (
+    curve25519,
+    ifma25519,
+    keccak,
+    keccak_avx2,
+    keccak_avx512,
+    keccak_scalar,
+    sha2,
+    shuffles,
+)
 from generators.ring16 import Q3329, VectorTables
 from generators.ring32 import Q8380417
 
@@ -25,6 +34,10 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "lattice/q8380417_tables.h": Q8380417.portable_tables,
     "arch/avx2/q8380417_tables.h": lambda: Q8380417.vector_tables(units=8),
     "arch/avx512/q8380417_tables.h": lambda: Q8380417.vector_tables(units=16),
+    "curve/curve25519_constants.h": curve25519.constants,
+    "curve/curve25519_tables.c": curve25519.tables,
+    "arch/avx512/fe25519_x4.h": lambda: ifma25519.source_file(chained=False),
+    "arch/avx512/fe25519_x8.h": lambda: ifma25519.source_file(chained=True),
     "arch/avx2/shuffle_tables.h": shuffles.avx2,
     "arch/avx512/shuffle_tables.h": shuffles.avx512,
 }

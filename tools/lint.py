@@ -45,7 +45,14 @@ def clang_tidy() -> bool:
         for entry in json.loads((ROOT / folder / "compile_commands.json").read_text())
     }
     # For the benchmark and the bare-metal runtime, which those builds leave out.
-    plain = ["--", "-Wall", "-Wextra", "-Iinclude", "-Isrc", f"-isystem{peer_headers}/include"]
+    plain = [
+        "--",
+        "-Wall",
+        "-Wextra",
+        "-Iinclude",
+        "-Isrc",
+        *(f"-isystem{peer_headers}/{part}" for part in ("include", "include/aggregator")),
+    ]
 
     def check(path: Path) -> bool:
         flags = ["-p", databases[str(path)]] if str(path) in databases else plain

@@ -43,7 +43,8 @@ typedef enum {
     GEZI_ERR_FILE_ALGORITHM = 40, /* a key for an algorithm that Gezi lacks */
     GEZI_ERR_FILE_KEY_LENGTH = 41,
     GEZI_ERR_FILE_IS_PUBLIC = 42,
-    GEZI_ERR_FILE_IS_PRIVATE = 43
+    GEZI_ERR_FILE_IS_PRIVATE = 43,
+    GEZI_ERR_FILE_TLS_ONLY = 44 /* the algorithm has no key files */
 } gezi_status;
 
 /* One line that names the cause and, where there is one, the remedy. Never NULL. */

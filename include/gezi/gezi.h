@@ -12,11 +12,14 @@
 #define GEZI_GEZI_H
 
 #include <gezi/common.h>
+#include <gezi/ed25519.h>
 #include <gezi/hash.h>
+#include <gezi/hybrid.h>
 #include <gezi/kem.h>
 #include <gezi/key_file.h>
 #include <gezi/ml_dsa.h>
 #include <gezi/ml_kem.h>
 #include <gezi/sig.h>
+#include <gezi/x25519.h>
 
 #endif

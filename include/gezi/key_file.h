@@ -16,7 +16,7 @@ typedef enum { GEZI_FORMAT_PEM = 1, GEZI_FORMAT_DER = 2 } gezi_key_format;
 
 /* A view of a raw key, which owns nothing. */
 typedef struct {
-    const char *algorithm; /* a name for gezi_kem_find or gezi_sig_find */
+    const char *algorithm; /* a name for gezi_kem_find or gezi_sig_find, or "X25519" */
     gezi_key_kind kind;
     const uint8_t *raw; /* pk; or sk, as its seed where that is known */
     size_t raw_len;

@@ -21,7 +21,7 @@ typedef struct {
     size_t seed_len;  /* of a private key's seed, which is the coins of key generation */
     size_t coins_len; /* of the coins of signing */
     size_t max_ctx_len;
-    size_t mu_len;
+    size_t mu_len; /* 0 if the scheme has no mu */
     const struct gezi_sig_scheme *scheme;
 } gezi_sig;
 
@@ -130,7 +130,31 @@ GEZI_CHECKED gezi_status gezi_sig_verify_mu_prepared(const uint8_t *signature, s
                                                      const uint8_t *mu, size_t mu_len,
                                                      const void *key);
 
-/* ---- Batches, as in kem.h. Neighbouring items with the same key share its expansion ---- */
+/* ---- Batches, as in kem.h. ML-DSA gains only where neighbouring items verify under one key ----
+ */
+
+typedef struct {
+    uint8_t *pk;
+    size_t pk_len;
+    uint8_t *sk;
+    size_t sk_len;
+    const uint8_t *coins;
+    size_t coins_len;
+    gezi_status status;
+} gezi_sig_keygen_item;
+
+typedef struct {
+    uint8_t *signature;
+    size_t signature_len;
+    const uint8_t *msg;
+    size_t msg_len;
+    const uint8_t *ctx;
+    size_t ctx_len;
+    const void *key; /* a private key, prepared for the batch's algorithm */
+    const uint8_t *coins;
+    size_t coins_len;
+    gezi_status status;
+} gezi_sig_sign_item;
 
 typedef struct {
     const uint8_t *signature;
@@ -143,6 +167,12 @@ typedef struct {
     size_t pk_len;
     gezi_status status;
 } gezi_sig_verify_item;
+
+GEZI_CHECKED gezi_status gezi_sig_keygen_batch(const gezi_sig *sig, gezi_sig_keygen_item *items,
+                                               size_t count);
+
+GEZI_CHECKED gezi_status gezi_sig_sign_batch(const gezi_sig *sig, gezi_sig_sign_item *items,
+                                             size_t count);
 
 GEZI_CHECKED gezi_status gezi_sig_verify_batch(const gezi_sig *sig, gezi_sig_verify_item *items,
                                                size_t count);

@@ -7,13 +7,29 @@ from typing import TypeVar
 from . import _native
 from ._errors import UnsupportedAlgorithm
 
-Info = TypeVar("Info", bound=_native.KemInfo | _native.SigInfo | _native.HashInfo)
+
+class ExchangeInfo:
+    """X25519, which has no descriptor in C."""
+
+    name, standing = "X25519", "standard"
+    pk_len = sk_len = seed_len = 32
+    coins_len = 0
+
+    def public_key(self, sk: bytes, /) -> bytes:
+        return _native.x25519(sk, b"")
+
+    def expand(self, seed: bytes, /) -> bytes:
+        return seed
+
+
+KeyInfo = _native.KemInfo | _native.SigInfo | ExchangeInfo
+Info = TypeVar("Info", bound=KeyInfo | _native.HashInfo)
 
 
 @dataclass(frozen=True)
 class Algorithm:
     name: str
-    type: str  # "KEM", "signature", "hash" or "XOF"
+    type: str  # "KEM", "signature", "exchange", "hash" or "XOF"
     standing: str  # "standard", "draft", "research" or "TLS only"
 
 
@@ -24,7 +40,7 @@ def _by_name(info_at: Callable[[int], Info | None]) -> dict[str, Info]:
 
 KEMS = _by_name(_native.kem_at)
 SIGNATURES = _by_name(_native.sig_at)
-WITH_KEYS: dict[str, _native.KemInfo | _native.SigInfo] = {**KEMS, **SIGNATURES}
+WITH_KEYS: dict[str, KeyInfo] = {**KEMS, **SIGNATURES, "X25519": ExchangeInfo()}
 HASHES = _by_name(_native.hash_at)
 
 
@@ -33,6 +49,7 @@ def algorithms() -> list[Algorithm]:
     return [
         *(Algorithm(kem.name, "KEM", kem.standing) for kem in KEMS.values()),
         *(Algorithm(sig.name, "signature", sig.standing) for sig in SIGNATURES.values()),
+        Algorithm(ExchangeInfo.name, "exchange", ExchangeInfo.standing),
         *(
             Algorithm(h.name, "hash" if h.digest_len else "XOF", h.standing)
             for h in HASHES.values()

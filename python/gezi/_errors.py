@@ -21,6 +21,7 @@ _CLASSES: dict[int, type[Exception]] = {
     3: ValueError,
     4: OSError,
     40: UnsupportedAlgorithm,
+    44: UnsupportedAlgorithm,
 }
 
 

@@ -1,4 +1,5 @@
 import copy
+import sys
 import threading
 from typing import Self
 
@@ -31,6 +32,10 @@ class Hash:
         if self.digest_size and length not in (None, self.digest_size):
             raise ValueError(f"{self.name} always gives {self.digest_size} bytes")
         with self._lock:
+            if self._squeezing:
+                raise ValueError(
+                    "squeeze has drawn from this stream; copy it first to keep a digest"
+                )
             fork = self._stream.copy()
         return fork.finish(self.digest_size or self._checked(length))
 
@@ -55,11 +60,14 @@ class Hash:
             vars(fork).update(vars(self), _stream=self._stream.copy(), _lock=threading.Lock())
         return fork
 
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
+
     def __repr__(self) -> str:
         return f"<gezi.Hash {self.name}>"
 
     def _checked(self, length: int | None) -> int:
-        if length is None or length < 0:
+        if length is None or not 0 <= length <= sys.maxsize:
             raise ValueError(f"{self.name} needs a length of 0 or more bytes")
         return length
 

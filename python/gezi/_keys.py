@@ -2,13 +2,14 @@ from functools import cached_property
 from typing import Literal, NoReturn, Self, TypeVar
 
 from . import _native
-from ._algorithms import WITH_KEYS, find
+from ._algorithms import WITH_KEYS, ExchangeInfo, find
 from ._buffers import Buffer, require_length
 from ._errors import InvalidKey, InvalidSignature, UnsupportedAlgorithm
-from ._messages import Message, checked_context, is_buffer, mu_of, mu_of_digest
+from ._messages import Message, checked_context, is_buffer, mu_of, mu_of_digest, whole
 
 Format = Literal["pem", "der"]
 Part = TypeVar("Part")
+ABILITIES = {_native.KemInfo: "encapsulates", _native.SigInfo: "signs", ExchangeInfo: "exchanges"}
 
 
 class _Key:
@@ -36,9 +37,14 @@ class _Key:
     def _as(self, part: object, wanted: type[Part]) -> Part:
         """A part of the key, if the algorithm is of the family that has that class."""
         if not isinstance(part, wanted):
-            able = "encapsulates" if isinstance(self._info, _native.KemInfo) else "signs"
+            able = ABILITIES[type(self._info)]
             raise UnsupportedAlgorithm(f"the key is for {self.algorithm}, which only {able}")
         return part
+
+    def _with_mu(self) -> _native.SigInfo:
+        if not (info := self._as(self._info, _native.SigInfo)).mu_len:
+            raise UnsupportedAlgorithm(f"{self.algorithm} has no mu")
+        return info
 
     def _encode(self, format: Format) -> bytes:
         if format not in ("pem", "der"):
@@ -56,11 +62,11 @@ class PublicKey(_Key):
         require_length(
             raw, f"the public key of {self.algorithm}", self._info.pk_len, error=InvalidKey
         )
-        self._prepared = (
-            _native.Encapsulator(self._info, self._raw)
-            if isinstance(self._info, _native.KemInfo)
-            else _native.Verifier(self._info, self._raw)
-        )
+        self._prepared: object = None
+        if isinstance(self._info, _native.KemInfo):
+            self._prepared = _native.Encapsulator(self._info, self._raw)
+        elif isinstance(self._info, _native.SigInfo):
+            self._prepared = _native.Verifier(self._info, self._raw)
 
     def encapsulate(self, *, coins: Buffer | None = None) -> tuple[bytes, bytes]:
         """A new secret and its ciphertext. Coins must be secret, uniform and used only once."""
@@ -77,28 +83,33 @@ class PublicKey(_Key):
         prehash: str | None = None,
     ) -> None:
         """Raises InvalidSignature unless it is valid. The other arguments are as for sign."""
-        if prehash is not None or not is_buffer(data):
+        info = self._as(self._info, _native.SigInfo)
+        prepared = self._as(self._prepared, _native.Verifier)
+        context = checked_context(info, context)
+        if not info.mu_len:
+            prepared = _native.Verifier(_native.ED25519PH, self._raw) if prehash else prepared
+            _require(prepared.verify(signature, whole(prehash, data), context))
+        elif prehash is None and is_buffer(data):
+            _require(prepared.verify(signature, data, context))
+        else:
             self.verify_mu(signature, self.mu(data, context, prehash=prehash))
-            return
-        context = checked_context(self._as(self._info, _native.SigInfo), context)
-        _require(self._as(self._prepared, _native.Verifier).verify(signature, data, context))
 
     def mu(
         self, data: Message, context: Buffer | None = None, *, prehash: str | None = None
     ) -> bytes:
         """The digest for sign_mu and verify_mu, which binds this key, the context and the data."""
-        info = self._as(self._info, _native.SigInfo)
+        info = self._with_mu()
         return mu_of(info, self._raw, checked_context(info, context), prehash, data)
 
     def mu_from_digest(
         self, digest: Buffer, context: Buffer | None = None, *, prehash: str
     ) -> bytes:
         """The same, for the pre-hash variant, from a digest that was made elsewhere."""
-        info = self._as(self._info, _native.SigInfo)
+        info = self._with_mu()
         return mu_of_digest(info, self._raw, checked_context(info, context), prehash, digest)
 
     def verify_mu(self, signature: Buffer, mu: Buffer) -> None:
-        require_length(mu, "mu", self._as(self._info, _native.SigInfo).mu_len)
+        require_length(mu, "mu", self._with_mu().mu_len)
         _require(self._as(self._prepared, _native.Verifier).verify_mu(signature, mu))
 
     def public_bytes(self, format: Format = "pem") -> bytes:
@@ -131,11 +142,11 @@ class PrivateKey(_Key):
         )
         if len(self._raw) != info.seed_len:
             _native.check_key(info.name, True, self._raw)
-        self._prepared = (
-            _native.Decapsulator(info, self._raw)
-            if isinstance(info, _native.KemInfo)
-            else _native.Signer(info, self._raw)
-        )
+        self._prepared: object = None
+        if isinstance(info, _native.KemInfo):
+            self._prepared = _native.Decapsulator(info, self._raw)
+        elif isinstance(info, _native.SigInfo):
+            self._prepared = _native.Signer(info, self._raw)
 
     def public_key(self) -> PublicKey:
         return self._public_key
@@ -158,18 +169,30 @@ class PrivateKey(_Key):
         deterministic: bool = False,
         prehash: str | None = None,
     ) -> bytes:
-        """Signs bytes, or the rest of a binary file. prehash names the hash of HashML-DSA."""
+        """Signs bytes, or the rest of a binary file. prehash gives HashML-DSA or Ed25519ph."""
         prepared = self._as(self._prepared, _native.Signer)
-        if prehash is not None or not is_buffer(data):
-            mu = self._public_key.mu(data, context, prehash=prehash)
-            return self.sign_mu(mu, deterministic=deterministic)
-        context = checked_context(self._as(self._info, _native.SigInfo), context)
-        return prepared.sign(data, context, self._coins(deterministic))
+        info = self._as(self._info, _native.SigInfo)
+        context = checked_context(info, context)
+        if not info.mu_len:
+            prepared = _native.Signer(_native.ED25519PH, self._raw) if prehash else prepared
+            return prepared.sign(whole(prehash, data), bytes(context), b"")
+        if prehash is None and is_buffer(data):
+            return prepared.sign(data, context, self._coins(deterministic))
+        mu = self._public_key.mu(data, context, prehash=prehash)
+        return self.sign_mu(mu, deterministic=deterministic)
 
     def sign_mu(self, mu: Buffer, *, deterministic: bool = False) -> bytes:
         """Signs the message from which PublicKey.mu made this."""
-        require_length(mu, "mu", self._as(self._info, _native.SigInfo).mu_len)
+        require_length(mu, "mu", self._with_mu().mu_len)
         return self._as(self._prepared, _native.Signer).sign_mu(mu, self._coins(deterministic))
+
+    def exchange(self, peer: PublicKey) -> bytes:
+        """The X25519 secret. Hash it, with both public keys, before using it as a key."""
+        if not isinstance(peer, PublicKey):
+            raise TypeError(f"the peer's key is a PublicKey, not {type(peer).__name__}")
+        for key in (self, peer):
+            key._as(key._info, ExchangeInfo)
+        return _native.x25519(self._raw, peer._raw)
 
     def private_bytes(self, format: Format = "pem") -> bytes:
         """The key as an unencrypted PKCS#8 file."""

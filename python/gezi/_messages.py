@@ -6,6 +6,7 @@ from typing import Protocol, TypeGuard
 from . import _native
 from ._algorithms import HASHES, find
 from ._buffers import Buffer, require_length
+from ._errors import UnsupportedAlgorithm
 
 CHUNK = 1 << 18
 
@@ -46,6 +47,21 @@ def checked_context(info: _native.SigInfo, context: Buffer | None) -> Buffer:
     return context
 
 
+def whole(prehash: str | None, message: Message) -> bytes:
+    """What Ed25519 signs. It reads that twice, so it gets a copy that no thread can change."""
+    if prehash is None:
+        return message if type(message) is bytes else b"".join(bytes(c) for c in chunks(message))
+    if find(HASHES, prehash).name != "SHA-512":
+        raise UnsupportedAlgorithm("the only pre-hash of Ed25519 is SHA-512")
+    return _hashed(_native.Stream(HASHES["SHA-512"]), message, 64)
+
+
+def _hashed(stream: _native.Stream, message: Message, length: int) -> bytes:
+    for chunk in chunks(message):
+        stream.update(chunk)
+    return stream.finish(length)
+
+
 def mu_of_digest(
     info: _native.SigInfo, pk: bytes, context: Buffer, prehash: str, digest: Buffer
 ) -> bytes:
@@ -57,11 +73,8 @@ def mu_of_digest(
 def mu_of(
     info: _native.SigInfo, pk: bytes, context: Buffer, prehash: str | None, message: Message
 ) -> bytes:
-    stream = (
-        info.mu_stream(pk, context) if prehash is None else _native.Stream(find(HASHES, prehash))
-    )
-    for chunk in chunks(message):
-        stream.update(chunk)
     if prehash is None:
-        return stream.finish(info.mu_len)
-    return mu_of_digest(info, pk, context, prehash, stream.finish(find(HASHES, prehash).full_len))
+        return _hashed(info.mu_stream(pk, context), message, info.mu_len)
+    hash_info = find(HASHES, prehash)
+    digest = _hashed(_native.Stream(hash_info), message, hash_info.full_len)
+    return mu_of_digest(info, pk, context, prehash, digest)

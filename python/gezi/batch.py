@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from ._algorithms import KEMS, SIGNATURES, find
 from ._buffers import Buffer
+from ._errors import InvalidKey
 from ._messages import checked_context
 
 __all__ = ["decapsulate", "encapsulate", "generate", "verify"]
@@ -28,7 +29,11 @@ def encapsulate(
     algorithm: str, public_keys: Iterable[Buffer]
 ) -> list[tuple[bytes, bytes] | Exception]:
     """A secret and its ciphertext for each key."""
-    return find(KEMS, algorithm).encaps_batch(list(public_keys))
+    results = find(KEMS, algorithm).encaps_batch(list(public_keys))
+    return [
+        InvalidKey("the public key has the wrong length") if type(r) is ValueError else r
+        for r in results
+    ]
 
 
 def decapsulate(algorithm: str, items: Iterable[tuple[Buffer, Buffer]]) -> list[bytes | Exception]:

@@ -76,5 +76,6 @@ NB_MODULE(_native, module)
     module.def("encode_key", encode_key);
     bind_hashes(module);
     bind_kems(module);
+    bind_x25519(module);
     bind_signatures(module);
 }

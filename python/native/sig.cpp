@@ -136,6 +136,7 @@ void bind_signatures(nb::module_ &module)
         .def("mu_stream", mu_stream)
         .def("mu_prehashed", mu_prehashed)
         .def("verify_batch", verify_batch);
+    module.attr("ED25519PH") = nb::cast(&gezi_ed25519ph, nb::rv_policy::reference);
     module.def("sig_at", gezi_sig_at, nb::rv_policy::reference);
 
     nb::class_<Verifier>(module, "Verifier")

@@ -38,7 +38,7 @@ static lengths right_lengths(const gezi_kem *kem, gezi_kem_operation operation)
 
 static bool has_seed(const gezi_kem *kem, gezi_kem_operation operation, const request *r)
 {
-    return r->len.key == kem->seed_len &&
+    return r->len.key == kem->seed_len && kem->seed_len != kem->sk_len &&
            (operation == GEZI_KEM_DECAPS || operation == GEZI_KEM_PUBLIC_KEY ||
             operation == GEZI_KEM_PREPARE_PRIVATE);
 }

@@ -5,29 +5,35 @@
 #include "schemes/kem.h"
 #include "schemes/sig.h"
 
+#include <gezi/x25519.h>
+
 #include <string.h>
+
+/* The object identifier is 1.3.101.110. */
+static const gezi_key_algorithm x25519 = {
+    "X25519", GEZI_KEY_FILE_FORM(GEZI_PRIVATE_OCTETS, 0x2B, 0x65, 0x6E), 32, 32, .seed_len = 32};
 
 bool gezi_key_algorithm_at(gezi_key_algorithm *algorithm, size_t index)
 {
     const gezi_kem *kem;
+    const gezi_sig *sig;
 
     for (size_t i = 0; (kem = gezi_kem_at(i)) != NULL; i++) {
         if (index-- == 0) {
-            *algorithm =
-                (gezi_key_algorithm){kem->name,     {kem->scheme->oid, kem->scheme->oid_len},
-                                     kem->pk_len,   kem->sk_len,
-                                     kem->seed_len, .kem = kem};
+            *algorithm = (gezi_key_algorithm){kem->name,   kem->scheme->file, kem->pk_len,
+                                              kem->sk_len, kem->seed_len,     .kem = kem};
             return true;
         }
     }
-    const gezi_sig *const sig = gezi_sig_at(index);
-
-    if (sig != NULL) {
-        *algorithm = (gezi_key_algorithm){sig->name,     {sig->scheme->oid, sig->scheme->oid_len},
-                                          sig->pk_len,   sig->sk_len,
-                                          sig->seed_len, .sig = sig};
+    for (size_t i = 0; (sig = gezi_sig_at(i)) != NULL; i++) {
+        if (index-- == 0) {
+            *algorithm = (gezi_key_algorithm){sig->name,   sig->scheme->file, sig->pk_len,
+                                              sig->sk_len, sig->seed_len,     .sig = sig};
+            return true;
+        }
     }
-    return sig != NULL;
+    *algorithm = x25519;
+    return index == 0;
 }
 
 bool gezi_key_algorithm_find(gezi_key_algorithm *algorithm, const char *name)
@@ -61,6 +67,18 @@ static gezi_status try_kem(const gezi_kem *kem, const uint8_t *pk, const uint8_t
     return status;
 }
 
+/* Verification decodes the key before it looks at the signature. */
+static gezi_status try_sig(const gezi_sig *sig, const uint8_t *pk)
+{
+    uint8_t signature[sig->signature_len];
+
+    memset(signature, 0xFF, sizeof signature);
+    return gezi_sig_verify(sig, signature, sizeof signature, NULL, 0, NULL, 0, pk, sig->pk_len) ==
+                   GEZI_ERR_PUBLIC_KEY
+               ? GEZI_ERR_PUBLIC_KEY
+               : GEZI_OK;
+}
+
 static bool absent_or_equal(gezi_span part, const uint8_t *derived)
 {
     return part.bytes == NULL || gezi_span_equal(part, (gezi_span){derived, part.len});
@@ -83,7 +101,13 @@ static GEZI_NOINLINE gezi_status check_parts(const gezi_key_algorithm *algorithm
         !absent_or_sized(parts->sk, sizeof sk) || !absent_or_sized(parts->pk, sizeof pk)) {
         return GEZI_ERR_FILE_KEY_LENGTH;
     }
-    if (parts->seed.bytes != NULL) {
+    if (kem == NULL && algorithm->sig == NULL) {
+        /* Any bytes are an X25519 key of either kind. */
+        if (parts->seed.bytes == NULL) {
+            return GEZI_OK;
+        }
+        status = gezi_x25519_public(pk, parts->seed.bytes);
+    } else if (parts->seed.bytes != NULL) {
         status = kem != NULL ? gezi_kem_keygen_derand(kem, pk, sizeof pk, sk, sizeof sk,
                                                       parts->seed.bytes, parts->seed.len)
                              : gezi_sig_keygen_derand(algorithm->sig, pk, sizeof pk, sk, sizeof sk,
@@ -92,9 +116,8 @@ static GEZI_NOINLINE gezi_status check_parts(const gezi_key_algorithm *algorithm
             status = GEZI_ERR_PRIVATE_KEY;
         }
     } else if (kem == NULL) {
-        /* Any bytes of the right length are an ML-DSA public key. */
         if (parts->sk.bytes == NULL) {
-            return GEZI_OK;
+            return try_sig(algorithm->sig, parts->pk.bytes);
         }
         status = gezi_sig_public_key(algorithm->sig, pk, sizeof pk, parts->sk.bytes, parts->sk.len);
     } else if (parts->sk.bytes != NULL) {

@@ -2,15 +2,16 @@
 #pragma once
 
 #include "api/der.h"
+#include "schemes/key_form.h"
 
 #include <gezi/kem.h>
 #include <gezi/sig.h>
 
 typedef struct {
     const char *name;
-    gezi_span oid;
+    gezi_key_form file;
     size_t pk_len, sk_len, seed_len;
-    const gezi_kem *kem; /* one of these is set */
+    const gezi_kem *kem; /* one of these is set, or neither for X25519 */
     const gezi_sig *sig;
 } gezi_key_algorithm;
 

@@ -31,6 +31,11 @@ gezi_status gezi_der_classify(gezi_der_document *document, gezi_span der)
     return *document == GEZI_DER_UNKNOWN ? GEZI_ERR_FILE_MALFORMED : GEZI_OK;
 }
 
+static gezi_span oid_of(const gezi_key_algorithm *algorithm)
+{
+    return (gezi_span){algorithm->file.oid, algorithm->file.oid_len};
+}
+
 static gezi_status take_algorithm(gezi_key_algorithm *algorithm, gezi_span *in)
 {
     gezi_span identifier, oid;
@@ -40,7 +45,7 @@ static gezi_status take_algorithm(gezi_key_algorithm *algorithm, gezi_span *in)
         return GEZI_ERR_FILE_MALFORMED;
     }
     for (size_t i = 0; gezi_key_algorithm_at(algorithm, i); i++) {
-        if (gezi_span_equal(oid, algorithm->oid)) {
+        if (oid.len != 0 && gezi_span_equal(oid, oid_of(algorithm))) {
             return identifier.len == 0 ? GEZI_OK : GEZI_ERR_FILE_MALFORMED;
         }
     }
@@ -79,7 +84,8 @@ static bool read_private_choice(gezi_key_parts *parts, gezi_span in)
 
 /* What follows the algorithm in PKCS#8. Attributes are skipped; version 2 may add the public key.
  */
-static bool read_private_fields(gezi_key_parts *parts, gezi_span in, gezi_span version)
+static bool read_private_fields(gezi_key_parts *parts, gezi_span in, gezi_span version,
+                                const gezi_key_form *form)
 {
     const bool is_version_2 = gezi_span_equal(version, GEZI_TEXT("\1"));
     gezi_span choice, attributes;
@@ -91,6 +97,14 @@ static bool read_private_fields(gezi_key_parts *parts, gezi_span in, gezi_span v
     gezi_der_take(&in, GEZI_DER_CONSTRUCTED, &attributes);
     if (is_version_2) {
         take_bits(&in, GEZI_DER_IMPLICIT + 1, &parts->pk);
+    }
+    if (form->private_key == GEZI_PRIVATE_BARE) {
+        parts->seed = choice;
+        return in.len == 0;
+    }
+    if (form->private_key == GEZI_PRIVATE_OCTETS) {
+        return in.len == 0 && gezi_der_take(&choice, GEZI_DER_OCTET_STRING, &parts->seed) &&
+               choice.len == 0;
     }
     return in.len == 0 && read_private_choice(parts, choice);
 }
@@ -129,7 +143,7 @@ gezi_status gezi_der_read_key(gezi_key *key, gezi_der_document document, gezi_sp
     if (status != GEZI_OK) {
         return status;
     }
-    if (is_private ? !read_private_fields(&parts, fields, version)
+    if (is_private ? !read_private_fields(&parts, fields, version, &algorithm.file)
                    : !take_bits(&fields, GEZI_DER_BIT_STRING, &parts.pk) || fields.len != 0) {
         return GEZI_ERR_FILE_MALFORMED;
     }
@@ -154,8 +168,11 @@ size_t gezi_der_write_key(uint8_t *out, const gezi_key *key)
     gezi_key_algorithm algorithm;
 
     gezi_key_algorithm_find(&algorithm, key->algorithm);
-    const size_t identifier_len = gezi_der_size(algorithm.oid.len);
-    const size_t key_len = is_private ? gezi_der_size(key->raw_len) : 1 + key->raw_len;
+    const size_t identifier_len = gezi_der_size(algorithm.file.oid_len);
+    const bool is_bare = is_private && algorithm.file.private_key == GEZI_PRIVATE_BARE;
+    const size_t key_len = is_bare      ? key->raw_len
+                           : is_private ? gezi_der_size(key->raw_len)
+                                        : 1 + key->raw_len;
     const size_t len = (is_private ? gezi_der_size(1) : 0) + gezi_der_size(identifier_len) +
                        gezi_der_size(key_len);
 
@@ -165,10 +182,15 @@ size_t gezi_der_write_key(uint8_t *out, const gezi_key *key)
             out = put(out, GEZI_DER_INTEGER, GEZI_TEXT("\0"));
         }
         out = gezi_der_put_header(out, GEZI_DER_SEQUENCE, identifier_len);
-        out = put(out, GEZI_DER_OID, algorithm.oid);
-        if (is_private) {
+        out = put(out, GEZI_DER_OID, oid_of(&algorithm));
+        if (is_bare) {
+            put(out, GEZI_DER_OCTET_STRING, (gezi_span){key->raw, key->raw_len});
+        } else if (is_private) {
             put(gezi_der_put_header(out, GEZI_DER_OCTET_STRING, key_len),
-                key->raw_len == algorithm.seed_len ? GEZI_DER_IMPLICIT : GEZI_DER_OCTET_STRING,
+                algorithm.file.private_key == GEZI_PRIVATE_CHOICE &&
+                        key->raw_len == algorithm.seed_len
+                    ? GEZI_DER_IMPLICIT
+                    : GEZI_DER_OCTET_STRING,
                 (gezi_span){key->raw, key->raw_len});
         } else {
             out = gezi_der_put_header(out, GEZI_DER_BIT_STRING, key_len);

@@ -97,6 +97,17 @@ static gezi_status unwrap_best(gezi_span *der, gezi_der_document *claimed, uint8
     return status;
 }
 
+/* DER's first tag is also the digit 0, but a key's next three bytes are never all printable. */
+static bool looks_like_text(gezi_span file)
+{
+    uint32_t printable = UINT32_MAX;
+
+    for (size_t i = 1; i < 4 && i < file.len; i++) {
+        printable &= gezi_ct_mask_between(file.bytes[i], ' ', '~');
+    }
+    return gezi_declassified(printable) != 0;
+}
+
 static GEZI_NOINLINE gezi_status decode(gezi_key *key, uint8_t *buffer, gezi_span file,
                                         gezi_key_kind wanted)
 {
@@ -111,7 +122,8 @@ static GEZI_NOINLINE gezi_status decode(gezi_key *key, uint8_t *buffer, gezi_spa
         const gezi_status as_der = status;
 
         status = unwrap_best(&der, &claimed, buffer, file, wanted);
-        if (status == GEZI_ERR_FILE_NO_KEY && as_der == GEZI_ERR_FILE_TRUNCATED) {
+        if (status == GEZI_ERR_FILE_NO_KEY && as_der == GEZI_ERR_FILE_TRUNCATED &&
+            !looks_like_text(file)) {
             return as_der;
         }
         if (status == GEZI_OK) {
@@ -190,10 +202,15 @@ gezi_status gezi_key_encode(uint8_t *file, size_t capacity, size_t *file_len, co
                             gezi_key_format format)
 {
     gezi_status status = GEZI_ERR_ARGUMENT;
+    gezi_key_algorithm algorithm;
 
     if (file != NULL && file_len != NULL &&
         (format == GEZI_FORMAT_PEM || format == GEZI_FORMAT_DER)) {
         status = gezi_key_check(key);
+    }
+    if (status == GEZI_OK && gezi_key_algorithm_find(&algorithm, key->algorithm) &&
+        algorithm.file.oid == NULL) {
+        status = GEZI_ERR_FILE_TLS_ONLY;
     }
     if (status == GEZI_OK) {
         GEZI_RUN_AND_WIPE(NULL, status = encode(file, capacity, file_len, key, format));

@@ -1,53 +1,41 @@
 /* The calls of gezi/sig.h. Each becomes a request, and one path checks, runs and wipes them all. */
-#include "schemes/sig.h"
-
 #include "api/prepared.h"
+#include "api/sig_request.h"
 
-/* The lengths of a job's buffers, but for its message. */
-typedef struct {
-    size_t public_out, secret_out, key, signature, coins;
-} lengths;
-
-typedef struct {
-    gezi_sig_job job;
-    lengths len;
-    bool draws_coins;
-} request;
-
-static lengths right_lengths(const gezi_sig *sig, gezi_sig_operation operation)
+static gezi_sig_lengths right_lengths(const gezi_sig *sig, gezi_sig_operation operation)
 {
     switch (operation) {
     case GEZI_SIG_KEYGEN:
-        return (lengths){sig->pk_len, sig->sk_len, .coins = sig->seed_len};
+        return (gezi_sig_lengths){sig->pk_len, sig->sk_len, .coins = sig->seed_len};
     case GEZI_SIG_PUBLIC_KEY:
-        return (lengths){sig->pk_len, .key = sig->sk_len};
+        return (gezi_sig_lengths){sig->pk_len, .key = sig->sk_len};
     case GEZI_SIG_PREPARE_PUBLIC:
-        return (lengths){.key = sig->pk_len};
+        return (gezi_sig_lengths){.key = sig->pk_len};
     case GEZI_SIG_PREPARE_PRIVATE:
-        return (lengths){.key = sig->sk_len};
+        return (gezi_sig_lengths){.key = sig->sk_len};
     case GEZI_SIG_SIGN:
-        return (lengths){sig->signature_len, .key = sig->sk_len, .coins = sig->coins_len};
+        return (gezi_sig_lengths){sig->signature_len, .key = sig->sk_len, .coins = sig->coins_len};
     case GEZI_SIG_SIGN_PREPARED:
-        return (lengths){sig->signature_len, .coins = sig->coins_len};
+        return (gezi_sig_lengths){sig->signature_len, .coins = sig->coins_len};
     case GEZI_SIG_VERIFY:
-        return (lengths){.key = sig->pk_len, .signature = sig->signature_len};
+        return (gezi_sig_lengths){.key = sig->pk_len, .signature = sig->signature_len};
     default:
-        return (lengths){.signature = sig->signature_len};
+        return (gezi_sig_lengths){.signature = sig->signature_len};
     }
 }
 
-static bool has_seed(const gezi_sig *sig, gezi_sig_operation operation, const request *r)
+static bool has_seed(const gezi_sig *sig, gezi_sig_operation operation, const gezi_sig_request *r)
 {
-    return r->len.key == sig->seed_len &&
+    return r->len.key == sig->seed_len && sig->seed_len != sig->sk_len &&
            (operation == GEZI_SIG_PUBLIC_KEY || operation == GEZI_SIG_PREPARE_PRIVATE ||
             operation == GEZI_SIG_SIGN);
 }
 
-static GEZI_NOINLINE gezi_status check(const gezi_sig *sig, gezi_sig_operation operation,
-                                       const request *r)
+GEZI_NOINLINE gezi_status gezi_sig_check(const gezi_sig *sig, gezi_sig_operation operation,
+                                         const gezi_sig_request *r)
 {
-    const lengths right = right_lengths(sig, operation);
-    const lengths *const len = &r->len;
+    const gezi_sig_lengths right = right_lengths(sig, operation);
+    const gezi_sig_lengths *const len = &r->len;
     const gezi_sig_job *const job = &r->job;
     const gezi_sig_message *const message = &job->message;
 
@@ -55,10 +43,12 @@ static GEZI_NOINLINE gezi_status check(const gezi_sig *sig, gezi_sig_operation o
         (len->key != right.key && !has_seed(sig, operation, r)) ||
         len->signature != right.signature || (len->coins != right.coins && !r->draws_coins) ||
         message->ctx_len > sig->max_ctx_len ||
-        (message->is_mu && message->msg_len != sig->mu_len)) {
+        (message->is_mu && message->msg_len != sig->mu_len) ||
+        (operation >= GEZI_SIG_SIGN && sig->scheme->fixed_msg_len != 0 &&
+         message->msg_len != sig->scheme->fixed_msg_len)) {
         return GEZI_ERR_LENGTH;
     }
-    if (gezi_missing(job->public_out, len->public_out) ||
+    if ((message->is_mu && sig->mu_len == 0) || gezi_missing(job->public_out, len->public_out) ||
         gezi_missing(job->secret_out, len->secret_out) || gezi_missing(job->key, len->key) ||
         gezi_missing(job->signature, len->signature) || gezi_missing(job->coins, len->coins) ||
         gezi_missing(message->msg, message->msg_len) ||
@@ -68,19 +58,18 @@ static GEZI_NOINLINE gezi_status check(const gezi_sig *sig, gezi_sig_operation o
     return GEZI_OK;
 }
 
-static GEZI_NOINLINE gezi_status run_job(const gezi_sig *sig, gezi_sig_operation operation,
-                                         const gezi_sig_job *job)
+GEZI_NOINLINE gezi_status gezi_sig_run_jobs(const gezi_sig *sig, gezi_sig_operation operation,
+                                            gezi_sig_job *jobs, size_t count)
 {
-    gezi_sig_function *const function = sig->scheme->functions[operation];
+    const struct gezi_sig_scheme *const scheme = sig->scheme;
     gezi_stack_mark mark = GEZI_STACK_UNMARKED;
-    gezi_status status;
 
-    if (operation == GEZI_SIG_VERIFY || operation == GEZI_SIG_VERIFY_PREPARED ||
-        operation == GEZI_SIG_PREPARE_PUBLIC) {
-        return function(sig->scheme->params, job, &mark);
+    if (gezi_sig_has_secrets(operation)) {
+        GEZI_RUN_AND_WIPE(&mark, scheme->run(scheme->params, operation, jobs, count, &mark));
+    } else {
+        scheme->run(scheme->params, operation, jobs, count, &mark);
     }
-    GEZI_RUN_AND_WIPE(&mark, status = function(sig->scheme->params, job, &mark));
-    return status;
+    return jobs->status;
 }
 
 /* Apart, so that the public key has left the stack when the private one is used. */
@@ -88,7 +77,7 @@ static GEZI_NOINLINE gezi_status expand(const gezi_sig *sig, uint8_t *sk, const 
 {
     uint8_t pk[sig->pk_len];
     const gezi_status status =
-        run_job(sig, GEZI_SIG_KEYGEN, &(gezi_sig_job){pk, sk, .coins = seed});
+        gezi_sig_run_jobs(sig, GEZI_SIG_KEYGEN, &(gezi_sig_job){pk, sk, .coins = seed}, 1);
 
     gezi_wipe(pk, sizeof pk);
     return status;
@@ -103,13 +92,13 @@ static GEZI_NOINLINE gezi_status run_seeded(const gezi_sig *sig, gezi_sig_operat
 
     job.key = sk;
     if (status == GEZI_OK) {
-        status = run_job(sig, operation, &job);
+        status = gezi_sig_run_jobs(sig, operation, &job, 1);
     }
     gezi_wipe(sk, sizeof sk);
     return status;
 }
 
-static gezi_status conclude(const request *r, gezi_status status)
+gezi_status gezi_sig_conclude(const gezi_sig_request *r, gezi_status status)
 {
     if (status != GEZI_OK) {
         gezi_clear_output(r->job.public_out, r->len.public_out);
@@ -118,9 +107,9 @@ static gezi_status conclude(const request *r, gezi_status status)
     return status;
 }
 
-static gezi_status run(const gezi_sig *sig, gezi_sig_operation operation, request *r)
+static gezi_status run(const gezi_sig *sig, gezi_sig_operation operation, gezi_sig_request *r)
 {
-    gezi_status status = sig != NULL ? check(sig, operation, r) : GEZI_ERR_ARGUMENT;
+    gezi_status status = sig != NULL ? gezi_sig_check(sig, operation, r) : GEZI_ERR_ARGUMENT;
     uint8_t coins[GEZI_SIG_MAX_COINS];
 
     if (status == GEZI_OK && r->draws_coins) {
@@ -128,21 +117,22 @@ static gezi_status run(const gezi_sig *sig, gezi_sig_operation operation, reques
         r->job.coins = coins;
     }
     if (status == GEZI_OK) {
-        status = (has_seed(sig, operation, r) ? run_seeded : run_job)(sig, operation, &r->job);
+        status = has_seed(sig, operation, r) ? run_seeded(sig, operation, &r->job)
+                                             : gezi_sig_run_jobs(sig, operation, &r->job, 1);
     }
     r->job.coins = NULL;
     gezi_wipe(coins, sizeof coins);
-    return conclude(r, status);
+    return gezi_sig_conclude(r, status);
 }
 
-static gezi_status run_prepared(gezi_sig_operation operation, request *r, const void *key)
+static gezi_status run_prepared(gezi_sig_operation operation, gezi_sig_request *r, const void *key)
 {
     const void *sig = NULL;
     const gezi_status status = gezi_prepared_use(
         &sig, &r->job.key, key,
         operation == GEZI_SIG_SIGN_PREPARED ? GEZI_PREPARED_SIG_PRIVATE : GEZI_PREPARED_SIG_PUBLIC);
 
-    return status == GEZI_OK ? run(sig, operation, r) : conclude(r, status);
+    return status == GEZI_OK ? run(sig, operation, r) : gezi_sig_conclude(r, status);
 }
 
 /* ---- Keys ---- */
@@ -151,23 +141,24 @@ gezi_status gezi_sig_keygen(const gezi_sig *sig, uint8_t *pk, size_t pk_len, uin
                             size_t sk_len)
 {
     return run(sig, GEZI_SIG_KEYGEN,
-               &(request){{.public_out = pk, .secret_out = sk},
-                          {.public_out = pk_len, .secret_out = sk_len},
-                          true});
+               &(gezi_sig_request){{.public_out = pk, .secret_out = sk},
+                                   {.public_out = pk_len, .secret_out = sk_len},
+                                   true});
 }
 
 gezi_status gezi_sig_keygen_derand(const gezi_sig *sig, uint8_t *pk, size_t pk_len, uint8_t *sk,
                                    size_t sk_len, const uint8_t *coins, size_t coins_len)
 {
-    return run(sig, GEZI_SIG_KEYGEN,
-               &(request){{pk, sk, .coins = coins}, {pk_len, sk_len, .coins = coins_len}, false});
+    return run(
+        sig, GEZI_SIG_KEYGEN,
+        &(gezi_sig_request){{pk, sk, .coins = coins}, {pk_len, sk_len, .coins = coins_len}, false});
 }
 
 gezi_status gezi_sig_public_key(const gezi_sig *sig, uint8_t *pk, size_t pk_len, const uint8_t *sk,
                                 size_t sk_len)
 {
     return run(sig, GEZI_SIG_PUBLIC_KEY,
-               &(request){{pk, .key = sk}, {pk_len, .key = sk_len}, false});
+               &(gezi_sig_request){{pk, .key = sk}, {pk_len, .key = sk_len}, false});
 }
 
 size_t gezi_sig_public_size(const gezi_sig *sig)
@@ -183,7 +174,7 @@ size_t gezi_sig_private_size(const gezi_sig *sig)
 gezi_status gezi_sig_prepare_public(const gezi_sig *sig, void *key, size_t key_len,
                                     const uint8_t *pk, size_t pk_len)
 {
-    request r = {.job.key = pk, .len.key = pk_len};
+    gezi_sig_request r = {.job.key = pk, .len.key = pk_len};
     const gezi_status status = gezi_prepared_open(
         &r.job.public_out, key, key_len, GEZI_PREPARED_SIG_PUBLIC, sig, gezi_sig_public_size(sig));
 
@@ -194,7 +185,7 @@ gezi_status gezi_sig_prepare_public(const gezi_sig *sig, void *key, size_t key_l
 gezi_status gezi_sig_prepare_private(const gezi_sig *sig, void *key, size_t key_len,
                                      const uint8_t *sk, size_t sk_len)
 {
-    request r = {.job.key = sk, .len.key = sk_len};
+    gezi_sig_request r = {.job.key = sk, .len.key = sk_len};
     const gezi_status status =
         gezi_prepared_open(&r.job.secret_out, key, key_len, GEZI_PREPARED_SIG_PRIVATE, sig,
                            gezi_sig_private_size(sig));
@@ -209,14 +200,14 @@ gezi_status gezi_sig_prepare_private(const gezi_sig *sig, void *key, size_t key_
 #define MU ((gezi_sig_message){mu, mu_len, NULL, 0, true})
 
 #define SIGNING(what, sk, sk_len, given, given_len, draws)                                         \
-    &(request)                                                                                     \
+    &(gezi_sig_request)                                                                            \
     {                                                                                              \
         {signature, .key = (sk), .message = (what), .coins = (given)},                             \
             {signature_len, .key = (sk_len), .coins = (given_len)}, draws                          \
     }
 
 #define VERIFYING(what, pk, pk_len)                                                                \
-    &(request)                                                                                     \
+    &(gezi_sig_request)                                                                            \
     {                                                                                              \
         {.key = (pk), .signature = signature, .message = (what)},                                  \
             {.key = (pk_len), .signature = signature_len}, false                                   \

@@ -7,7 +7,7 @@ static gezi_status start(const gezi_sig *sig, gezi_hash_stream *stream, const ge
     uint8_t prefix[GEZI_SIG_MAX_PREFIX];
 
     gezi_clear_output(stream, sizeof *stream);
-    if (sig == NULL || gezi_missing(ctx, ctx_len) || gezi_missing(pk, pk_len)) {
+    if (sig == NULL || sig->mu_len == 0 || gezi_missing(ctx, ctx_len) || gezi_missing(pk, pk_len)) {
         return GEZI_ERR_ARGUMENT;
     }
     if (ctx_len > sig->max_ctx_len || pk_len != sig->pk_len) {

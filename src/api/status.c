@@ -19,7 +19,7 @@ const char *gezi_status_message(gezi_status status)
     case GEZI_ERR_ENTROPY:
         return "the system gave no random bytes";
     case GEZI_ERR_PUBLIC_KEY:
-        return "the public key is damaged: it is not a valid encoding";
+        return "the public key is damaged: it is not a valid encoding, or has small order";
     case GEZI_ERR_PRIVATE_KEY:
         return "the private key is damaged: its parts disagree";
     case GEZI_ERR_SIGNATURE:
@@ -50,6 +50,8 @@ const char *gezi_status_message(gezi_status status)
         return "this is a public key; give the private key instead";
     case GEZI_ERR_FILE_IS_PRIVATE:
         return "this is a private key; give its public key instead";
+    case GEZI_ERR_FILE_TLS_ONLY:
+        return "this algorithm is for TLS only and has no key files; use X-Wing";
     }
     return "unknown status";
 }

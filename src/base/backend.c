@@ -47,11 +47,11 @@ static bool is_half_width(void)
     return __get_cpuid(0x8000001A, &a, &b, &c, &d) && has_all(a, 1U << 2);
 }
 
-static bool has_sha(void)
+static bool has_extension(unsigned bit)
 {
     unsigned a, b, c, d;
 
-    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && has_all(b, bit_SHA);
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && has_all(b, bit);
 }
 
 static gezi_backend_id cap_from_environment(void)
@@ -71,10 +71,12 @@ gezi_cpu gezi_cpu_detect(void)
 {
     const gezi_backend_id best = best_supported();
     const gezi_backend_id cap = cap_from_environment();
-    const gezi_cpu cpu = {.known = true,
-                          .chosen = (uint8_t)(best < cap ? best : cap),
+    const uint8_t chosen = (uint8_t)(best < cap ? best : cap);
+    const gezi_cpu cpu = {.chosen = chosen,
+                          .chosen_for_curves = has_extension(bit_ADX) ? chosen : GEZI_PORTABLE,
+                          .known = true,
                           .half_width = is_half_width(),
-                          .sha = has_sha()};
+                          .sha = has_extension(bit_SHA)};
 
     atomic_store_explicit(&gezi_cpu_cache, cpu, memory_order_relaxed);
     return cpu;

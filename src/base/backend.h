@@ -19,10 +19,12 @@ typedef enum { GEZI_PORTABLE, GEZI_AVX2, GEZI_AVX512, GEZI_BACKENDS } gezi_backe
 #include <stdatomic.h>
 
 typedef struct {
-    uint8_t known;
-    uint8_t chosen; /* the best back end that processor and system allow, capped by GEZI_BACKEND */
-    uint8_t half_width; /* the processor runs a 512-bit operation as two halves */
-    uint8_t sha;        /* it has the SHA extensions */
+    unsigned
+        chosen : 8; /* the best back end that processor and system allow, capped by GEZI_BACKEND */
+    unsigned chosen_for_curves : 8; /* the same, but portable without ADX */
+    unsigned known : 1;
+    unsigned half_width : 1; /* the processor runs a 512-bit operation as two halves */
+    unsigned sha : 1;        /* it has the SHA extensions */
 } gezi_cpu;
 
 /* The library's only mutable global. Threads that race to set it store the same value. */
@@ -37,9 +39,12 @@ GEZI_INLINE gezi_cpu gezi_cpu_get(void)
 
 /* A member of the chosen back end's table for a family. The tables are in src/dispatch. */
 #define GEZI_KERNEL(family, name) (gezi_##family##_backends[gezi_cpu_get().chosen].name)
+#define GEZI_CURVE_KERNEL(family, name)                                                            \
+    (gezi_##family##_backends[gezi_cpu_get().chosen_for_curves].name)
 
 #else
 
 #define GEZI_KERNEL(family, name) gezi_##family##_portable_##name
+#define GEZI_CURVE_KERNEL GEZI_KERNEL
 
 #endif

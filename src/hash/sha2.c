@@ -52,15 +52,16 @@ static void update(void *state, const uint8_t *msg, size_t len)
 /* Section 5.1. The length takes an eighth of a block. */
 static void pad(sha2_state *self)
 {
-    static const uint8_t padding[128 + 16] = {0x80};
-    uint8_t length[8];
+    const size_t held = (size_t)self->total & (self->block_len - 1);
 
-    gezi_store64(length, __builtin_bswap64(8 * self->total));
-    const size_t zeros =
-        (size_t)(0 - self->total - 1 - self->block_len / 8) & (self->block_len - 1);
-
-    update(self, padding, 1 + zeros + self->block_len / 8 - sizeof length);
-    update(self, length, sizeof length);
+    self->block[held] = 0x80;
+    gezi_wipe(self->block + held + 1, self->block_len - held - 1);
+    if (held + 1 > self->block_len - self->block_len / 8) {
+        compress(self, self->block, self->block_len);
+        gezi_wipe(self->block, self->block_len);
+    }
+    gezi_store64(self->block + self->block_len - 8, __builtin_bswap64(8 * self->total));
+    compress(self, self->block, self->block_len);
 }
 
 static void output(void *state, uint8_t *out, size_t len)
@@ -68,10 +69,14 @@ static void output(void *state, uint8_t *out, size_t len)
     sha2_state *const self = state;
 
     pad(self);
-    for (size_t i = 0; i < len; i++) {
-        out[i] = (uint8_t)(self->block_len == 64 ? self->words.narrow[i / 4] >> (24 - i % 4 * 8)
-                                                 : self->words.wide[i / 8] >> (56 - i % 8 * 8));
+    for (size_t i = 0; i < 8; i++) {
+        if (self->block_len == 64) {
+            gezi_store32(self->block + 4 * i, __builtin_bswap32(self->words.narrow[i]));
+        } else {
+            gezi_store64(self->block + 8 * i, __builtin_bswap64(self->words.wide[i]));
+        }
     }
+    memcpy(out, self->block, len);
 }
 
 /* Section 5.3. SHA-256 starts from the high halves of SHA-512's words, SHA-224 from SHA-384's low.
@@ -82,7 +87,8 @@ static void init(void *state, const gezi_hash *hash)
     const bool derived = hash->block_len == 128 && hash->digest_len <= 32;
     const bool second = !derived && 2 * hash->digest_len != hash->block_len;
 
-    *self = (sha2_state){.block_len = hash->block_len};
+    self->block_len = hash->block_len;
+    self->total = 0;
     for (size_t i = 0; i < 8; i++) {
         const uint64_t start = sha512_starts[second ? 8 + i : i];
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/wipe.h"
+#include "schemes/key_form.h"
 
 #include <gezi/kem.h>
 
@@ -31,7 +32,7 @@ typedef struct {
     gezi_status status; /* GEZI_OK, until the scheme refuses the key */
 } gezi_kem_job;
 
-/* Runs count jobs of one operation. Only the first three operations get more than one. */
+/* Runs count jobs of one operation. Only the first three get more than one. It may change them. */
 typedef gezi_stack_mark gezi_kem_function(const void *params, gezi_kem_job *jobs, size_t count);
 
 struct gezi_kem_scheme {
@@ -39,6 +40,5 @@ struct gezi_kem_scheme {
     const void *params;
     size_t public_size; /* of a prepared key */
     size_t private_size;
-    const uint8_t *oid; /* the contents of its DER encoding */
-    size_t oid_len;
+    gezi_key_form file;
 };

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/wipe.h"
+#include "schemes/key_form.h"
 
 #include <gezi/sig.h>
 
@@ -35,19 +36,31 @@ typedef struct {
     const uint8_t *signature;
     gezi_sig_message message;
     const uint8_t *coins;
+    gezi_status status; /* GEZI_OK, until the scheme refuses something */
 } gezi_sig_job;
 
-/* Lowers the mark to its stack. */
-typedef gezi_status gezi_sig_function(const void *params, const gezi_sig_job *job,
-                                      gezi_stack_mark *mark);
+GEZI_INLINE bool gezi_sig_has_secrets(gezi_sig_operation operation)
+{
+    return operation != GEZI_SIG_VERIFY && operation != GEZI_SIG_VERIFY_PREPARED &&
+           operation != GEZI_SIG_PREPARE_PUBLIC;
+}
 
-enum { GEZI_SIG_MAX_COINS = 32, GEZI_SIG_MAX_PREFIX = 384 };
+enum {
+    GEZI_SIG_MAX_GROUP = GEZI_SMALL ? 1 : 8,
+    GEZI_SIG_MAX_COINS = 32,
+    GEZI_SIG_MAX_PREFIX = 384
+};
 
 struct gezi_sig_scheme {
-    gezi_sig_function *const *functions; /* by operation */
+    /* Runs jobs, and lowers the mark to its stack. Only a batch has more than one, up to group. */
+    void (*run)(const void *params, gezi_sig_operation operation, gezi_sig_job *jobs, size_t count,
+                gezi_stack_mark *mark);
+    size_t group;
+    size_t fixed_msg_len; /* unless 0 */
     /*
      * mu is this hash of a prefix and the message, or of a prefix and its digest under prehash.
      * Writes the prefix and returns its length, or 0 if the scheme cannot use that prehash.
+     * Both are NULL if the scheme has no mu.
      */
     const gezi_hash *mu_hash;
     size_t (*mu_prefix)(const void *params, uint8_t *prefix, const uint8_t *pk, const uint8_t *ctx,
@@ -55,6 +68,5 @@ struct gezi_sig_scheme {
     const void *params;
     size_t public_size; /* of a prepared key */
     size_t private_size;
-    const uint8_t *oid; /* the contents of its DER encoding */
-    size_t oid_len;
+    gezi_key_form file;
 };

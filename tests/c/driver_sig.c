@@ -1,11 +1,15 @@
 /* The driver's signature calls. Each takes the algorithm's name first. */
 #include "driver.h"
 
+#include "base/name.h"
+
 typedef enum { PLAIN, PREPARED, BY_MU, PREPARED_BY_MU } way;
 
 static const gezi_sig *sig_of(const field *in)
 {
-    const gezi_sig *const sig = gezi_sig_find(text_of(in[0]));
+    const gezi_sig *const sig = gezi_same_name(text_of(in[0]), "Ed25519ph")
+                                    ? &gezi_ed25519ph
+                                    : gezi_sig_find(text_of(in[0]));
 
     CHECK(sig != NULL);
     return sig;
@@ -109,5 +113,39 @@ void sig_verify_batch(const field *in, size_t count)
     reply_status(gezi_sig_verify_batch(sig, items, count / 4));
     for (size_t i = 0; i < count / 4; i++) {
         reply_status(items[i].status);
+    }
+}
+
+/* From a seed, a message and coins for each item, by batches to its status, pk and signature. */
+void sig_sign_batch(const field *in, size_t count)
+{
+    const gezi_sig *const sig = sig_of(in++);
+    gezi_sig_keygen_item *const keys = test_allocate_aligned(count / 3 * sizeof *keys);
+    gezi_sig_sign_item *const items = test_allocate_aligned(count / 3 * sizeof *items);
+
+    for (size_t i = 0; i < count / 3; i++) {
+        keys[i] = (gezi_sig_keygen_item){test_allocate(sig->pk_len), sig->pk_len,
+                                         test_allocate(sig->sk_len), sig->sk_len,
+                                         BUFFER(in[3 * i]),          GEZI_ERR_STATE};
+    }
+    reply_status(gezi_sig_keygen_batch(sig, keys, count / 3));
+    for (size_t i = 0; i < count / 3; i++) {
+        const field key = {test_allocate_aligned(gezi_sig_private_size(sig)),
+                           gezi_sig_private_size(sig)};
+        const field out = output_field(sig->signature_len);
+
+        /* An item whose seed was refused gets a key that was never prepared. */
+        CHECK(gezi_sig_prepare_private(sig, BUFFER(key), keys[i].sk,
+                                       keys[i].status == GEZI_OK ? sig->sk_len : 1) ==
+              keys[i].status);
+        items[i] =
+            (gezi_sig_sign_item){BUFFER(out),           BUFFER(in[3 * i + 1]), NULL, 0, key.data,
+                                 BUFFER(in[3 * i + 2]), GEZI_ERR_ENTROPY};
+    }
+    reply_status(gezi_sig_sign_batch(sig, items, count / 3));
+    for (size_t i = 0; i < count / 3; i++) {
+        reply_status(items[i].status);
+        reply((field){keys[i].pk, sig->pk_len});
+        reply((field){items[i].signature, sig->signature_len});
     }
 }

@@ -56,6 +56,9 @@ int main(void)
     gezi_cpu cpu = gezi_cpu_get();
 
     cpu.half_width = half_width != NULL;
+#if defined(GEZI_TAINT_VALGRIND) /* which runs ADX, but does not report it */
+    cpu.chosen_for_curves = cpu.chosen;
+#endif
     gezi_cpu_cache = cpu;
 #endif
     test_main();

@@ -4,7 +4,7 @@ enum { ROOM = 8192, BATCH = 9 };
 
 static const gezi_kem *kem;
 static const gezi_hash *hash;
-static uint8_t seed[64], coins[64], message[400], pk[ROOM], sk[ROOM], ct[ROOM], file[2 * ROOM];
+static uint8_t seed[96], coins[64], message[400], pk[ROOM], sk[ROOM], ct[ROOM], file[2 * ROOM];
 static uint8_t first[BATCH][ROOM], second[BATCH][ROOM];
 static _Alignas(16) uint8_t public_key[1 << 16], private_key[1 << 16];
 
@@ -85,6 +85,9 @@ static void through_key_file(gezi_key key, gezi_key_format format)
 {
     size_t len;
 
+    if (kem == &gezi_x25519_ml_kem_768) {
+        return; /* it has no files */
+    }
     MUST(gezi_key_encode(file, sizeof file, &len, &key, format));
     MUST(gezi_key_decode(&key, first[0], ROOM, file, len, GEZI_KEY_PRIVATE));
 }
@@ -135,6 +138,32 @@ static const secret_call kem_calls[] = {
     {0},
 };
 
+static void x25519_public(void)
+{
+    MUST(gezi_x25519_public(first[0], seed));
+}
+
+static void x25519(void)
+{
+    MUST(gezi_x25519(first[0], seed, ct));
+}
+
+static void x25519_batches(void)
+{
+    static gezi_x25519_public_item keys[BATCH];
+    static gezi_x25519_item items[BATCH];
+
+    for (size_t i = 0; i < BATCH; i++) {
+        keys[i] = (gezi_x25519_public_item){first[i], seed, GEZI_OK};
+        items[i] = (gezi_x25519_item){second[i], seed, ct, GEZI_OK};
+    }
+    MUST(gezi_x25519_public_batch(keys, BATCH));
+    MUST(gezi_x25519_batch(items, BATCH - 1));
+}
+
+static const secret_call x25519_calls[] = {
+    CALL(x25519_public, NOTHING), CALL(x25519, NOTHING), CALL(x25519_batches, NOTHING), {0}};
+
 static const secret_call hash_calls[] = {CALL(digest, NOTHING), CALL(stream, NOTHING), {0}};
 
 void fill_secret(secret bytes, size_t label)
@@ -155,7 +184,11 @@ bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
     kem = gezi_kem_at(index);
     hash = kem == NULL ? gezi_hash_at(index - kems) : NULL;
     if (kem != NULL) {
-        const size_t s_len = kem->sk_len - kem->pk_len - 64;
+        const bool is_hybrid = kem->coins_len == 64;
+        const size_t s_len = kem == &gezi_x_wing ? 32
+                             : is_hybrid         ? 1152
+                                                 : kem->sk_len - kem->pk_len - 64;
+        const size_t z_len = kem == &gezi_x_wing ? 0 : is_hybrid ? 64 : 32;
 
         fill_secret((secret){seed, sizeof seed}, 0);
         fill_secret((secret){ct, kem->ct_len}, 1);
@@ -166,12 +199,14 @@ bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
                                 {{seed, kem->seed_len},
                                  {coins, kem->coins_len},
                                  {sk, s_len},
-                                 {sk + kem->sk_len - 32, 32}},
+                                 {sk + kem->sk_len - z_len, z_len}},
                                 0};
     } else if (hash != NULL) {
         *scene = (secret_scene){hash->name, hash_calls, {{message, sizeof message}}, 0};
+    } else if (index == kems + hashes) {
+        *scene = (secret_scene){"X25519", x25519_calls, {{seed, 32}}, 0};
     } else {
-        return set_sig_scene(scene, index - kems - hashes, variant);
+        return set_sig_scene(scene, index - kems - hashes - 1, variant);
     }
     for (size_t i = 0; i < GEZI_COUNT(scene->secrets); i++) {
         fill_secret(scene->secrets[i], 100 * (size_t)(variant + 1) + i);

@@ -15,7 +15,7 @@ static void keygen(void)
 static void sign_with(const uint8_t *key, size_t key_len)
 {
     MUST(gezi_sig_sign_derand(sig, signature, sig->signature_len, message, sizeof message, NULL, 0,
-                              key, key_len, coins, sizeof coins));
+                              key, key_len, coins, sig->coins_len));
 }
 
 static void sign(void)
@@ -41,8 +41,22 @@ static void prepare_private(void)
 static void sign_prepared(void)
 {
     prepare_private();
-    MUST(gezi_sig_sign_mu_prepared(first, sig->signature_len, message, sig->mu_len, private_key,
-                                   coins, sizeof coins));
+    MUST(gezi_sig_sign_prepared_derand(first, sig->signature_len, message, 1, NULL, 0, private_key,
+                                       coins, sig->coins_len));
+}
+
+static void sign_batch(void)
+{
+    static gezi_sig_sign_item items[8];
+    const size_t count = sig == &gezi_ed25519 ? GEZI_COUNT(items) : 1;
+
+    prepare_private();
+    for (size_t i = 0; i < count; i++) {
+        items[i] = (gezi_sig_sign_item){
+            first + 64 * i, sig->signature_len, message, i, NULL, 0, private_key,
+            coins,          sig->coins_len,     GEZI_OK};
+    }
+    MUST(gezi_sig_sign_batch(sig, items, count));
 }
 
 static void expanded_file(void)
@@ -70,16 +84,22 @@ static void verify_batch(void)
 }
 
 static const secret_call calls[] = {
-    CALL(keygen, ITS_MATRIX),       CALL(sign, ITS_MATRIX),
-    CALL(sign_by_seed, ITS_MATRIX), CALL(verify, ANYTHING),
-    CALL(verify_batch, ANYTHING),   CALL(public_key, NOTHING),
-    CALL(prepare_private, NOTHING), CALL(sign_prepared, NOTHING),
-    CALL(expanded_file, NOTHING),   {0},
+    CALL(keygen, ITS_MATRIX),
+    CALL(sign, ITS_MATRIX),
+    CALL(sign_by_seed, ITS_MATRIX),
+    CALL(verify, ANYTHING),
+    CALL(verify_batch, ANYTHING),
+    CALL(public_key, NOTHING),
+    CALL(prepare_private, NOTHING),
+    CALL(sign_prepared, NOTHING),
+    CALL(sign_batch, NOTHING),
+    CALL(expanded_file, NOTHING),
+    {0},
 };
 
 bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
 {
-    static const size_t entries[] = {4 * 4, 6 * 5, 8 * 7};
+    static const size_t entries[] = {4 * 4, 6 * 5, 8 * 7, 0};
 
     sig = gezi_sig_at(index);
     if (sig == NULL) {
@@ -95,5 +115,8 @@ bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
         calls,
         {{seed, sizeof seed}, {coins, sizeof coins}, {sk + 32, 32}, {sk + 128, sig->sk_len - 128}},
         entries[index] * 784};
+    if (sig == &gezi_ed25519) {
+        *scene = (secret_scene){sig->name, calls, {{seed, sizeof seed}, {sk, sig->sk_len}}, 1};
+    }
     return true;
 }

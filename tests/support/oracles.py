@@ -2,8 +2,11 @@
 
 import hashlib
 
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
 from dilithium_py.ml_dsa import ML_DSA_44, ML_DSA_65, ML_DSA_87
 from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768, ML_KEM_1024
+
+from .edwards import x25519
 
 KEMS = {"ML-KEM-512": ML_KEM_512, "ML-KEM-768": ML_KEM_768, "ML-KEM-1024": ML_KEM_1024}
 SIGNATURES = {"ML-DSA-44": ML_DSA_44, "ML-DSA-65": ML_DSA_65, "ML-DSA-87": ML_DSA_87}
@@ -13,7 +16,9 @@ HASHES = {
     **{f"SHA3-{size}": f"sha3_{size}" for size in (224, 256, 384, 512)},
     **{f"SHAKE{size}": f"shake_{size}" for size in (128, 256)},
 }
-ALGORITHMS = [*KEMS, *SIGNATURES, *HASHES]
+HYBRIDS = ["X-Wing", "X25519MLKEM768"]
+ALGORITHMS = [*KEMS, *HYBRIDS, *SIGNATURES, "Ed25519", "X25519", *HASHES]
+SEED_LENGTHS = dict.fromkeys(KEMS, 64) | {"X25519MLKEM768": 96}
 
 
 def digest(name, message, xof_length):
@@ -22,30 +27,53 @@ def digest(name, message, xof_length):
 
 
 def kem_keygen(name, seed):
-    return KEMS[name].key_derive(seed)
+    if name in KEMS:
+        return KEMS[name].key_derive(seed)
+    expanded = hashlib.shake_256(seed).digest(96) if name == "X-Wing" else seed
+    ek, dk = ML_KEM_768.key_derive(expanded[:64])
+    return ek + x25519(expanded[64:]), seed if name == "X-Wing" else dk + seed[64:]
+
+
+def joined(name, ss_m, ss_x, ct_x, pk_x):
+    if name == "X-Wing":
+        return hashlib.sha3_256(ss_m + ss_x + ct_x + pk_x + bytes.fromhex("5c2e2f2f5e5c")).digest()
+    return ss_m + ss_x
 
 
 def encaps(name, pk, coins):
-    secret, ciphertext = KEMS[name]._encaps_internal(pk, coins)
-    return ciphertext, secret
+    if name in KEMS:
+        return KEMS[name]._encaps_internal(pk, coins)[::-1]
+    ct_m, ss_m = encaps("ML-KEM-768", pk[:-32], coins[:32])
+    ct_x = x25519(coins[32:])
+    return ct_m + ct_x, joined(name, ss_m, x25519(coins[32:], pk[-32:]), ct_x, pk[-32:])
 
 
 def decaps(name, sk, ciphertext):
-    return KEMS[name].decaps(sk, ciphertext)
+    if name in KEMS:
+        return KEMS[name].decaps(sk, ciphertext)
+    if name == "X-Wing":
+        sk = kem_keygen("X25519MLKEM768", hashlib.shake_256(sk).digest(96))[1]
+    ss_m, ct_x = ML_KEM_768.decaps(sk[:-32], ciphertext[:-32]), ciphertext[-32:]
+    return joined(name, ss_m, x25519(sk[-32:], ct_x), ct_x, x25519(sk[-32:]))
 
 
 def sig_keygen(name, seed):
+    if name == "Ed25519":
+        return Ed25519PrivateKey.from_private_bytes(seed).public_key().public_bytes_raw(), seed
     return SIGNATURES[name].key_derive(seed)
 
 
 def sign(name, sk, message, context, coins):
+    if name == "Ed25519":
+        assert not context
+        return Ed25519PrivateKey.from_private_bytes(sk).sign(message)
     return SIGNATURES[name]._sign_internal(sk, bytes([0, len(context)]) + context + message, coins)
 
 
 def keygen(name):
     """The key of the published examples, whose seed counts up."""
-    seed = bytes(range(64 if name in KEMS else 32))
-    return seed, *(kem_keygen if name in KEMS else sig_keygen)(name, seed)
+    seed = bytes(range(SEED_LENGTHS.get(name, 32)))
+    return seed, *(kem_keygen if name in [*KEMS, *HYBRIDS] else sig_keygen)(name, seed)
 
 
 def flip(data, bit):
@@ -54,11 +82,13 @@ def flip(data, bit):
 
 def selftest_answer(name):
     data = bytes(range(256))
-    if name in KEMS:
-        pk, sk = kem_keygen(name, data[:64])
-        ct, secret = encaps(name, pk, data[:32])
+    if name == "X25519":
+        transcript = x25519(data[:32]) + x25519(data[:32], data[32:64])
+    elif name in KEMS or name in HYBRIDS:
+        _, pk, sk = keygen(name)
+        ct, secret = encaps(name, pk, data[: 32 if name in KEMS else 64])
         transcript = sk + ct + secret + decaps(name, sk, flip(ct, 0))
-    elif name in SIGNATURES:
+    elif name not in HASHES:
         pk, sk = sig_keygen(name, data[:32])
         transcript = pk + sign(name, sk, data, b"", data[:32])
     else:

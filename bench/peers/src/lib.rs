@@ -31,3 +31,12 @@ pub extern "C" fn graviola_prepare(seed: &[u8; 64]) -> Box<DecapKey> {
 pub extern "C" fn graviola_decaps(ss: &mut [u8; 32], ct: &[u8; 1088], key: &DecapKey) {
     ss.copy_from_slice(key.decaps_internal(&Ciphertext::from(*ct)).as_ref());
 }
+
+#[no_mangle]
+pub extern "C" fn dalek_verify(signature: &[u8; 64], message: &[u8; 32], pk: &[u8; 32]) -> bool {
+    use ed25519_dalek::{Signature, Verifier, VerifyingKey};
+
+    VerifyingKey::from_bytes(pk)
+        .and_then(|key| key.verify(message, &Signature::from_bytes(signature)))
+        .is_ok()
+}

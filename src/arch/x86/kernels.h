@@ -1,6 +1,7 @@
 /* The kernels of the AVX2 and AVX-512 back ends. */
 #pragma once
 
+#include "curve/curve25519.h"
 #include "hash/keccak.h"
 #include "hash/sha2.h"
 #include "lattice/ring16.h"
@@ -35,3 +36,18 @@ GEZI_X86_DECLARE(GEZI_RING16, q3329)
 GEZI_X86_DECLARE(GEZI_CODING, coding)
 GEZI_X86_DECLARE(GEZI_RING32, q8380417)
 GEZI_X86_DECLARE(GEZI_ROUNDING, rounding)
+
+GEZI_CURVE25519(GEZI_DECLARE, gezi_curve25519_adx)
+GEZI_CURVE25519(GEZI_DECLARE, gezi_curve25519_avx512)
+gezi_curve25519_decode_with gezi_curve25519_adx_decode_with_vartime;
+gezi_curve25519_ladder gezi_curve25519_x8_ladder;
+gezi_curve25519_base gezi_curve25519_x8_base;
+gezi_curve25519_recommit gezi_curve25519_x8_recommit_vartime;
+gezi_curve25519_powers gezi_curve25519_x8_powers;
+
+/* The same kernels for one item. */
+void gezi_curve25519_x4_ladder(gezi_curve25519_point *out, const gezi_u256 *scalar,
+                               const gezi_u256 *u);
+void gezi_curve25519_x8_base_alone(gezi_curve25519_point *out, const gezi_u256 *scalar);
+void gezi_curve25519_x4_recommit_vartime(gezi_curve25519_point *out, const gezi_u256 *s,
+                                         const gezi_u256 *k, const gezi_curve25519_point *a);

@@ -86,6 +86,9 @@ GEZI_INLINE gezi_element16 *ml_dsa_prepared_s(const ml_dsa_params *params, const
     return (gezi_element16 *)(ml_dsa_prepared_t(params, key) + params->k);
 }
 
-gezi_sig_function gezi_ml_dsa_keygen, gezi_ml_dsa_public_key, gezi_ml_dsa_prepare_public,
+typedef gezi_status ml_dsa_function(const void *params, const gezi_sig_job *job,
+                                    gezi_stack_mark *mark);
+
+ml_dsa_function gezi_ml_dsa_keygen, gezi_ml_dsa_public_key, gezi_ml_dsa_prepare_public,
     gezi_ml_dsa_prepare_private, gezi_ml_dsa_sign, gezi_ml_dsa_sign_prepared, gezi_ml_dsa_verify,
     gezi_ml_dsa_verify_prepared;

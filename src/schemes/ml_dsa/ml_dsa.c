@@ -3,7 +3,7 @@
 
 #include <gezi/ml_dsa.h>
 
-static gezi_sig_function *const functions[GEZI_SIG_OPERATIONS] = {
+static ml_dsa_function *const functions[GEZI_SIG_OPERATIONS] = {
     [GEZI_SIG_KEYGEN] = gezi_ml_dsa_keygen,
     [GEZI_SIG_PUBLIC_KEY] = gezi_ml_dsa_public_key,
     [GEZI_SIG_PREPARE_PUBLIC] = gezi_ml_dsa_prepare_public,
@@ -13,6 +13,13 @@ static gezi_sig_function *const functions[GEZI_SIG_OPERATIONS] = {
     [GEZI_SIG_VERIFY] = gezi_ml_dsa_verify,
     [GEZI_SIG_VERIFY_PREPARED] = gezi_ml_dsa_verify_prepared,
 };
+
+static void run(const void *params, gezi_sig_operation operation, gezi_sig_job *job, size_t count,
+                gezi_stack_mark *mark)
+{
+    (void)count;
+    job->status = functions[operation](params, job, mark);
+}
 
 /*
  * The object identifier is 2.16.840.1.101.3.4.3.arc. gamma1 is 2^log_gamma1, and gamma2 is
@@ -30,7 +37,8 @@ static gezi_sig_function *const functions[GEZI_SIG_OPERATIONS] = {
         .max_ctx_len = 255,                                                                        \
         .mu_len = GEZI_ML_DSA_MU_BYTES,                                                            \
         .scheme = &(const struct gezi_sig_scheme){                                                 \
-            .functions = functions,                                                                \
+            .run = run,                                                                            \
+            .group = 1,                                                                            \
             .mu_hash = &gezi_shake256,                                                             \
             .mu_prefix = gezi_ml_dsa_mu_prefix,                                                    \
             .params = &(const ml_dsa_params){k,                                                    \
@@ -43,8 +51,8 @@ static gezi_sig_function *const functions[GEZI_SIG_OPERATIONS] = {
                                              GEZI_ROUNDING_IN(steps, (steps) == 16 ? 4 : 6)},      \
             .public_size = ML_DSA_PUBLIC_SIZE(k, l),                                               \
             .private_size = ML_DSA_PRIVATE_SIZE(k, l),                                             \
-            .oid = (const uint8_t[]){0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x03, arc},         \
-            .oid_len = 9,                                                                          \
+            .file = GEZI_KEY_FILE_FORM(GEZI_PRIVATE_CHOICE, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03,    \
+                                       0x04, 0x03, arc),                                           \
         }}
 
 PARAMETER_SET(44, 17, 4, 4, 2, 39, 128, 17, 44, 80);

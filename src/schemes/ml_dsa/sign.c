@@ -4,7 +4,7 @@
  * ones always fill the rest. Attempts are judged in order, so the first that passes is returned.
  *
  * That an attempt is rejected, by which polynomial, and its challenge are public: none depends on
- * the key (Ducas et al., CRYSTALS-Dilithium, round 3 specification, section 5.5).
+ * more of the key than t (Ducas et al., CRYSTALS-Dilithium, round 3 specification, section 5.5).
  */
 #include "base/bytes.h"
 #include "schemes/ml_dsa/hashes.h"
@@ -140,6 +140,7 @@ static GEZI_NOINLINE bool ct0_fits(signer *self, uint8_t *hint, const gezi_poly3
     GEZI_ALIGNED gezi_element32 ct0;
 
     gezi_stack_note(self->call.stack);
+    /* The verdict depends on t0, which the proof takes as public. */
     gezi_ml_dsa_multiply(&self->call, &ct0, NULL, NULL, &(ml_dsa_ct){*c, self->t0}, row);
     return gezi_declassified(
         ROUNDING(make_hint)(hint + row * HINT_ROW, r, &ct0.poly, self->call.params->rounding));

@@ -343,8 +343,8 @@ static gezi_kem_function *const functions[GEZI_KEM_OPERATIONS] = {
             .params = &(const ml_kem_params){k, eta1, eta2, du, dv},                               \
             .public_size = PREPARED_SIZE(k, (k) + 1),                                              \
             .private_size = PREPARED_SIZE(k, (k) + 2),                                             \
-            .oid = (const uint8_t[]){0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x04, arc},         \
-            .oid_len = 9,                                                                          \
+            .file = GEZI_KEY_FILE_FORM(GEZI_PRIVATE_CHOICE, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03,    \
+                                       0x04, 0x04, arc),                                           \
         }}
 
 PARAMETER_SET(512, 1, 2, 3, 2, 10, 4);

@@ -1,0 +1,11 @@
+#include "arch/x86/kernels.h"
+
+#if defined(GEZI_TAINT_MSAN) /* which reports any secret operand of assembly; valgrind sees that   \
+                              */
+#include "curve/field25519.h"
+#else
+#include "arch/avx2/field25519_adx.h"
+#endif
+
+#define CURVE_KERNEL(name) gezi_curve25519_adx_##name
+#include "curve/curve25519_serial.h"

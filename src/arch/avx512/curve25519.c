@@ -1,0 +1,45 @@
+/* Eight lanes cost the same however few are used, so a few items go one by one. */
+#include "arch/x86/kernels.h"
+
+void gezi_curve25519_avx512_ladder(gezi_curve25519_point *out, const gezi_u256 *scalars,
+                                   const gezi_u256 *u, size_t count)
+{
+    if (count > 3) {
+        gezi_curve25519_x8_ladder(out, scalars, u, count);
+    }
+    for (size_t n = 0; count <= 3 && n < count; n++) {
+        gezi_curve25519_x4_ladder(&out[n], &scalars[n], &u[n]);
+    }
+}
+
+void gezi_curve25519_avx512_base(gezi_curve25519_point *out, const gezi_u256 *scalars, size_t count)
+{
+    if (count > 4) {
+        gezi_curve25519_x8_base(out, scalars, count);
+    }
+    for (size_t n = 0; count <= 4 && n < count; n++) {
+        gezi_curve25519_x8_base_alone(&out[n], &scalars[n]);
+    }
+}
+
+void gezi_curve25519_avx512_recommit_vartime(gezi_curve25519_point *out, const gezi_u256 *s,
+                                             const gezi_u256 *k, const gezi_curve25519_point *a,
+                                             size_t count)
+{
+    if (count > 3) {
+        gezi_curve25519_x8_recommit_vartime(out, s, k, a, count);
+    }
+    for (size_t n = 0; count <= 3 && n < count; n++) {
+        gezi_curve25519_x4_recommit_vartime(&out[n], &s[n], &k[n], &a[n]);
+    }
+}
+
+void gezi_curve25519_avx512_decode_vartime(gezi_curve25519_point *out, const gezi_u256 *encoded,
+                                           size_t count)
+{
+    if (count > 1) {
+        gezi_curve25519_adx_decode_with_vartime(out, encoded, count, gezi_curve25519_x8_powers);
+    } else {
+        gezi_curve25519_adx_decode_vartime(out, encoded, count);
+    }
+}

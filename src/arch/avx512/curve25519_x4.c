@@ -1,0 +1,168 @@
+/*
+ * One item at a time, with the four coordinates of its state in four lanes. Each step of a formula
+ * is then one multiplication (Hisil, Wong, Carter and Dawson, "Twisted Edwards curves revisited").
+ */
+#include <immintrin.h>
+
+typedef __m256i word;
+#define WORD(name) _mm256_##name
+#define constant(value) _mm256_set1_epi64x((long long)(value))
+#include "arch/avx512/ifma.h"
+
+#include "arch/avx512/fe25519_x4.h"
+
+#define SHUFFLE(type, x, a, b, c, d)                                                               \
+    LIMBWISE(type, _mm256_permute4x64_epi64((x).limb[i], _MM_SHUFFLE(d, c, b, a)))
+
+GEZI_INLINE word swap_neighbours(word a)
+{
+    return _mm256_shuffle_epi32(a, 0x4E);
+}
+
+/* In each pair (a, b), puts b - a in the lanes of one mask and b + a in those of the other. */
+GEZI_INLINE fe_loose butterflies(fe_loose v, __mmask8 differences, __mmask8 sums)
+{
+    const fe_loose other = LIMBWISE(fe_loose, swap_neighbours(v.limb[i]));
+    const fe_loose summed =
+        LIMBWISE(fe_loose, _mm256_mask_add_epi64(v.limb[i], sums, other.limb[i], v.limb[i]));
+
+    return LIMBWISE(fe_loose,
+                    _mm256_mask_sub_epi64(summed.limb[i], differences, other.limb[i], v.limb[i]));
+}
+
+GEZI_INLINE fe from_numbers(const gezi_u256 *a, const gezi_u256 *b, const gezi_u256 *c,
+                            const gezi_u256 *d)
+{
+    word w[4];
+
+    EACH_LIMB (i) {
+        w[i] = (word){(long long)a->limb[i], (long long)b->limb[i], (long long)c->limb[i],
+                      (long long)d->limb[i]};
+    }
+    return fe_from_words(w);
+}
+
+static const gezi_u256 zero = {{0}}, one = {{1}}, two = {{2}};
+
+/*
+ * The state is (z2, x2, z3, x3). Of the step in RFC 7748, x2 = AA^2 - E AA and z2 = a24 E^2 + E AA,
+ * which makes the second multiplication a squaring and moves a24 into the third.
+ */
+void gezi_curve25519_x4_ladder(gezi_curve25519_point *out, const gezi_u256 *scalar,
+                               const gezi_u256 *u)
+{
+    const fe constants = from_numbers(&(gezi_u256){{121665}}, &zero, u, &zero);
+    fe_loose state = fe_loosen(from_numbers(&zero, &one, &one, u));
+
+    for (size_t bit = 255; bit-- > 0;) {
+        const word doubled =
+            constant(2 & gezi_limb_mask(scalar_bit(scalar, bit) ^ scalar_bit(scalar, bit + 1))) &
+            (word){2, 2, 0, 0};
+        const fe badc = fe_tighten(butterflies(state, 0x5, 0xA));
+        const fe left =
+            LIMBWISE(fe, _mm256_permutexvar_epi64(doubled | (word){0, 1, 2, 3}, badc.limb[i]));
+        const fe right =
+            LIMBWISE(fe, _mm256_permutexvar_epi64(doubled | (word){0, 1, 1, 0}, badc.limb[i]));
+        /* From (BB, AA, DA, CB) to (E, AA, CB - DA, CB + DA). */
+        const fe mixed = fe_tighten(butterflies(fe_mul(left, right), 0x5, 0x8));
+        const fe_loose squares = fe_square(mixed);
+        const fe tight = fe_tighten(squares);
+        const fe_loose third =
+            fe_mul(LIMBWISE(fe, _mm256_unpacklo_epi64(tight.limb[i], mixed.limb[i])),
+                   LIMBWISE(fe, _mm256_blend_epi32(constants.limb[i], mixed.limb[i], 0x0C)));
+        const fe_loose even = butterflies(third, 0, 0x1);
+        const fe_loose odd = LIMBWISE(
+            fe_loose, _mm256_mask_sub_epi64(squares.limb[i], 0x2, squares.limb[i], third.limb[i]));
+
+        state = LIMBWISE(fe_loose, _mm256_blend_epi32(even.limb[i], odd.limb[i], 0xCC));
+    }
+    const fe last = fe_tighten(state);
+    const gezi_limb swap = gezi_limb_mask(scalar_bit(scalar, 0));
+
+    *out =
+        (gezi_curve25519_point){.x = gezi_u256_select(fe_lane(&last, 1), fe_lane(&last, 3), swap),
+                                .z = gezi_u256_select(fe_lane(&last, 0), fe_lane(&last, 2), swap)};
+}
+
+/* A point is (X, Y, T, Z), and an addend (Y - X, Y + X, 2 d T, 2 Z). */
+
+GEZI_INLINE fe_loose finish(fe_loose ehfg)
+{
+    const fe tight = fe_tighten(ehfg);
+
+    return fe_mul(SHUFFLE(fe, tight, 0, 3, 0, 2), SHUFFLE(fe, tight, 2, 1, 1, 3));
+}
+
+GEZI_INLINE fe_loose point_add(fe_loose p, fe q)
+{
+    return finish(butterflies(fe_mul(fe_tighten(butterflies(p, 0x1, 0x2)), q), 0x5, 0xA));
+}
+
+GEZI_INLINE fe_loose point_double(fe_loose p)
+{
+    /* The squares of (X, Y, X + Y, Z). */
+    const fe_loose x_then_y = LIMBWISE(fe_loose, _mm256_maskz_permutex_epi64(0x4, p.limb[i], 0x55));
+    const fe_loose s = fe_square(fe_tighten(fe_add(SHUFFLE(fe_loose, p, 0, 1, 0, 3), x_then_y)));
+    const fe_loose xx = SHUFFLE(fe_loose, s, 0, 0, 0, 0), yy = SHUFFLE(fe_loose, s, 1, 1, 1, 1);
+    const fe_loose rest = SHUFFLE(fe_loose, s, 2, 2, 3, 3);
+    const fe_loose hhgg = LIMBWISE(
+        fe_loose, _mm256_mask_sub_epi64(add(xx.limb[i], yy.limb[i]), 0xC, xx.limb[i], yy.limb[i]));
+    const fe_loose twice_zz =
+        LIMBWISE(fe_loose, _mm256_maskz_add_epi64(0x4, rest.limb[i], rest.limb[i]));
+
+    return finish(LIMBWISE(fe_loose, _mm256_mask_sub_epi64(add(hhgg.limb[i], twice_zz.limb[i]), 0x1,
+                                                           hhgg.limb[i], rest.limb[i])));
+}
+
+static GEZI_NOINLINE fe to_addend(fe_loose p)
+{
+    const fe factors = from_numbers(&one, &one, &(gezi_u256)CURVE25519_TWO_D, &two);
+
+    return fe_tighten(fe_mul(fe_tighten(butterflies(p, 0x1, 0x2)), factors));
+}
+
+GEZI_INLINE fe negated(fe q)
+{
+    const fe_loose swapped = SHUFFLE(fe_loose, q, 1, 0, 2, 3);
+
+    return fe_tighten(LIMBWISE(
+        fe_loose, _mm256_mask_sub_epi64(swapped.limb[i], 0x4, constant(0), swapped.limb[i])));
+}
+
+void gezi_curve25519_x4_recommit_vartime(gezi_curve25519_point *out, const gezi_u256 *s,
+                                         const gezi_u256 *k, const gezi_curve25519_point *a)
+{
+    enum { MULTIPLES = 1 << (GEZI_POINT_WINDOW - 2) };
+    fe_loose sum =
+        fe_mul(from_numbers(&a->x, &a->y, &a->x, &one), from_numbers(&one, &one, &a->y, &one));
+    const fe step = to_addend(point_double(sum));
+    fe odd[MULTIPLES][2];
+    int8_t s_digits[256], k_digits[256];
+
+    for (size_t n = 0; n < MULTIPLES; n++) {
+        sum = n == 0 ? sum : point_add(sum, step);
+        odd[n][0] = to_addend(sum);
+        odd[n][1] = negated(odd[n][0]);
+    }
+    sparse_digits_vartime(s_digits, s, GEZI_BASE_WINDOW);
+    sparse_digits_vartime(k_digits, k, GEZI_POINT_WINDOW);
+    sum = fe_loosen(from_numbers(&zero, &one, &zero, &one));
+    for (size_t bit = 254; bit-- > 0;) {
+        const int of_a = k_digits[bit], of_b = s_digits[bit]; /* NOLINT: these are numbers */
+
+        sum = point_double(sum);
+        if (of_a != 0) {
+            sum = point_add(sum, odd[__builtin_abs(of_a) >> 1][of_a > 0]);
+        }
+        if (of_b != 0) {
+            const gezi_u256 *const part =
+                gezi_curve25519_odd_multiples[__builtin_abs(of_b) >> 1].part;
+            const fe q = from_numbers(&part[0], &part[1], &part[2], &two);
+
+            sum = point_add(sum, of_b < 0 ? negated(q) : q);
+        }
+    }
+    const fe last = fe_tighten(sum);
+
+    *out = (gezi_curve25519_point){fe_lane(&last, 0), fe_lane(&last, 1), fe_lane(&last, 3)};
+}

@@ -1,0 +1,293 @@
+/* Eight independent items in eight lanes, or one fixed-base product spread over them. */
+#include <immintrin.h>
+
+typedef __m512i word;
+#define WORD(name) _mm512_##name
+#define constant(value) _mm512_set1_epi64((long long)(value))
+#include "arch/avx512/ifma.h"
+
+#include "arch/avx512/fe25519_x8.h"
+
+typedef __mmask8 fe_choice;
+
+/* A blend must never become a masked load, whose reach in memory would follow the secret. */
+GEZI_INLINE word blend(word a, word b, fe_choice choice)
+{
+#if !defined(GEZI_TAINT_MSAN)
+    __asm__("" : "+v"(b));
+#endif
+    return _mm512_mask_mov_epi64(a, choice, b);
+}
+
+GEZI_INLINE fe fe_select(fe a, fe b, fe_choice choice)
+{
+    return LIMBWISE(fe, blend(a.limb[i], b.limb[i], choice));
+}
+
+/* Each high half is below 2^17, so 38 times the last needs no more than a low product. */
+GEZI_INLINE fe_loose fe_mul_a24(fe a)
+{
+    const word factor = constant(121665);
+    const fe high = LIMBWISE(fe, madd_high(constant(0), a.limb[(i + 4) % 5], factor));
+
+    return LIMBWISE(fe_loose, madd_low(madd_low(constant(0), a.limb[i], factor), high.limb[i],
+                                       constant(i == 0 ? 38 : 2)));
+}
+
+#include "curve/formulas25519.h"
+
+/* Numbers that lie `stride` apart. The lanes beyond count repeat the first. */
+static void gather_words(word w[4], const gezi_u256 *first, size_t stride, size_t count)
+{
+    for (size_t lane = 0; lane < 8; lane++) {
+        EACH_LIMB (i) {
+            w[i][lane] = (long long)first[lane < count ? lane * stride : 0].limb[i];
+        }
+    }
+}
+
+static fe gather(const gezi_u256 *first, size_t stride, size_t count)
+{
+    word w[4] = {0};
+
+    gather_words(w, first, stride, count);
+    return fe_from_words(w);
+}
+
+static void scatter(gezi_curve25519_point *out, const point *p, size_t count)
+{
+    const fe x = fe_tighten(p->x), y = fe_tighten(p->y), z = fe_tighten(p->z);
+
+    for (size_t lane = 0; lane < count; lane++) {
+        out[lane] =
+            (gezi_curve25519_point){fe_lane(&x, lane), fe_lane(&y, lane), fe_lane(&z, lane)};
+    }
+}
+
+void gezi_curve25519_x8_ladder(gezi_curve25519_point *out, const gezi_u256 *scalars,
+                               const gezi_u256 *u, size_t count)
+{
+    const fe start = gather(u, 1, count);
+    const point o = identity();
+    rungs r = {o.y, o.x, fe_loosen(start), o.y};
+    fe_choice previous = 0;
+    word bits[4] = {0};
+
+    gather_words(bits, scalars, 1, count);
+    for (size_t i = 255; i-- > 0;) {
+        const fe_choice bit = _mm512_test_epi64_mask(bits[i / 64], constant(1ULL << i % 64));
+
+        ladder_step(&r, start, bit ^ previous);
+        previous = bit;
+    }
+    const fe x = fe_select(fe_tighten(r.x2), fe_tighten(r.x3), previous),
+             z = fe_select(fe_tighten(r.z2), fe_tighten(r.z3), previous);
+
+    scatter(out, &(point){fe_loosen(x), o.x, fe_loosen(z), o.x}, count);
+}
+
+void gezi_curve25519_x8_powers(gezi_u256 *values, size_t count)
+{
+    const fe powers = power_for_root(gather(values, 1, count));
+
+    for (size_t lane = 0; lane < count; lane++) {
+        values[lane] = fe_lane(&powers, lane);
+    }
+}
+
+GEZI_INLINE addend negated_if(addend q, fe_choice choice)
+{
+    const fe minus_t = fe_tighten(fe_sub(fe_loosen(fe_small(0)), fe_loosen(q.t_2d)));
+
+    return (addend){fe_select(q.y_minus_x, q.y_plus_x, choice),
+                    fe_select(q.y_plus_x, q.y_minus_x, choice), fe_select(q.t_2d, minus_t, choice)};
+}
+
+GEZI_INLINE addend signed_addend(const word w[12], word digits)
+{
+    return negated_if((addend){fe_from_words(&w[0]), fe_from_words(&w[4]), fe_from_words(&w[8])},
+                      _mm512_movepi64_mask(digits));
+}
+
+GEZI_INLINE fe_choice has_magnitude(word digits, size_t magnitude)
+{
+    return _mm512_cmpeq_epi64_mask(_mm512_abs_epi64(digits), constant(magnitude));
+}
+
+/* Every lane takes its digit's entry of the same row, all of which is read. */
+GEZI_INLINE addend look_up(const gezi_curve25519_entry row[8], word digits)
+{
+    word w[12] = {[0] = constant(1), [4] = constant(1)};
+
+    for (size_t entry = 0; entry < 8; entry++) {
+        const fe_choice chosen = has_magnitude(digits, entry + 1);
+
+        GEZI_UNROLL
+        for (size_t i = 0; i < 12; i++) {
+            w[i] = blend(w[i], constant(row[entry].part[i / 4].limb[i % 4]), chosen);
+        }
+    }
+    return signed_addend(w, digits);
+}
+
+/* Digit i of every lane's scalar. */
+typedef struct {
+    int8_t of[64][8];
+} lane_digits;
+
+static void cut_scalars(lane_digits *digits, const gezi_u256 *scalars, size_t count)
+{
+    for (size_t lane = 0; lane < 8; lane++) {
+        int8_t own[64];
+
+        signed_nibbles(own, &scalars[lane < count ? lane : 0]);
+        for (size_t i = 0; i < 64; i++) {
+            digits->of[i][lane] = own[i];
+        }
+    }
+}
+
+GEZI_INLINE word widen(const int8_t digits[8])
+{
+    return _mm512_cvtepi8_epi64(_mm_loadl_epi64((const __m128i_u *)digits));
+}
+
+void gezi_curve25519_x8_base(gezi_curve25519_point *out, const gezi_u256 *scalars, size_t count)
+{
+    point sum = identity();
+    lane_digits digits;
+
+    cut_scalars(&digits, scalars, count);
+    for (size_t row = 0; row < 64; row++) {
+        const addend q = look_up(&gezi_curve25519_comb[8 * row], widen(digits.of[row]));
+
+        point_add(&sum, &q, NULL, true);
+    }
+    scatter(out, &sum, count);
+}
+
+GEZI_INLINE void transpose(word w[8])
+{
+    const word places = {0, 1, 2, 3, 4, 5, 6, 7};
+
+    GEZI_UNROLL
+    for (size_t level = 0; level < 3; level++) {
+        const size_t span = (size_t)1 << level;
+        const word low = (places & ~constant(span)) | (places & constant(span)) << (3 - level);
+
+        GEZI_UNROLL
+        for (size_t i = 0; i < 8; i++) {
+            if ((i & span) == 0) {
+                const word first = _mm512_permutex2var_epi64(w[i], low, w[i + span]);
+
+                w[i + span] = _mm512_permutex2var_epi64(w[i], low | constant(span), w[i + span]);
+                w[i] = first;
+            }
+        }
+    }
+}
+
+/* Each lane takes its digit's entry of its own row, all of which is read. */
+GEZI_INLINE addend look_up_rows(const gezi_curve25519_entry *rows, const int8_t digits[8])
+{
+    word w[16];
+
+    GEZI_UNROLL
+    for (size_t lane = 0; lane < 8; lane++) {
+        const word digit = constant((int64_t)digits[lane]);
+        word head = {1, 0, 0, 0, 1}, tail = {0};
+
+        GEZI_UNROLL
+        for (size_t entry = 0; entry < 8; entry++) {
+            const gezi_u256 *const part = rows[8 * lane + entry].part;
+            const fe_choice chosen = has_magnitude(digit, entry + 1);
+
+            head = blend(head, _mm512_loadu_si512(part), chosen);
+            tail =
+                blend(tail, _mm512_zextsi256_si512(_mm256_loadu_si256((const __m256i_u *)&part[2])),
+                      chosen);
+        }
+        w[lane] = head;
+        w[8 + lane] = tail;
+    }
+    transpose(&w[0]);
+    transpose(&w[8]);
+    return signed_addend(w, widen(digits));
+}
+
+GEZI_INLINE fe across(fe a, word partners)
+{
+    return LIMBWISE(fe, _mm512_permutexvar_epi64(partners, a.limb[i]));
+}
+
+/* Each lane sums an eighth of the digits, and three more additions join the lanes. */
+void gezi_curve25519_x8_base_alone(gezi_curve25519_point *out, const gezi_u256 *scalar)
+{
+    const fe two_d = gather(&(gezi_u256)CURVE25519_TWO_D, 0, 1);
+    point sum = identity();
+    int8_t digits[64];
+
+    signed_nibbles(digits, scalar);
+    for (size_t row = 0; row < 64; row += 8) {
+        const addend q = look_up_rows(&gezi_curve25519_comb[8 * row], &digits[row]);
+
+        point_add(&sum, &q, NULL, true);
+    }
+    for (size_t span = 4; span != 0; span /= 2) {
+        const word partners = (word){0, 1, 2, 3, 4, 5, 6, 7} ^ constant(span);
+        const addend q = to_addend(&sum, two_d);
+        const fe z = across(fe_tighten(sum.z), partners);
+
+        point_add(&sum,
+                  &(addend){across(q.y_minus_x, partners), across(q.y_plus_x, partners),
+                            across(q.t_2d, partners)},
+                  &z, span != 1);
+    }
+    scatter(out, &sum, 1);
+}
+
+/* Lanes cannot skip their zeros, so both scalars take fixed windows. */
+void gezi_curve25519_x8_recommit_vartime(gezi_curve25519_point *out, const gezi_u256 *s,
+                                         const gezi_u256 *k, const gezi_curve25519_point *a,
+                                         size_t count)
+{
+    const fe two_d = gather(&(gezi_u256)CURVE25519_TWO_D, 0, 1), one = fe_small(1);
+    const fe x = gather(&a->x, 3, count), y = gather(&a->y, 3, count);
+    point sum = {fe_loosen(x), fe_loosen(y), fe_loosen(one), fe_mul(x, y)};
+    addend multiples[8];
+    fe multiples_z[8];
+    lane_digits s_digits, k_digits;
+
+    for (size_t n = 0; n < 8; n++) {
+        if (n != 0) {
+            point_add(&sum, &multiples[0], NULL, true);
+        }
+        multiples[n] = to_addend(&sum, two_d);
+        multiples_z[n] = fe_tighten(sum.z);
+    }
+    cut_scalars(&s_digits, s, count);
+    cut_scalars(&k_digits, k, count);
+    sum = identity();
+    for (size_t i = 64; i-- > 0;) {
+        const word digits = widen(k_digits.of[i]);
+        addend q = {one, one, fe_small(0)};
+        fe z = one;
+
+        for (size_t n = 0; i != 63 && n < 4; n++) {
+            point_double(&sum, n == 3);
+        }
+        for (size_t n = 0; n < 8; n++) {
+            const fe_choice chosen = has_magnitude(digits, n + 1);
+
+            q = (addend){fe_select(q.y_minus_x, multiples[n].y_minus_x, chosen),
+                         fe_select(q.y_plus_x, multiples[n].y_plus_x, chosen),
+                         fe_select(q.t_2d, multiples[n].t_2d, chosen)};
+            z = fe_select(z, multiples_z[n], chosen);
+        }
+        q = negated_if(q, (fe_choice)~_mm512_movepi64_mask(digits));
+        point_add(&sum, &q, &z, true);
+        q = look_up(gezi_curve25519_comb, widen(s_digits.of[i]));
+        point_add(&sum, &q, NULL, false);
+    }
+    scatter(out, &sum, count);
+}

@@ -1,0 +1,124 @@
+/*
+ * The formulas of Curve25519, over any field arithmetic: one element, or eight in vector lanes.
+ *
+ * Define first: fe, which fe_mul and fe_square take; fe_loose, which they give and which fe_add and
+ * fe_sub combine, at most eight at a time; fe_tighten and fe_loosen between the two; and fe_small.
+ */
+#pragma once
+
+/* Extended coordinates (Hisil, Wong, Carter and Dawson, "Twisted Edwards curves revisited"). */
+typedef struct {
+    fe_loose x, y, z, t;
+} point;
+
+/* A point that is ready to be added. */
+typedef struct {
+    fe y_minus_x, y_plus_x, t_2d;
+} addend;
+
+GEZI_INLINE fe_loose times(fe_loose a, fe b)
+{
+    return fe_mul(fe_tighten(a), b);
+}
+
+GEZI_INLINE fe_loose squared(fe_loose a)
+{
+    return fe_square(fe_tighten(a));
+}
+
+GEZI_INLINE point identity(void)
+{
+    const fe_loose zero = fe_loosen(fe_small(0)), one = fe_loosen(fe_small(1));
+
+    return (point){zero, one, one, zero};
+}
+
+GEZI_INLINE void finish(point *p, fe_loose e_sum, fe_loose f_sum, fe_loose g_sum, fe_loose h_sum,
+                        bool with_t)
+{
+    const fe e = fe_tighten(e_sum), f = fe_tighten(f_sum), g = fe_tighten(g_sum),
+             h = fe_tighten(h_sum);
+
+    p->x = fe_mul(e, f);
+    p->y = fe_mul(g, h);
+    p->z = fe_mul(f, g);
+    if (with_t) {
+        p->t = fe_mul(e, h);
+    }
+}
+
+/* The sum is complete: it has no exceptional case. q_z is NULL for 1. Only an addition needs t. */
+static inline void point_add(point *p, const addend *q, const fe *q_z, bool with_t)
+{
+    const fe_loose a = times(fe_sub(p->y, p->x), q->y_minus_x);
+    const fe_loose b = times(fe_add(p->y, p->x), q->y_plus_x);
+    const fe_loose c = times(p->t, q->t_2d);
+    const fe_loose zz = q_z != NULL ? times(p->z, *q_z) : p->z;
+    const fe_loose d = fe_add(zz, zz);
+
+    finish(p, fe_sub(b, a), fe_sub(d, c), fe_add(d, c), fe_add(b, a), with_t);
+}
+
+static inline void point_double(point *p, bool with_t)
+{
+    const fe_loose xx = squared(p->x), yy = squared(p->y), zz = squared(p->z);
+    const fe_loose both = squared(fe_add(p->x, p->y));
+    const fe_loose g = fe_sub(xx, yy), h = fe_add(xx, yy);
+
+    finish(p, fe_sub(h, both), fe_add(g, fe_add(zz, zz)), g, h, with_t);
+}
+
+GEZI_INLINE addend to_addend(const point *p, fe two_d)
+{
+    return (addend){fe_tighten(fe_sub(p->y, p->x)), fe_tighten(fe_add(p->y, p->x)),
+                    fe_tighten(times(p->t, two_d))};
+}
+
+/* a^(2^count) b. */
+static inline fe shift_and_multiply(fe a, size_t count, fe b)
+{
+    for (size_t i = 0; i < count; i++) {
+        a = fe_tighten(fe_square(a));
+    }
+    return fe_tighten(fe_mul(a, b));
+}
+
+/* a^((p - 5) / 8), whose exponent is 250 ones, a zero and a one. */
+static inline fe power_for_root(fe a)
+{
+    fe ones = a;
+
+    /* Builds the run of ones from the bits of its length. */
+    for (size_t bit = 7; bit-- > 0;) {
+        ones = shift_and_multiply(ones, 250 >> (bit + 1), ones);
+        if ((250 >> bit & 1) != 0) {
+            ones = shift_and_multiply(ones, 1, a);
+        }
+    }
+    return shift_and_multiply(ones, 2, a);
+}
+
+/* The ladder's state is n P and (n + 1) P. */
+typedef struct {
+    fe_loose x2, z2, x3, z3;
+} rungs;
+
+/*
+ * One step of RFC 7748, section 5. The sum is symmetric, so the choice only says which point is
+ * doubled. This also needs fe_choice, fe_select and fe_mul_a24.
+ */
+GEZI_INLINE void ladder_step(rungs *r, fe u, fe_choice swap)
+{
+    const fe a = fe_tighten(fe_add(r->x2, r->z2)), b = fe_tighten(fe_sub(r->x2, r->z2));
+    const fe c = fe_tighten(fe_add(r->x3, r->z3)), d = fe_tighten(fe_sub(r->x3, r->z3));
+    const fe_loose da = fe_mul(d, a), cb = fe_mul(c, b);
+    const fe_loose aa = fe_square(fe_select(a, c, swap)), bb = fe_square(fe_select(b, d, swap));
+    const fe e = fe_tighten(fe_sub(aa, bb));
+    const fe_loose difference = squared(fe_sub(da, cb));
+    const fe_loose scaled = fe_add(aa, fe_mul_a24(e));
+
+    r->x3 = squared(fe_add(da, cb));
+    r->x2 = times(aa, fe_tighten(bb));
+    r->z3 = times(difference, u);
+    r->z2 = times(scaled, e);
+}

@@ -1,0 +1,228 @@
+/* Ed25519, Ed25519ctx and Ed25519ph (RFC 8032, section 5.1), on groups of independent jobs. */
+#include "hash/hash.h"
+#include "schemes/sig.h"
+#include "schemes/x25519/x25519.h"
+
+#include <gezi/ed25519.h>
+
+#define CURVE(kernel) GEZI_CURVE_KERNEL(curve25519, kernel)
+
+enum { GROUP = GEZI_CURVE_GROUP };
+
+typedef struct {
+    bool is_prehashed;
+} variant;
+
+typedef struct {
+    gezi_u256 scalar;
+    gezi_bytes32 prefix, pk;
+} private_key;
+
+typedef struct {
+    gezi_curve25519_point a;
+    gezi_bytes32 pk;
+} public_key;
+
+static const gezi_modulus order = {CURVE25519_L, (gezi_limb)CURVE25519_L_INVERSE};
+static const gezi_u256 r_mod_l = CURVE25519_R_MOD_L, r_squared = CURVE25519_R_SQUARED_MOD_L;
+
+/* L is below 2^253, so the sum cannot carry. */
+static gezi_u256 add_scalars(gezi_u256 a, gezi_u256 b)
+{
+    gezi_u256_add(&a, b);
+    return gezi_u256_reduce_once(a, order.value);
+}
+
+/* SHA-512(dom2, first, second, message) modulo L. second may be NULL. */
+static gezi_u256 hash_to_scalar(const variant *kind, const uint8_t *first, const uint8_t *second,
+                                const gezi_sig_message *message)
+{
+    static const char domain[] = "SigEd25519 no Ed25519 collisions";
+    const struct gezi_hash_scheme *const sha512 = gezi_sha512.scheme;
+    _Alignas(8) uint8_t state[GEZI_HASH_STATE_BYTES];
+    uint8_t digest[64];
+
+    sha512->init(state, &gezi_sha512);
+    if (kind->is_prehashed || message->ctx_len != 0) {
+        sha512->update(state, (const uint8_t *)domain, sizeof domain - 1);
+        sha512->update(state, (const uint8_t[]){kind->is_prehashed, (uint8_t)message->ctx_len}, 2);
+        sha512->update(state, message->ctx, message->ctx_len);
+    }
+    sha512->update(state, first, 32);
+    sha512->update(state, second, second != NULL ? 32 : 0);
+    sha512->update(state, message->msg, message->msg_len);
+    sha512->output(state, digest, sizeof digest);
+    const gezi_u256 low = gezi_u256_load(digest), high = gezi_u256_load(digest + 32);
+
+    return add_scalars(gezi_montgomery_multiply(&low, &r_mod_l, &order),
+                       gezi_montgomery_multiply(&high, &r_squared, &order));
+}
+
+/* The encodings of multiples of B. Each is a public key or the R of a signature. */
+static void publish_multiples(gezi_bytes32 *out, const gezi_u256 *scalars, size_t count,
+                              gezi_stack_mark *mark)
+{
+    gezi_curve25519_point points[GROUP];
+
+    gezi_curve_stack_note(mark);
+    CURVE(base)(points, scalars, count);
+    CURVE(encode)(out, points, GEZI_AS_EDWARDS, count);
+    gezi_declassify(out, count * sizeof *out);
+}
+
+/* Section 5.1.5, from the seeds in the jobs. */
+static void expand(private_key *keys, const gezi_sig_job *jobs, size_t count, gezi_stack_mark *mark)
+{
+    const struct gezi_hash_scheme *const sha512 = gezi_sha512.scheme;
+    _Alignas(8) uint8_t state[GEZI_HASH_STATE_BYTES];
+    gezi_u256 scalars[GROUP] = {0};
+    gezi_bytes32 pk[GROUP];
+    uint8_t digest[64];
+
+    for (size_t n = 0; n < count; n++) {
+        sha512->init(state, &gezi_sha512);
+        sha512->update(state, jobs[n].key != NULL ? jobs[n].key : jobs[n].coins, 32);
+        sha512->output(state, digest, sizeof digest);
+        keys[n].scalar = scalars[n] = gezi_clamped(digest);
+        memcpy(keys[n].prefix, digest + 32, 32);
+    }
+    publish_multiples(pk, scalars, count, mark);
+    for (size_t n = 0; n < count; n++) {
+        memcpy(keys[n].pk, pk[n], 32);
+    }
+}
+
+/* Section 5.1.6. */
+static void sign(const variant *kind, const gezi_sig_job *jobs, const private_key *keys,
+                 size_t count, gezi_stack_mark *mark)
+{
+    gezi_u256 r[GROUP] = {0};
+    gezi_bytes32 commitments[GROUP];
+
+    for (size_t n = 0; n < count; n++) {
+        r[n] = hash_to_scalar(kind, keys[n].prefix, NULL, &jobs[n].message);
+    }
+    publish_multiples(commitments, r, count, mark);
+    for (size_t n = 0; n < count; n++) {
+        const gezi_u256 k = hash_to_scalar(kind, commitments[n], keys[n].pk, &jobs[n].message);
+        const gezi_u256 k_times_r = gezi_montgomery_multiply(&k, &r_squared, &order);
+
+        memcpy(jobs[n].public_out, commitments[n], 32);
+        gezi_u256_store(
+            jobs[n].public_out + 32,
+            add_scalars(r[n], gezi_montgomery_multiply(&keys[n].scalar, &k_times_r, &order)));
+        /* S ships in the signature. */
+        gezi_declassify(jobs[n].public_out + 32, 32);
+    }
+}
+
+static void decode_keys(public_key *keys, gezi_sig_job *jobs, size_t count)
+{
+    gezi_u256 encoded[GROUP] = {0};
+    gezi_curve25519_point points[GROUP];
+
+    for (size_t n = 0; n < count; n++) {
+        encoded[n] = gezi_u256_load(jobs[n].key);
+    }
+    CURVE(decode_vartime)(points, encoded, count);
+    for (size_t n = 0; n < count; n++) {
+        keys[n].a = points[n];
+        memcpy(keys[n].pk, jobs[n].key, 32);
+        jobs[n].status = points[n].z.limb[0] != 0 ? GEZI_OK : GEZI_ERR_PUBLIC_KEY;
+    }
+}
+
+/* Section 5.1.7, without the cofactor. */
+static void verify(const variant *kind, gezi_sig_job *jobs, const public_key *keys, size_t count)
+{
+    gezi_u256 s[GROUP], k[GROUP];
+    gezi_curve25519_point a[GROUP], results[GROUP];
+    gezi_bytes32 encoded[GROUP];
+    gezi_sig_job *owners[GROUP];
+    size_t used = 0;
+
+    for (size_t n = 0; n < count; n++) {
+        gezi_u256 excess = s[used] = gezi_u256_load(jobs[n].signature + 32);
+
+        if (jobs[n].status == GEZI_OK && gezi_u256_sub(&excess, order.value) == 0) {
+            jobs[n].status = GEZI_ERR_SIGNATURE;
+        }
+        if (jobs[n].status == GEZI_OK) {
+            k[used] = hash_to_scalar(kind, jobs[n].signature, keys[n].pk, &jobs[n].message);
+            a[used] = keys[n].a;
+            owners[used++] = &jobs[n];
+        }
+    }
+    if (used != 0) {
+        CURVE(recommit_vartime)(results, s, k, a, used);
+        CURVE(encode)(encoded, results, GEZI_AS_EDWARDS, used);
+    }
+    for (size_t n = 0; n < used; n++) {
+        owners[n]->status =
+            memcmp(encoded[n], owners[n]->signature, 32) == 0 ? GEZI_OK : GEZI_ERR_SIGNATURE;
+    }
+}
+
+static GEZI_NOINLINE void run_public(const variant *kind, gezi_sig_operation operation,
+                                     gezi_sig_job *jobs, size_t count)
+{
+    public_key keys[GROUP];
+
+    if (operation == GEZI_SIG_VERIFY_PREPARED) {
+        verify(kind, jobs, (const public_key *)jobs->key, 1);
+        return;
+    }
+    decode_keys(keys, jobs, count);
+    if (operation == GEZI_SIG_VERIFY) {
+        verify(kind, jobs, keys, count);
+    } else {
+        memcpy(jobs->public_out, keys, sizeof *keys);
+    }
+}
+
+static void run(const void *params, gezi_sig_operation operation, gezi_sig_job *jobs, size_t count,
+                gezi_stack_mark *mark)
+{
+    private_key keys[GROUP];
+
+    if (!gezi_sig_has_secrets(operation)) {
+        run_public(params, operation, jobs, count);
+        return;
+    }
+    if (operation != GEZI_SIG_SIGN_PREPARED) {
+        expand(keys, jobs, count, mark);
+    }
+    for (size_t n = 0; n < count; n++) {
+        if (operation == GEZI_SIG_SIGN_PREPARED) {
+            memcpy(&keys[n], jobs[n].key, sizeof *keys);
+        } else if (operation == GEZI_SIG_PREPARE_PRIVATE) {
+            memcpy(jobs[n].secret_out, &keys[n], sizeof *keys);
+        } else if (operation != GEZI_SIG_SIGN) {
+            memcpy(jobs[n].public_out, keys[n].pk, 32);
+        }
+        if (operation == GEZI_SIG_KEYGEN) {
+            memcpy(jobs[n].secret_out, jobs[n].coins, 32);
+        }
+    }
+    if (operation == GEZI_SIG_SIGN || operation == GEZI_SIG_SIGN_PREPARED) {
+        sign(params, jobs, keys, count, mark);
+    }
+}
+
+/* The object identifier is 1.3.101.112. */
+#define VARIANT(label, prehashed)                                                                  \
+    {                                                                                              \
+        .name = (label), .standing = "standard", .pk_len = GEZI_ED25519_PK_BYTES,                  \
+        .sk_len = GEZI_ED25519_SK_BYTES, .signature_len = GEZI_ED25519_SIGNATURE_BYTES,            \
+        .seed_len = GEZI_ED25519_SK_BYTES, .max_ctx_len = 255,                                     \
+        .scheme = &(const struct gezi_sig_scheme)                                                  \
+        {                                                                                          \
+            .run = run, .group = GROUP, .params = &(const variant){prehashed},                     \
+            .fixed_msg_len = (prehashed) ? 64 : 0, .public_size = sizeof(public_key),              \
+            .private_size = sizeof(private_key),                                                   \
+            .file = GEZI_KEY_FILE_FORM(GEZI_PRIVATE_OCTETS, 0x2B, 0x65, 0x70),                     \
+        }                                                                                          \
+    }
+
+const gezi_sig gezi_ed25519 = VARIANT("Ed25519", false);
+const gezi_sig gezi_ed25519ph = VARIANT("Ed25519ph", true);

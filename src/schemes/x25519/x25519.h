@@ -1,0 +1,25 @@
+/* X25519 (RFC 7748) on 1 to GEZI_CURVE_GROUP items, for its own calls and for the hybrids. */
+#pragma once
+
+#include "curve/curve25519.h"
+
+/* Without peers, this gives public keys. It refuses nothing. */
+void gezi_x25519_multiply(uint8_t *const out[], const uint8_t *const scalars[],
+                          const uint8_t *const peers[], size_t count, gezi_stack_mark *mark);
+
+/* The verdict is public: only a peer's point of small order gives zero. */
+GEZI_INLINE bool gezi_x25519_is_zero(const uint8_t shared[32])
+{
+    return gezi_declassified((uint32_t)gezi_u256_mask_zero(gezi_u256_load(shared))) != 0;
+}
+
+/* Clears the cofactor and fixes the top bit, for Ed25519 too. */
+GEZI_INLINE gezi_u256 gezi_clamped(const uint8_t bytes[32])
+{
+    const gezi_limb bit_254 = (gezi_limb)1 << (GEZI_LIMB_BITS - 2);
+    gezi_u256 scalar = gezi_u256_load(bytes);
+
+    scalar.limb[0] &= ~(gezi_limb)7;
+    scalar.limb[GEZI_LIMBS - 1] = (scalar.limb[GEZI_LIMBS - 1] & (bit_254 - 1)) | bit_254;
+    return scalar;
+}

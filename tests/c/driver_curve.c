@@ -1,0 +1,134 @@
+/* The driver's calls for Curve25519: X25519, and the kernels beneath it. */
+#include "driver.h"
+
+#include "curve/curve25519.h"
+
+#define CURVE(kernel) GEZI_CURVE_KERNEL(curve25519, kernel)
+
+/* From pairs of sk and peer, to the batch's status and each item's status and result. */
+void x25519_batch(const field *in, size_t count)
+{
+    gezi_x25519_item *const items = test_allocate_aligned(count / 2 * sizeof *items);
+
+    for (size_t i = 0; i < count / 2; i++) {
+        items[i] = (gezi_x25519_item){output_field(32).data, in[2 * i].data, in[2 * i + 1].data,
+                                      GEZI_ERR_STATE};
+    }
+    reply_status(count == 2 ? (items->status = gezi_x25519(items->shared, items->sk, items->peer))
+                            : gezi_x25519_batch(items, count / 2));
+    for (size_t i = 0; i < count / 2; i++) {
+        reply_status(items[i].status);
+        reply((field){items[i].shared, 32});
+    }
+}
+
+void x25519_public_batch(const field *in, size_t count)
+{
+    gezi_x25519_public_item *const items = test_allocate_aligned(count * sizeof *items);
+
+    for (size_t i = 0; i < count; i++) {
+        items[i] = (gezi_x25519_public_item){output_field(32).data, in[i].data, GEZI_ERR_STATE};
+    }
+    reply_status(count == 1 ? gezi_x25519_public(items->pk, items->sk)
+                            : gezi_x25519_public_batch(items, count));
+    for (size_t i = 0; i < count; i++) {
+        reply((field){items[i].pk, 32});
+    }
+}
+
+/* The iteration of RFC 7748, section 5.2, from a number of rounds. */
+void x25519_iterate(const field *in, size_t count)
+{
+    uint8_t k[32] = {9}, u[32] = {9}, next[32];
+
+    CHECK(count == 1);
+    for (size_t round = number_of(in[0]); round != 0; round--) {
+        MUST(gezi_x25519(next, k, u));
+        memcpy(u, k, 32);
+        memcpy(k, next, 32);
+    }
+    reply_status(GEZI_OK);
+    reply((field){k, 32});
+}
+
+/* From triples of s, k and A, to the encodings of s B and s B - k A for each. */
+void curve_multiples(const field *in, size_t count)
+{
+    reply_status(GEZI_OK);
+    for (size_t left = count / 3, group; left != 0; left -= group) {
+        gezi_u256 s[GEZI_CURVE_GROUP], k[GEZI_CURVE_GROUP], encoded[GEZI_CURVE_GROUP];
+        gezi_curve25519_point a[GEZI_CURVE_GROUP], points[GEZI_CURVE_GROUP];
+        gezi_bytes32 fixed[GEZI_CURVE_GROUP], both[GEZI_CURVE_GROUP];
+
+        group = left < GEZI_CURVE_GROUP ? left : GEZI_CURVE_GROUP;
+        for (size_t i = 0; i < group; i++, in += 3) {
+            s[i] = gezi_u256_load(in[0].data);
+            k[i] = gezi_u256_load(in[1].data);
+            encoded[i] = gezi_u256_load(in[2].data);
+        }
+        CURVE(base)(points, s, group);
+        CURVE(encode)(fixed, points, GEZI_AS_EDWARDS, group);
+        CURVE(decode_vartime)(a, encoded, group);
+        CURVE(recommit_vartime)(points, s, k, a, group);
+        CURVE(encode)(both, points, GEZI_AS_EDWARDS, group);
+        for (size_t i = 0; i < group; i++) {
+            reply((field){fixed[i], 32});
+            reply((field){both[i], 32});
+        }
+    }
+}
+
+static void reply_number(gezi_u256 value)
+{
+    const field out = output_field(32);
+
+    gezi_u256_store(out.data, value);
+    reply(out);
+}
+
+/* From a modulus, its inverse modulo 2^64, a and b, to a b / R and 1 / b. */
+void modular_arithmetic(const field *in, size_t count)
+{
+    const gezi_modulus modulus = {gezi_u256_load(in[0].data), (gezi_limb)gezi_load64(in[1].data)};
+    const gezi_u256 a = gezi_u256_load(in[2].data), b = gezi_u256_load(in[3].data);
+
+    CHECK(count == 4);
+    reply_status(GEZI_OK);
+    reply_number(gezi_montgomery_multiply(&a, &b, &modulus));
+    reply_number(gezi_modular_inverse(&b, &modulus));
+}
+
+#if GEZI_X86_BACKENDS
+#define fold portable_fold
+#define fe_add portable_add
+#define fe_sub portable_sub
+#define fe_mul portable_mul
+#define fe_square portable_square
+#define fe_mul_a24 portable_a24
+#include "curve/field25519.h"
+#undef fe_add
+#undef fe_sub
+#undef fe_mul
+#undef fe_square
+#undef fe_mul_a24
+#include "arch/avx2/field25519_adx.h"
+#define FIELD(portable, adx)                                                                       \
+    (gezi_cpu_get().chosen_for_curves == GEZI_PORTABLE ? portable_##portable : (adx))
+#else
+#include "curve/field25519.h"
+#define FIELD(portable, adx) (adx)
+#endif
+
+/* From a and b, to any representatives of a + b, a - b, a b, a^2 and 121665 a. */
+void field_arithmetic(const field *in, size_t count)
+{
+    const gezi_u256 a = gezi_u256_load(in[0].data), b = gezi_u256_load(in[1].data);
+
+    CHECK(count == 2);
+    reply_status(GEZI_OK);
+    reply_number(FIELD(add(a, b), fe_add(a, b)));
+    reply_number(FIELD(sub(a, b), fe_sub(a, b)));
+    reply_number(FIELD(mul(a, b), fe_mul(a, b)));
+    reply_number(FIELD(square(a), fe_square(a)));
+    reply_number(FIELD(a24(a), fe_mul_a24(a)));
+}

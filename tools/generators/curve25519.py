@@ -1,0 +1,77 @@
+"""The constants and tables of Curve25519, derived as in RFC 8032, section 5.1."""
+
+from .text import banner, c_header
+
+P = 2**255 - 19
+L = 2**252 + 27742317777372353535851937790883648493
+D = -121665 * pow(121666, -1, P) % P
+ROOT_OF_MINUS_ONE = pow(2, (P - 1) // 4, P)
+
+Point = tuple[int, int]
+
+
+def base_point() -> Point:
+    y = 4 * pow(5, -1, P) % P
+    square = (y * y - 1) * pow(D * y * y + 1, -1, P) % P
+    x = pow(square, (P + 3) // 8, P)
+    x = x if x * x % P == square else x * ROOT_OF_MINUS_ONE % P
+    return (P - x if x % 2 else x), y
+
+
+def add(a: Point, b: Point) -> Point:
+    twist = D * a[0] * b[0] * a[1] * b[1]
+    return (
+        (a[0] * b[1] + a[1] * b[0]) * pow(1 + twist, -1, P) % P,
+        (a[1] * b[1] + a[0] * b[0]) * pow(1 - twist, -1, P) % P,
+    )
+
+
+def multiples(first: Point, step: Point, count: int) -> list[Point]:
+    points = [first]
+    while len(points) < count:
+        points.append(add(points[-1], step))
+    return points
+
+
+def number(value: int) -> str:
+    return (
+        "GEZI_U256(" + ", ".join(f"{value >> n & 2**64 - 1:#018x}" for n in range(0, 256, 64)) + ")"
+    )
+
+
+def entries(points: list[Point]) -> str:
+    coordinates = [((y - x) % P, (y + x) % P, 2 * D * x * y % P) for x, y in points]
+    return "".join(
+        "    {{" + ",\n      ".join(map(number, entry)) + "}},\n" for entry in coordinates
+    )
+
+
+def constants() -> str:
+    values = {
+        "P": P, "D": D, "TWO_D": 2 * D % P, "ROOT_OF_MINUS_ONE": ROOT_OF_MINUS_ONE,
+        "L": L, "R_MOD_L": 2**256 % L, "R_SQUARED_MOD_L": 2**512 % L,
+    }  # fmt: skip
+    lines = [
+        f"#define CURVE25519_{name} \\\n    {number(value)}\n" for name, value in values.items()
+    ]
+    inverses = [
+        f"#define CURVE25519_{name}_INVERSE {pow(modulus, -1, 2**64):#x} /* modulo 2^64 */\n"
+        for name, modulus in (("P", P), ("L", L))
+    ]
+    return c_header(__name__, ["".join(lines + inverses)])
+
+
+def tables() -> str:
+    """The small profile keeps every sixteenth row, and the first eight odd multiples."""
+    text = '#include "curve/curve25519.h"\n\nGEZI_ALIGNED const gezi_curve25519_entry gezi_curve25519_comb[] = {\n'
+    point = base = base_point()
+    for row in range(64):
+        points = multiples(point, point, 8)
+        text += (
+            "#if !GEZI_SMALL\n" * (row % 16 == 1) + entries(points) + "#endif\n" * (row % 16 == 15)
+        )
+        point = add(points[-1], points[-1])
+    odd = multiples(base, add(base, base), 32)
+    text += "};\n\nconst gezi_curve25519_entry gezi_curve25519_odd_multiples[] = {\n"
+    text += f"{entries(odd[:8])}#if !GEZI_SMALL\n{entries(odd[8:])}#endif\n}};\n"
+    return banner(__name__) + "/* clang-format off */\n" + text

@@ -1,0 +1,84 @@
+"""Arithmetic modulo 2^255 - 19 in five limbs of 51 bits, for any number of IFMA lanes.
+
+The output is straight-line C over the operations of arch/avx512/ifma.h, in a form that
+tools/prove_ifma.py reads.
+"""
+
+from .text import c_header
+
+LIMBS = range(5)
+BIAS = 2**12  # this many p are added before a carry, so that no limb is negative
+
+Product = tuple[str, str, str]  # an instruction and its two factors
+
+
+class Function:
+    def __init__(self, signature: str) -> None:
+        self.lines = [f"GEZI_INLINE {signature}", "{"]
+
+    def let(self, operation: str, *operands: object) -> str:
+        name = f"t{len(self.lines) - 2}"
+        self.lines.append(f"    const word {name} = {operation}({', '.join(map(str, operands))});")
+        return name
+
+    def returning(self, kind: str, limbs: list[str]) -> str:
+        return "\n".join([*self.lines, f"    return ({kind}){{{{{', '.join(limbs)}}}}};", "}\n"])
+
+
+def product(signature: str, squaring: bool, chained: bool) -> str:
+    """A high half weighs 2^52, and so counts twice in the next column; so does a cross term."""
+    code = Function(signature)
+    columns: list[list[list[Product]]] = [[[], [], []] for _ in range(10)]  # by their doublings
+    for i in LIMBS:
+        for j in LIMBS[i if squaring else 0 :]:
+            factors, cross = (
+                (f"a.limb[{i}]", f"{'a' if squaring else 'b'}.limb[{j}]"),
+                squaring and i != j,
+            )
+            columns[i + j][cross].append(("madd_low", *factors))
+            columns[i + j + 1][cross + 1].append(("madd_high", *factors))
+
+    def total(column: list[list[Product]]) -> str:
+        """Chained sums take fewer additions, and separate ones less time to finish."""
+        result = None
+        for group in reversed(column):
+            result = result and code.let("add", result, result)
+            partial = result if chained else None
+            for operation, a, b in group:
+                partial = code.let(operation, partial or "constant(0)", a, b)
+            both = result and partial and not chained
+            result = code.let("add", result, partial) if both else partial or result
+        assert result
+        return result
+
+    highs = [total(column) for column in columns[5:]]
+    limbs = []
+    for high, column in zip(highs, columns, strict=False):
+        times_18 = code.let("add", code.let("shift_left", high, 4), code.let("add", high, high))
+        limbs.append(code.let("add", code.let("add", total(column), high), times_18))
+    return code.returning("fe_loose", limbs)
+
+
+def carry() -> str:
+    code = Function("fe fe_tighten(fe_loose a)")
+    biased = [
+        code.let("add", f"a.limb[{i}]", f"constant({BIAS * (2**51 - (1 if i else 19)):#x})")
+        for i in LIMBS
+    ]
+    carries = [code.let("shift_right", limb, 51) for limb in biased]
+    kept = [code.let("low_bits", limb, 51) for limb in biased]
+    first = code.let("madd_low", kept[0], carries[4], "constant(19)")
+    return code.returning(
+        "fe", [first, *(code.let("add", kept[i], carries[i - 1]) for i in LIMBS[1:])]
+    )
+
+
+def source_file(chained: bool) -> str:
+    return c_header(
+        __name__,
+        [
+            product("fe_loose fe_mul(fe a, fe b)", squaring=False, chained=chained),
+            product("fe_loose fe_square(fe a)", squaring=True, chained=chained),
+            carry(),
+        ],
+    )
