@@ -15,16 +15,6 @@ static struct {
 
 static EVP_PKEY *openssl_signers[KEYS];
 
-/* An array of the expression for each item i of a batch, whose input is in[n]. */
-#define ITEMS(type, ...)                                                                           \
-    __extension__({                                                                                \
-        static type items[BATCH];                                                                  \
-        for (size_t i = 0, n = first; i < BATCH; i++, n++) {                                       \
-            items[i] = (type)__VA_ARGS__;                                                          \
-        }                                                                                          \
-        items;                                                                                     \
-    })
-
 static void keygen(uint8_t *out, size_t n)
 {
     MUST(gezi_x25519_public(out, in[n].sk));
@@ -127,8 +117,6 @@ static void openssl_verify(uint8_t *out, size_t n)
     EVP_MD_CTX_free(context);
 }
 
-typedef uint8_t *output;
-typedef const uint8_t *input;
 typedef uint8_t (*output32)[32];
 typedef const uint8_t (*input32)[32];
 

@@ -10,6 +10,7 @@ static const struct {
 } groups[] = {{"ml-kem", race_ml_kem},
               {"ml-dsa", race_ml_dsa},
               {"curve25519", race_curve25519},
+              {"sm2", race_sm2},
               {"hash", race_hashes}};
 
 int main(int argc, char **argv)

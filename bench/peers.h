@@ -58,3 +58,10 @@ int AWS_LC(ED25519_sign)(uint8_t *signature, const uint8_t *msg, size_t len,
                          const uint8_t *seed_and_pk);
 int AWS_LC(ED25519_verify)(const uint8_t *msg, size_t len, const uint8_t *signature,
                            const uint8_t *pk);
+
+void *AWS_LC(EC_KEY_new_by_curve_name)(int nid);
+int AWS_LC(EC_KEY_generate_key)(void *key);
+int AWS_LC(ECDSA_sign)(int type, const uint8_t *digest, size_t len, uint8_t *der, unsigned *der_len,
+                       const void *key);
+int AWS_LC(ECDSA_verify)(int type, const uint8_t *digest, size_t len, const uint8_t *der,
+                         size_t der_len, const void *key);

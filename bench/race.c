@@ -28,8 +28,8 @@ static double pass_ns(racer *run, uint8_t *out, size_t inputs, size_t stride)
 {
     const double start = now_ns();
 
-    for (size_t input = 0; input < inputs; input += stride) {
-        run(out, input);
+    for (size_t index = 0; index < inputs; index += stride) {
+        run(out, index);
     }
     return (now_ns() - start) / (double)inputs;
 }
@@ -58,16 +58,16 @@ void race(race_course course, race_row row)
     size_t count = 0;
 
     REQUIRE(stride * row.out_len <= MAX_OUT_LEN && course.inputs % stride == 0);
-    for (size_t input = 0; input < course.inputs; input += stride) {
+    for (size_t index = 0; index < course.inputs; index += stride) {
         memset(ours, 0x00, stride * row.out_len);
         memset(theirs, 0xFF, stride * row.out_len);
-        row.gezi(ours, input);
+        row.gezi(ours, index);
         for (size_t i = 0; i < stride; i += peer_stride) {
-            row.rival(theirs + i * row.out_len, input + i);
+            row.rival(theirs + i * row.out_len, index + i);
         }
         if (memcmp(ours, theirs, stride * row.out_len) != 0) {
             (void)fprintf(stderr, "%s %s: Gezi and %s disagree on input %zu\n", course.subject,
-                          row.name, row.peer, input);
+                          row.name, row.peer, index);
             exit(EXIT_FAILURE);
         }
     }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 /* Runs an operation on the input of that number, and writes all its outputs to out. */
-typedef void racer(uint8_t *out, size_t input);
+typedef void racer(uint8_t *out, size_t index);
 
 /* The wanted peer_ns / gezi_ns on each back end. 0 is none. */
 typedef struct {
@@ -35,6 +35,19 @@ void race(race_course course, race_row row);
 /* The same bytes in every run. */
 void fill_inputs(void *inputs, size_t len);
 
+/* An array of the expression for each item i of a batch, whose input is in[n]. */
+#define ITEMS(type, ...)                                                                           \
+    __extension__({                                                                                \
+        static type items[BATCH];                                                                  \
+        for (size_t i = 0, n = first; i < BATCH; i++, n++) {                                       \
+            items[i] = (type)__VA_ARGS__;                                                          \
+        }                                                                                          \
+        items;                                                                                     \
+    })
+
+typedef uint8_t *output;
+typedef const uint8_t *input;
+
 #define REQUIRE(condition) ((condition) ? (void)0 : abort())
 #define MUST(call) REQUIRE((call) == GEZI_OK)
 
@@ -42,4 +55,5 @@ void fill_inputs(void *inputs, size_t len);
 void race_ml_kem(void);
 void race_ml_dsa(void);
 void race_curve25519(void);
+void race_sm2(void);
 void race_hashes(void);

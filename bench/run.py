@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PEERS = BUILD / "peers"
 RESULTS = BUILD / "bench.json"
-GROUPS = ["ml-kem", "ml-dsa", "curve25519", "hash", "python", "pipe"]
+GROUPS = ["ml-kem", "ml-dsa", "curve25519", "sm2", "hash", "python", "pipe"]
 IPP = ["ipp-crypto-static==2026.2.0", "ipp-crypto-include==2026.2.0"]
 
 

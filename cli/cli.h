@@ -25,6 +25,8 @@ typedef enum {
     CONTEXT,
     PREHASH,
     DETERMINISTIC,
+    ORDER,
+    TO_ORDER,
     OPTIONS
 } option_id;
 
@@ -38,7 +40,7 @@ typedef struct {
 typedef int command(const arguments *args);
 
 command run_keygen, run_pubkey, run_convert, run_inspect, run_encaps, run_decaps, run_derive,
-    run_sign, run_verify, run_hash, run_list, run_speed, run_selftest;
+    run_encrypt, run_decrypt, run_sign, run_verify, run_hash, run_list, run_speed, run_selftest;
 
 /* ---- Errors: one line each ---- */
 
@@ -95,6 +97,15 @@ bytes hex_line(bytes raw);
 /* Whether text is hex, with any white space, colons and a leading 0x. */
 bool parse_hex(bytes *raw, size_t *digits, bytes text);
 
+/* ---- SM2's forms. Those that return false do so for input of another form ---- */
+
+/* The bytes that a file spells in hex, or else the file. */
+bytes without_hex(bytes file);
+
+bool sm2_ciphertext_as(bytes *out, gezi_sm2_form to, bytes in, gezi_sm2_form from);
+bool sm2_raw_signature(bytes *raw, bytes file);
+bytes sm2_der_signature(bytes raw);
+
 /* ---- Algorithms and keys ---- */
 
 typedef enum {
@@ -121,6 +132,8 @@ bool algorithm_at(algorithm *found, size_t index);
 /* Fails with the nearest names among those families. */
 algorithm find_algorithm(const char *name, families wanted);
 
+gezi_status decode_key(gezi_key *key, bytes file, gezi_key_kind wanted);
+void write_key(const arguments *args, gezi_key key, gezi_key_format format);
 gezi_key read_key(const char *path, gezi_key_kind wanted);
 gezi_key public_half(gezi_key key);
 

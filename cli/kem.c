@@ -50,10 +50,16 @@ int run_derive(const arguments *args)
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PRIVATE);
     const gezi_key peer = read_key(args->operands[1], GEZI_KEY_PUBLIC);
     const bytes shared = allocate(GEZI_X25519_BYTES);
+    const bool is_sm2 = find_algorithm(key.algorithm, WITH_KEYS).sig == &gezi_sm2;
 
-    algorithm_of(key, args->operands[0], EXCHANGES);
-    algorithm_of(peer, args->operands[1], EXCHANGES);
-    require(gezi_x25519(shared.data, key.raw, peer.raw), input_name(args->operands[1]));
+    if (!is_sm2) {
+        algorithm_of(key, args->operands[0], EXCHANGES);
+        algorithm_of(peer, args->operands[1], EXCHANGES);
+    } else if (find_algorithm(peer.algorithm, WITH_KEYS).sig != &gezi_sm2) {
+        FAIL("%s: the key is for %s, not SM2", input_name(args->operands[1]), peer.algorithm);
+    }
+    require((is_sm2 ? gezi_sm2_ecdh : gezi_x25519)(shared.data, key.raw, peer.raw),
+            input_name(args->operands[1]));
     print_secret(shared);
     return 0;
 }

@@ -11,6 +11,7 @@
 #define SIGNED_HOW (WITH(CONTEXT) | WITH(PREHASH))
 #define SIGNED_HOW_HELP                                                                            \
     "  --context TEXT   what the signature is for; signer and verifier must give the same\n"       \
+    "                   for SM2 it is the ID: 1234567812345678 unless given, and '' is empty\n"    \
     "  --prehash ALG    sign a digest: HashML-DSA, or with SHA-512 Ed25519ph; both must give it\n"
 
 typedef struct {
@@ -34,8 +35,14 @@ static const command_entry commands[] = {
      "Prints the secret in hex. An altered ciphertext, or one for another key, is no error:\n"
      "it gives an unrelated secret.\n\nExample:\n  gezi decaps key.pem ct.bin\n"},
     {"derive", run_derive, 2, 2, 0, "KEY PEER", "agree on a secret with a peer's public key",
-     "Prints the X25519 secret in hex. Hash it before using it as a key.\n\n"
+     "Prints the X25519 or SM2 secret in hex. Hash it before using it as a key.\n\n"
      "Example:\n  gezi derive key.pem peer.pub\n"},
+    {"encrypt", run_encrypt, 2, 2, WRITES, "PUB FILE -o CT", "encrypt a file with SM2",
+     "CT is DER, as OpenSSL writes it. The file is held in memory.\n\n"
+     "Example:\n  gezi encrypt pub.pem note.txt -o note.sm2\n"},
+    {"decrypt", run_decrypt, 2, 2, WRITES, "KEY CT -o FILE", "decrypt an SM2 ciphertext",
+     "CT is DER, C1C3C2 or C1C2C3, with or without 04, in bytes or hex. The exit status is 1\n"
+     "if it was altered.\n\nExample:\n  gezi decrypt key.pem note.sm2 -o note.txt\n"},
     {"sign", run_sign, 2, 2, WRITES | SIGNED_HOW | WITH(DETERMINISTIC), "KEY FILE -o SIG",
      "sign a file of any size",
      SIGNED_HOW_HELP
@@ -49,12 +56,15 @@ static const command_entry commands[] = {
     {"hash", run_hash, 1, SIZE_MAX, WITH(LENGTH), "ALG [FILE...]", "hash files",
      "  --length BYTES   how much SHAKE output to print (32 for SHAKE128, 64 for SHAKE256)\n\n"
      "Examples:\n  gezi hash SHA3-256 report.pdf\n  echo hi | gezi hash SHAKE256 --length 16\n"},
-    {"convert", run_convert, 1, 1, WRITES | WITH(TO) | WITH(ALG) | WITH(KIND) | WITH(EXPANDED),
+    {"convert", run_convert, 1, 1,
+     WRITES | WITH(TO) | WITH(ALG) | WITH(KIND) | WITH(EXPANDED) | WITH(ORDER) | WITH(TO_ORDER),
      "FILE --to FORMAT -o OUT", "change a file's format",
      "  --to pem|der|raw|hex\n"
      "  --alg ALG --kind private|public|signature|ciphertext\n"
      "               what raw or hex input is\n"
-     "  --expanded   write a private key in its long form, even if its seed is known\n\n"
+     "  --expanded   write a private key in its long form, even if its seed is known\n"
+     "  --order, --to-order c1c3c2|c1c2c3\n"
+     "               of a raw SM2 ciphertext: the input's, and the output's (c1c3c2)\n\n"
      "Examples:\n  gezi convert key.pem --to der -o key.der\n"
      "  gezi convert pub.hex --alg ML-KEM-768 --kind public --to pem -o pub.pem\n"},
     {"inspect", run_inspect, 1, 1, WITH(JSON), "FILE [--json]", "check and describe a key file",
@@ -85,6 +95,8 @@ static const struct option options[] = {
     {"context", required_argument, NULL, FIRST_OPTION + CONTEXT},
     {"prehash", required_argument, NULL, FIRST_OPTION + PREHASH},
     {"deterministic", no_argument, NULL, FIRST_OPTION + DETERMINISTIC},
+    {"order", required_argument, NULL, FIRST_OPTION + ORDER},
+    {"to-order", required_argument, NULL, FIRST_OPTION + TO_ORDER},
     {"help", no_argument, NULL, 'h'},
     {0},
 };

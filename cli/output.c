@@ -60,7 +60,7 @@ static bool holds_private_key(const char *path, size_t new_len)
 {
     static const char in_utf16[] = "T\0E\0 \0K\0E\0Y\0-";
     const bytes file = read_file(path);
-    const bytes buffer = allocate(file.len);
+    const bytes buffer = allocate(file.len + GEZI_SM2_PK_BYTES);
     bytes raw;
     size_t digits;
     const size_t len = parse_hex(&raw, &digits, file) ? raw.len : file.len;

@@ -7,15 +7,17 @@
 static const struct {
     const char *name, *answer;
 } known_answers[] = {
-    {"ML-KEM-512", "f11daf87e586935ff39df1f694eaacc8"},
-    {"ML-KEM-768", "a99732b004f02393840f1406c05c062d"},
-    {"ML-KEM-1024", "34a0d178044341a1b21db32ada9deadc"},
-    {"X-Wing", "9323bc050d74ebec8e31a242e03b95d9"},
-    {"X25519MLKEM768", "eb4f99305b6d9ca9ff39ecf12b1f05c9"},
+    {"ML-KEM-512", "fc650bc46222ab599e73a759babd6a7d"},
+    {"ML-KEM-768", "b54af2e2767878c773a9f00237a72753"},
+    {"ML-KEM-1024", "4525f231fcfa93f83ba7cd898f17ccd3"},
+    {"X-Wing", "db48d3a36705592befe67e7bfc680d72"},
+    {"X25519MLKEM768", "e3eb4a3d242bdc83cb5aa8681d3114b7"},
+    {"curveSM2MLKEM768", "1d77eff4ef9d1a84557e2617da39c3d6"},
     {"ML-DSA-44", "cf3a990d6fb2f49cba81f85ce8987013"},
     {"ML-DSA-65", "d66051535369e02bddf6cd3124226dd1"},
     {"ML-DSA-87", "723ef34e4f9bfd1d870e575b539a8bdf"},
     {"Ed25519", "eca2f52eef38ac7647904ee2148eafdb"},
+    {"SM2", "c2dafa8b60bb10293fc40e6fe4c11714"},
     {"X25519", "4451b5e160301f35717bd6a8e5ac5ac0"},
     {"SHA-224", "6e18f2cf1dddf8202988defbc42cd9c1"},
     {"SHA-256", "201b76ac68f863b668308ef7e7e49e96"},
@@ -29,6 +31,7 @@ static const struct {
     {"SHA3-512", "ace0fd63007eff84c02ad0667878fa42"},
     {"SHAKE128", "aff6d8732eece8709e54b4fdf4dd0d32"},
     {"SHAKE256", "57e7d7aae4539965ce194f5874b9139a"},
+    {"SM3", "2ebb138ce0b648c45a19683d261911d6"},
 };
 
 static bool record(gezi_hash_stream *transcript, gezi_status status, bytes output)
@@ -49,8 +52,8 @@ static bool exercise_kem(gezi_hash_stream *transcript, const gezi_kem *kem, byte
                                              input.data, kem->coins_len),
                       ct);
 
-    /* The ciphertext as it is, and then altered. */
-    for (int i = 0; i < 2; i++, ct.data[0] ^= 1) {
+    /* The ciphertext as it is, and then altered in its lattice part. */
+    for (int i = 0; i < 2; i++, ct.data[100] ^= 1) {
         ran &= record(transcript,
                       gezi_kem_decaps(kem, ss.data, ss.len, ct.data, ct.len, sk.data, sk.len), ss);
     }
@@ -130,7 +133,7 @@ int run_selftest(const arguments *args)
             printf("%s\n  {\"algorithm\": \"%s\", \"standing\": \"%s\", \"passed\": %s}",
                    i == 0 ? "" : ",", alg.name, alg.standing, passed ? "true" : "false");
         } else {
-            printf("%-16s%-10s%s\n", alg.name, alg.standing, passed ? "ok" : "FAILED");
+            printf("%-18s%-10s%s\n", alg.name, alg.standing, passed ? "ok" : "FAILED");
         }
         all_passed &= passed;
     }

@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 /* What a scheme is given: mu if it has that, and otherwise a message and a context. */
 typedef struct {
@@ -40,12 +41,18 @@ static signed_input read_input(const arguments *args, const gezi_sig *sig, gezi_
         return in;
     }
     if (args->option[PREHASH] == NULL) {
-        require(gezi_sig_mu_init(sig, &stream, in.ctx, in.ctx_len, pk.raw, pk.raw_len), sig->name);
+        require(sig == &gezi_sm2 && args->option[CONTEXT] != NULL
+                    ? gezi_sm2_mu_init(&stream, in.ctx, in.ctx_len, pk.raw)
+                    : gezi_sig_mu_init(sig, &stream, in.ctx, in.ctx_len, pk.raw, pk.raw_len),
+                sig->name);
         in.data = finish_file(&stream, path, sig->mu_len);
         return in;
     }
     const gezi_hash *const prehash = find_algorithm(args->option[PREHASH], HASHES).hash;
 
+    if (sig == &gezi_sm2) {
+        FAIL("SM2 has no pre-hash variant; it reads a file of any size as it is");
+    }
     if (sig == &gezi_ed25519 && prehash != &gezi_sha512) {
         FAIL("the only pre-hash of Ed25519 is SHA-512");
     }
@@ -77,8 +84,33 @@ int run_sign(const arguments *args)
                              : gezi_sig_sign(in.sig, out.data, out.len, in.data.data, in.data.len,
                                              in.ctx, in.ctx_len, key.raw, key.raw_len),
             input_name(args->operands[0]));
-    write_output(args, out, false);
+    write_output(args, sig == &gezi_sm2 ? sm2_der_signature(out) : out, false);
     return 0;
+}
+
+/* Libraries differ in the ID that they use when given none. A pipe cannot be read again. */
+static const char *sm2_id_hint(const arguments *args, gezi_key key, bytes signature)
+{
+    static const char *const ids[] = {"", NULL};
+    static const char *const hints[] = {"; it is valid for the empty ID, which is --context ''",
+                                        "; it is valid for the customary ID, without --context"};
+    arguments other = *args;
+    struct stat facts;
+
+    if (strcmp(args->operands[1], "-") == 0 || stat(args->operands[1], &facts) != 0 ||
+        !S_ISREG(facts.st_mode)) {
+        return "; signers differ in their ID, so try with --context '' and without it";
+    }
+    for (size_t i = 0; i < COUNT(ids); i++) {
+        other.option[CONTEXT] = ids[i];
+        const bytes e = read_input(&other, &gezi_sm2, key).data;
+
+        if (gezi_sig_verify_mu(&gezi_sm2, signature.data, signature.len, e.data, e.len, key.raw,
+                               key.raw_len) == GEZI_OK) {
+            return hints[i];
+        }
+    }
+    return "";
 }
 
 int run_verify(const arguments *args)
@@ -86,8 +118,12 @@ int run_verify(const arguments *args)
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PUBLIC);
     const gezi_sig *const sig = algorithm_of(key, args->operands[0], SIGNATURES).sig;
     const char *const name = input_name(args->operands[2]);
-    const bytes signature = read_file(args->operands[2]);
+    bytes signature = read_file(args->operands[2]);
 
+    if (sig == &gezi_sm2 && !sm2_raw_signature(&signature, signature)) {
+        report("%s: not an SM2 signature in DER, 64 raw bytes or hex", name);
+        return EXIT_CHECK_FAILED;
+    }
     if (signature.len != sig->signature_len) {
         report("%s: wrong length: %s%zu bytes, but the key is for %s, whose signature has %zu",
                name, signature.len > GEZI_KEY_FILE_LIMIT ? "at least " : "", signature.len,
@@ -102,7 +138,8 @@ int run_verify(const arguments *args)
                                            in.data.len, in.ctx, in.ctx_len, key.raw, key.raw_len);
 
     if (status == GEZI_ERR_SIGNATURE) {
-        report("%s: the signature is not valid for this file, key, --context and --prehash", name);
+        report("%s: the signature is not valid for this file, key, --context and --prehash%s", name,
+               sig == &gezi_sm2 ? sm2_id_hint(args, key, signature) : "");
         return EXIT_CHECK_FAILED;
     }
     require(status, name);

@@ -93,7 +93,7 @@ static void measure(const algorithm *alg, const input *inputs, const char *name,
                separator, alg->name, alg->standing, name, ns);
         separator = ",";
     } else {
-        printf("%-16s%-10s%-13s%9.2f us %10.0f per second\n", alg->name, alg->standing, name,
+        printf("%-18s%-10s%-13s%9.2f us %10.0f per second\n", alg->name, alg->standing, name,
                ns / 1e3, 1e9 / ns);
     }
 }

@@ -137,7 +137,7 @@ bytes read_file(const char *path)
 
 bytes read_whole_file(const char *path)
 {
-    static bytes contents; /* public, and kept until exit */
+    static bytes contents; /* kept until exit */
     FILE *const file = open_input(path);
 
     if (file == NULL) {
@@ -147,7 +147,7 @@ bytes read_whole_file(const char *path)
         uint8_t *const larger = realloc(contents.data, room);
 
         if (larger == NULL) {
-            FAIL("%s: too large to hold in memory; --prehash SHA-512 reads it as a stream",
+            FAIL("%s: too large to hold in memory; to sign it, --prehash SHA-512 streams it",
                  input_name(path));
         }
         contents.data = larger;

@@ -34,4 +34,9 @@ show gezi pubkey signer.pem -o signer.pub
 show gezi sign signer.pem notes.txt -o notes.sig
 show gezi verify signer.pub notes.txt notes.sig
 echo
+show gezi keygen SM2 -o sm2.pem
+show gezi pubkey sm2.pem -o sm2.pub
+show gezi sign sm2.pem notes.txt -o notes.der
+show gezi verify sm2.pub notes.txt notes.der
+echo
 show gezi speed ML-KEM-768 ML-DSA-65

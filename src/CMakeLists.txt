@@ -17,7 +17,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
   set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "${avx2_flags}")
   set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "${avx512_flags}")
   set_property(SOURCE arch/avx2/sha256.c APPEND PROPERTY COMPILE_OPTIONS -msha)
-  set_property(SOURCE arch/avx2/curve25519.c APPEND PROPERTY COMPILE_OPTIONS -madx)
+  set_property(SOURCE arch/avx2/curve25519.c arch/avx2/sm2.c APPEND PROPERTY COMPILE_OPTIONS -madx)
   list(APPEND sources ${dispatch} ${avx2} ${avx512})
 endif()
 

@@ -24,8 +24,8 @@ COPY = "gezi_ct_copy_if(job->secret_out, k_bar, ML_KEM_SEED, mismatch);"
 LEAKS = {
     "branch on a curve point": (
         "schemes/x25519/x25519.c",
-        "    GEZI_CURVE_KERNEL(curve25519, encode)",
-        'if (points[0].z.limb[1] & 64) __asm__ volatile("nop"); GEZI_CURVE_KERNEL(curve25519, encode)',
+        "    GEZI_CURVE_KERNEL(curve25519, enc",
+        'if (points[0].z.limb[1] & 64) __asm__ volatile("nop"); GEZI_CURVE_KERNEL(curve25519, enc',
     ),
     # Noise comes out of Keccak, so this also shows that secrecy survives the assembly.
     "branch on noise": (

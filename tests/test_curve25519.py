@@ -197,9 +197,11 @@ def extreme_numbers(source, count):
     ]
 
 
-def test_field_arithmetic(driver):
+def test_field_arithmetic(native_driver):
     operands = list(itertools.product(extreme_numbers(random.Random(4), 25), repeat=2))
-    replies = driver.ask([("field_arithmetic", to_bytes(a), to_bytes(b)) for a, b in operands])
+    replies = native_driver.ask(
+        [("field_arithmetic", to_bytes(a), to_bytes(b)) for a, b in operands]
+    )
     for (a, b), (_, *results) in zip(operands, replies, strict=True):
         assert [number(r) % P for r in results] == [
             x % P for x in (a + b, a - b, a * b, a * a, 121665 * a)

@@ -1,4 +1,4 @@
-"""X-Wing and X25519MLKEM768, against the draft's answers and their halves' oracles."""
+"""The hybrids, against the draft's answers and their halves' oracles."""
 
 import itertools
 import json
@@ -52,10 +52,15 @@ def test_fresh_cases_and_bad_halves(driver, name):
     _, coins, pk, sk, ciphertext, _ = fresh(name, 0)
     pairs = every_call(name, *fresh(name, 0))
     pairs += both_ways("kem_encaps", name, b"\xff" * len(pk), coins, reply="PUBLIC_KEY")
-    for altered in (oracles.flip(ciphertext, 0), oracles.flip(ciphertext, 8 * 1100)):
+    for altered in (oracles.flip(ciphertext, 8 * 100), oracles.flip(ciphertext, 8 * 1100)):
         pairs += both_ways(
             "kem_decaps", name, sk, altered, reply=("OK", oracles.decaps(name, sk, altered))
         )
+    if name == oracles.SM2_HYBRID:
+        pairs += both_ways("kem_encaps", name, oracles.flip(pk, 9), coins, reply="PUBLIC_KEY")
+        pairs += both_ways("kem_decaps", name, sk, oracles.flip(ciphertext, 9), reply="PUBLIC_KEY")
+        driver.check(pairs)
+        return
     # A point of small order is an error in TLS only.
     small_pk, small_ct = pk[:-32] + bytes(32), ciphertext[:-32] + bytes(32)
     tolerated = (

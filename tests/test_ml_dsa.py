@@ -13,7 +13,7 @@ from support.driver import NUMBERS, Driver
 
 PLAIN, PREPARED, BY_MU, PREPARED_BY_MU = range(4)
 Q = 8380417
-PREHASH_ARCS = list(oracles.HASHES)
+PREHASH_ARCS = [name for name in oracles.HASHES if name != "SM3"]
 PREHASH_ARCS.insert(3, PREHASH_ARCS.pop(0))  # SHA-224 came after SHA-512
 
 

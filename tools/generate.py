@@ -14,6 +14,7 @@ from generators import (
     keccak_scalar,
     sha2,
     shuffles,
+    sm2,
 )
 from generators.ring16 import Q3329, VectorTables
 from generators.ring32 import Q8380417
@@ -38,6 +39,9 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "curve/curve25519_tables.c": curve25519.tables,
     "arch/avx512/fe25519_x4.h": lambda: ifma25519.source_file(chained=False),
     "arch/avx512/fe25519_x8.h": lambda: ifma25519.source_file(chained=True),
+    "curve/sm2_constants.h": sm2.constants,
+    "curve/sm2_table.c": sm2.table,
+    "arch/avx512/fe_sm2.h": sm2.ifma_field,
     "arch/avx2/shuffle_tables.h": shuffles.avx2,
     "arch/avx512/shuffle_tables.h": shuffles.avx512,
 }

@@ -11,13 +11,35 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-P = 2**255 - 19
-SOURCES = sorted((Path(__file__).resolve().parent.parent / "src/arch/avx512").glob("fe25519_x*.h"))
+FOLDER = Path(__file__).resolve().parent.parent / "src/arch/avx512"
 
-# The ranges of a limb, as arch/avx512/ifma.h states them.
-TIGHT = (0, 2**51 + 2**18)
-PRODUCT = (0, 2**59)
-LOOSE = (-8 * PRODUCT[1], 8 * PRODUCT[1])
+Range = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Field:
+    """A representation, with the ranges of its limbs as the C states them."""
+
+    modulus: int
+    radix: int
+    divisor: int  # of a product, in Montgomery form
+    tight: list[Range]
+    product: Range
+    terms: int  # the most products that a loose element sums
+
+
+CURVE25519 = Field(2**255 - 19, 2**51, 1, [(0, 2**51 + 2**18)] * 5, (0, 2**59), 8)
+SM2 = Field(
+    2**256 - 2**224 - 2**96 + 2**64 - 1,
+    2**52,
+    2**260,
+    [(0, 2**52 - 1)] * 4 + [(0, 2**50 - 1)],
+    (-(2**56), 2**56),
+    32,
+)
+FIELDS = {"fe25519_x4.h": CURVE25519, "fe25519_x8.h": CURVE25519, "fe_sm2.h": SM2}
+
+UNKNOWNS: dict[str, int] = {}
 
 Polynomial = dict[tuple[str, ...], int]
 
@@ -57,18 +79,18 @@ class Word:
 
     def __mul__(self, other: "Word") -> "Word":
         require(
-            all(0 <= w.low and w.high < 2**52 for w in (self, other)), "a factor exceeds 52 bits"
+            all(w.low >= 0 and w.high < 2**52 for w in (self, other)), "a factor exceeds 52 bits"
         )
         return Word(self.low * other.low, self.high * other.high, times(self.value, other.value))
 
     def split(self, bits: int) -> tuple["Word", "Word"]:
         """The quotient by 2^bits and the remainder. Equal values get the same unknown."""
-        require(self.low >= 0, "a negative word is shifted")
-        if self.high < 2**bits:
+        if self.low >= 0 and self.high < 2**bits:
             return Word(0, 0, {}), self
-        quotient: Polynomial = {(f"{sorted(self.value.items())} >> {bits}",): 1}
+        number = UNKNOWNS.setdefault(f"{sorted(self.value.items())} >> {bits}", len(UNKNOWNS))
+        quotient: Polynomial = {(f"q{number}",): 1}
         remainder = combine((1, self.value), (-(2**bits), quotient))
-        return Word(0, self.high >> bits, quotient), Word(0, 2**bits - 1, remainder)
+        return Word(self.low >> bits, self.high >> bits, quotient), Word(0, 2**bits - 1, remainder)
 
 
 def evaluate(node: ast.expr, words: dict[str, Word]) -> Word:
@@ -87,50 +109,58 @@ def evaluate(node: ast.expr, words: dict[str, Word]) -> Word:
             result = total + (a * b).split(52)[0]
         case "shift_left", [a, bits]:
             result = Word(a.low << bits.low, a.high << bits.low, combine((2**bits.low, a.value)))
+        case "subtract", [a, b]:
+            result = a + Word(-b.high, -b.low, combine((-1, b.value)))
+        case "shift_signed", [a, bits]:
+            require(a.high < 2**63, "a signed word overflows")
+            result = a.split(bits.low)[0]
         case "shift_right", [a, bits]:
+            require(a.low >= 0, "an unsigned word overflows")
             result = a.split(bits.low)[0]
         case "low_bits", [a, bits]:
             result = a.split(bits.low)[1]
         case _:
             raise ProofError(f"unknown operation in {ast.unparse(node)}")
-    require(result.low >= 0 and result.high < 2**64, f"{ast.unparse(node)} overflows")
+    fits = result.low >= -(2**63) and result.high < (2**64 if result.low >= 0 else 2**63)
+    require(fits, f"{ast.unparse(node)} overflows")
     return result
 
 
-def element(limbs: list[Word]) -> Polynomial:
-    return combine(*((2 ** (51 * i), limb.value) for i, limb in enumerate(limbs)))
+def prove_function(field: Field, name: str, body: str) -> None:
+    def element(limbs: list[Word]) -> Polynomial:
+        return combine(*((field.radix**i, limb.value) for i, limb in enumerate(limbs)))
 
-
-def prove_function(name: str, body: str) -> None:
-    given, promised = (LOOSE, TIGHT) if name == "fe_tighten" else (TIGHT, PRODUCT)
-    inputs = {x: [Word(*given, {(f"{x}{i}",): 1}) for i in range(5)] for x in "ab"}
+    reach = field.terms * field.product[1]
+    tightens = name == "fe_tighten"
+    given, promised = (
+        ([(-reach, reach)] * 5, field.tight) if tightens else (field.tight, [field.product] * 5)
+    )
+    inputs = {x: [Word(*given[i], {(f"{x}{i}",): 1}) for i in range(5)] for x in "ab"}
     words = {f"{x}.limb[{i}]": limb for x in inputs for i, limb in enumerate(inputs[x])}
     *steps, last = body.strip().splitlines()
     for step in steps:
         target, expression = step.strip().removeprefix("const word ").removesuffix(";").split(" = ")
         words[target] = evaluate(ast.parse(expression, mode="eval").body, words)
     limbs = [words[limb] for limb in re.findall(r"\bt\d+", last)]
-    require(
-        all(promised[0] <= w.low and w.high <= promised[1] for w in limbs),
-        f"{name} leaves its range",
-    )
+    for limb, (low, high) in zip(limbs, promised, strict=True):
+        require(low <= limb.low and limb.high <= high, f"{name} leaves its range")
     a, b = element(inputs["a"]), element(inputs["b"])
     expected = {"fe_mul": times(a, b), "fe_square": times(a, a), "fe_tighten": a}[name]
-    error = combine((1, element(limbs)), (-1, expected))
-    require(all(c % P == 0 for c in error.values()), f"{name} gives a wrong residue")
+    error = combine((1 if tightens else field.divisor, element(limbs)), (-1, expected))
+    require(all(c % field.modulus == 0 for c in error.values()), f"{name} gives a wrong residue")
 
 
-def prove(source: str) -> list[str]:
+def prove(field: Field, source: str) -> list[str]:
     """Returns the names of the functions, all of which are then proved."""
     functions = re.findall(r"^GEZI_INLINE \w+ (\w+)\(.*?\)\n\{\n(.*?)^\}", source, re.M | re.S)
     for name, body in functions:
-        prove_function(name, body)
+        prove_function(field, name, body)
     return [name for name, _ in functions]
 
 
 if __name__ == "__main__":
-    try:
-        for path in SOURCES:
-            print(f"{path.name}: proved {', '.join(prove(path.read_text()))}")
-    except ProofError as error:
-        sys.exit(f"{path.name}: {error}")
+    for file, field in FIELDS.items():
+        try:
+            print(f"{file}: proved {', '.join(prove(field, (FOLDER / file).read_text()))}")
+        except ProofError as error:
+            sys.exit(f"{file}: {error}")

@@ -31,6 +31,7 @@ typedef enum {
     GEZI_ERR_PUBLIC_KEY = 5,  /* the public key fails its standard's check */
     GEZI_ERR_PRIVATE_KEY = 6, /* the parts of the private key disagree */
     GEZI_ERR_SIGNATURE = 7,   /* the signature does not verify */
+    GEZI_ERR_CIPHERTEXT = 8,  /* the ciphertext does not decrypt */
 
     GEZI_ERR_FILE_TOO_LARGE = 32, /* over GEZI_KEY_FILE_LIMIT */
     GEZI_ERR_FILE_NO_KEY = 33,

@@ -20,6 +20,7 @@
 #include <gezi/ml_dsa.h>
 #include <gezi/ml_kem.h>
 #include <gezi/sig.h>
+#include <gezi/sm2.h>
 #include <gezi/x25519.h>
 
 #endif

@@ -14,6 +14,7 @@
 #define GEZI_SHA3_256_BYTES 32
 #define GEZI_SHA3_384_BYTES 48
 #define GEZI_SHA3_512_BYTES 64
+#define GEZI_SM3_BYTES 32
 
 /* A read-only descriptor. Only the library makes these. */
 typedef struct {
@@ -37,6 +38,9 @@ GEZI_API const gezi_hash gezi_sha3_384;
 GEZI_API const gezi_hash gezi_sha3_512;
 GEZI_API const gezi_hash gezi_shake128;
 GEZI_API const gezi_hash gezi_shake256;
+
+/* GB/T 32905. */
+GEZI_API const gezi_hash gezi_sm3;
 
 /* The hash of that name, in any case, or NULL. "SHA256" and "SHA2-256" mean "SHA-256", and so on.
  */

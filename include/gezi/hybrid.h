@@ -1,4 +1,4 @@
-/* KEMs that stay secure while either ML-KEM-768 or X25519 does, for the calls of kem.h. */
+/* KEMs that stay secure while either ML-KEM-768 or a curve does, for the calls of kem.h. */
 #ifndef GEZI_HYBRID_H
 #define GEZI_HYBRID_H
 
@@ -30,5 +30,17 @@ GEZI_API const gezi_kem gezi_x25519_ml_kem_768;
 #define GEZI_X25519_ML_KEM_768_COINS_BYTES 64
 #define GEZI_X25519_ML_KEM_768_PUBLIC_SIZE 6528
 #define GEZI_X25519_ML_KEM_768_PRIVATE_SIZE 8064
+
+/* The same for SM2, whose half comes first. Its secret is that of gezi_sm2_ecdh. */
+GEZI_API const gezi_kem gezi_sm2_ml_kem_768;
+
+#define GEZI_SM2_ML_KEM_768_PK_BYTES 1249
+#define GEZI_SM2_ML_KEM_768_SK_BYTES 2432
+#define GEZI_SM2_ML_KEM_768_CT_BYTES 1153
+#define GEZI_SM2_ML_KEM_768_SS_BYTES 64
+#define GEZI_SM2_ML_KEM_768_SEED_BYTES 96
+#define GEZI_SM2_ML_KEM_768_COINS_BYTES 64
+#define GEZI_SM2_ML_KEM_768_PUBLIC_SIZE 6528
+#define GEZI_SM2_ML_KEM_768_PRIVATE_SIZE 8064
 
 #endif

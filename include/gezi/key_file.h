@@ -24,7 +24,7 @@ typedef struct {
 
 /*
  * Reads the key of the wanted kind from a file's contents, and checks it. The key is stored in
- * buffer, which must be at least as long as the file; wipe it after use.
+ * buffer, which must be at least as long as the file and 65 bytes; wipe it after use.
  *
  * Text and other PEM blocks around the key are skipped. A certificate serves as a public key, the
  * first if there are several; nothing about it is validated. GEZI_KEY_ANY prefers a private key.

@@ -8,9 +8,9 @@ True
 >>> signer.public_key().verify(signer.sign(b"hi"), b"hi")
 """
 
-from . import _native, batch
+from . import _native, batch, sm2
 from ._algorithms import Algorithm, algorithms, backend
-from ._errors import Error, InvalidKey, InvalidSignature, UnsupportedAlgorithm
+from ._errors import Error, InvalidCiphertext, InvalidKey, InvalidSignature, UnsupportedAlgorithm
 from ._hashes import Hash, digest
 from ._keys import PrivateKey, PublicKey, generate, load_private_key, load_public_key
 
@@ -20,6 +20,7 @@ __all__ = [
     "Algorithm",
     "Error",
     "Hash",
+    "InvalidCiphertext",
     "InvalidKey",
     "InvalidSignature",
     "PrivateKey",
@@ -32,4 +33,5 @@ __all__ = [
     "generate",
     "load_private_key",
     "load_public_key",
+    "sm2",
 ]

@@ -6,6 +6,10 @@ class InvalidKey(Error, ValueError):
     """A key or a key file is damaged, or is not of the kind that is needed."""
 
 
+class InvalidCiphertext(Error, ValueError):
+    """An SM2 ciphertext was altered, or is for another key."""
+
+
 class InvalidSignature(Error):
     """The signature is not valid for this message, context and key."""
 
@@ -20,6 +24,8 @@ _CLASSES: dict[int, type[Exception]] = {
     2: ValueError,
     3: ValueError,
     4: OSError,
+    7: InvalidSignature,
+    8: InvalidCiphertext,
     40: UnsupportedAlgorithm,
     44: UnsupportedAlgorithm,
 }

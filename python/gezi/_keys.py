@@ -5,7 +5,7 @@ from . import _native
 from ._algorithms import WITH_KEYS, ExchangeInfo, find
 from ._buffers import Buffer, require_length
 from ._errors import InvalidKey, InvalidSignature, UnsupportedAlgorithm
-from ._messages import Message, checked_context, is_buffer, mu_of, mu_of_digest, whole
+from ._messages import Message, checked_context, is_buffer, is_empty_id, mu_of, mu_of_digest, whole
 
 Format = Literal["pem", "der"]
 Part = TypeVar("Part")
@@ -59,6 +59,8 @@ class PublicKey(_Key):
 
     def __init__(self, algorithm: str, raw: Buffer) -> None:
         super().__init__(algorithm, raw)
+        if self.algorithm == "SM2" and len(self._raw) in (33, 64):
+            raw = self._raw = _native.sm2_import_public(raw)
         require_length(
             raw, f"the public key of {self.algorithm}", self._info.pk_len, error=InvalidKey
         )
@@ -85,12 +87,14 @@ class PublicKey(_Key):
         """Raises InvalidSignature unless it is valid. The other arguments are as for sign."""
         info = self._as(self._info, _native.SigInfo)
         prepared = self._as(self._prepared, _native.Verifier)
-        context = checked_context(info, context)
+        ctx = checked_context(info, context)
+        if self.algorithm == "SM2":
+            signature = _native.sm2_convert_signature(signature, False)
         if not info.mu_len:
             prepared = _native.Verifier(_native.ED25519PH, self._raw) if prehash else prepared
-            _require(prepared.verify(signature, whole(prehash, data), context))
-        elif prehash is None and is_buffer(data):
-            _require(prepared.verify(signature, data, context))
+            _require(prepared.verify(signature, whole(prehash, data), ctx))
+        elif prehash is None and is_buffer(data) and not is_empty_id(info, context):
+            _require(prepared.verify(signature, data, ctx))
         else:
             self.verify_mu(signature, self.mu(data, context, prehash=prehash))
 
@@ -98,8 +102,7 @@ class PublicKey(_Key):
         self, data: Message, context: Buffer | None = None, *, prehash: str | None = None
     ) -> bytes:
         """The digest for sign_mu and verify_mu, which binds this key, the context and the data."""
-        info = self._with_mu()
-        return mu_of(info, self._raw, checked_context(info, context), prehash, data)
+        return mu_of(self._with_mu(), self._raw, context, prehash, data)
 
     def mu_from_digest(
         self, digest: Buffer, context: Buffer | None = None, *, prehash: str
@@ -172,12 +175,12 @@ class PrivateKey(_Key):
         """Signs bytes, or the rest of a binary file. prehash gives HashML-DSA or Ed25519ph."""
         prepared = self._as(self._prepared, _native.Signer)
         info = self._as(self._info, _native.SigInfo)
-        context = checked_context(info, context)
+        ctx = checked_context(info, context)
         if not info.mu_len:
             prepared = _native.Signer(_native.ED25519PH, self._raw) if prehash else prepared
-            return prepared.sign(whole(prehash, data), bytes(context), b"")
-        if prehash is None and is_buffer(data):
-            return prepared.sign(data, context, self._coins(deterministic))
+            return prepared.sign(whole(prehash, data), bytes(ctx), b"")
+        if prehash is None and is_buffer(data) and not is_empty_id(info, context):
+            return prepared.sign(data, ctx, self._coins(deterministic))
         mu = self._public_key.mu(data, context, prehash=prehash)
         return self.sign_mu(mu, deterministic=deterministic)
 
@@ -187,9 +190,13 @@ class PrivateKey(_Key):
         return self._as(self._prepared, _native.Signer).sign_mu(mu, self._coins(deterministic))
 
     def exchange(self, peer: PublicKey) -> bytes:
-        """The X25519 secret. Hash it, with both public keys, before using it as a key."""
+        """The X25519 or SM2 secret. Hash it, with both public keys, before using it as a key."""
         if not isinstance(peer, PublicKey):
             raise TypeError(f"the peer's key is a PublicKey, not {type(peer).__name__}")
+        if "SM2" in (self.algorithm, peer.algorithm):
+            if self.algorithm != peer.algorithm:
+                raise UnsupportedAlgorithm(f"the peer's key is for {peer.algorithm}, not the same")
+            return _native.sm2_ecdh(self._raw, peer._raw)
         for key in (self, peer):
             key._as(key._info, ExchangeInfo)
         return _native.x25519(self._raw, peer._raw)
@@ -218,7 +225,10 @@ class PrivateKey(_Key):
 
 def generate(algorithm: str) -> PrivateKey:
     """A new private key."""
-    return PrivateKey(algorithm, _native.random(find(WITH_KEYS, algorithm).seed_len))
+    info = find(WITH_KEYS, algorithm)
+    seed = _native.random(info.seed_len)
+    # Not every 32 bytes are an SM2 key.
+    return PrivateKey(algorithm, info.expand(seed) if info.name == "SM2" else seed)
 
 
 def load_private_key(data: Buffer | str) -> PrivateKey:

@@ -47,6 +47,11 @@ def checked_context(info: _native.SigInfo, context: Buffer | None) -> Buffer:
     return context
 
 
+def is_empty_id(info: _native.SigInfo, context: Buffer | None) -> bool:
+    """To SM2, None means the customary ID, and C's signing calls take no other empty one."""
+    return info.name == "SM2" and context is not None and not memoryview(context).nbytes
+
+
 def whole(prehash: str | None, message: Message) -> bytes:
     """What Ed25519 signs. It reads that twice, so it gets a copy that no thread can change."""
     if prehash is None:
@@ -71,8 +76,11 @@ def mu_of_digest(
 
 
 def mu_of(
-    info: _native.SigInfo, pk: bytes, context: Buffer, prehash: str | None, message: Message
+    info: _native.SigInfo, pk: bytes, context: Buffer | None, prehash: str | None, message: Message
 ) -> bytes:
+    if prehash is None and is_empty_id(info, context):
+        return _hashed(_native.sm2_empty_id_stream(pk), message, info.mu_len)
+    context = checked_context(info, context)
     if prehash is None:
         return _hashed(info.mu_stream(pk, context), message, info.mu_len)
     hash_info = find(HASHES, prehash)

@@ -169,6 +169,7 @@ nb::class_<Info> bind_descriptor(nb::module_ &module, const char *name)
         .def("expand", expand);
 }
 
+void bind_sm2(nb::module_ &module);
 void bind_x25519(nb::module_ &module);
 void bind_signatures(nb::module_ &module);
 void bind_hashes(nb::module_ &module);

@@ -28,7 +28,7 @@ gezi_key_kind kind_of(bool is_private)
 nb::tuple decode_key(nb::handle data, bool is_private)
 {
     const Input file(data);
-    Secret buffer(file.size() <= GEZI_KEY_FILE_LIMIT ? file.size() : 0);
+    Secret buffer(file.size() <= GEZI_KEY_FILE_LIMIT ? file.size() + GEZI_SM2_PK_BYTES : 0);
     gezi_key key;
 
     check(gezi_key_decode(&key, buffer.data(), buffer.size(), file.data(), file.size(),
@@ -77,5 +77,6 @@ NB_MODULE(_native, module)
     bind_hashes(module);
     bind_kems(module);
     bind_x25519(module);
+    bind_sm2(module);
     bind_signatures(module);
 }

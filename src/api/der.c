@@ -22,7 +22,7 @@ bool gezi_der_take_header(gezi_span *in, uint8_t tag, size_t *len)
     const size_t first = gezi_declassified(in->bytes[1]);
     const size_t extra = first < 0x80 ? 0 : first - 0x80;
 
-    if (first == 0x80 || extra > 3 || in->len < 2 + extra) {
+    if (first == 0x80 || extra > 4 || in->len < 2 + extra) {
         return false;
     }
     *len = extra == 0 ? first : 0;

@@ -107,6 +107,9 @@ static GEZI_NOINLINE gezi_status check_parts(const gezi_key_algorithm *algorithm
             return GEZI_OK;
         }
         status = gezi_x25519_public(pk, parts->seed.bytes);
+    } else if (parts->seed.bytes != NULL && kem == NULL && algorithm->seed_len == sizeof sk) {
+        /* Such a key is stored as it is, even if other coins made it. */
+        status = gezi_sig_public_key(algorithm->sig, pk, sizeof pk, parts->seed.bytes, sizeof sk);
     } else if (parts->seed.bytes != NULL) {
         status = kem != NULL ? gezi_kem_keygen_derand(kem, pk, sizeof pk, sk, sizeof sk,
                                                       parts->seed.bytes, parts->seed.len)

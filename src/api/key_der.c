@@ -4,6 +4,11 @@
 #include "api/pem.h"
 #include "base/ct.h"
 
+#include <gezi/sm2.h>
+
+/* The encoded identifier of the curve, 1.2.156.10197.1.301. */
+#define SM2_CURVE GEZI_TEXT("\x06\x08\x2A\x81\x1C\xCF\x55\x01\x82\x2D")
+
 gezi_status gezi_der_classify(gezi_der_document *document, gezi_span der)
 {
     gezi_span first, field;
@@ -18,7 +23,9 @@ gezi_status gezi_der_classify(gezi_der_document *document, gezi_span der)
     }
     if (gezi_der_take(&der, GEZI_DER_INTEGER, &first)) {
         *document = gezi_der_take(&der, GEZI_DER_SEQUENCE, &field) ? GEZI_DER_PRIVATE_KEY
-                                                                   : GEZI_DER_OTHER_PRIVATE_KEY;
+                    : gezi_der_take(&der, GEZI_DER_OCTET_STRING, &field)
+                        ? GEZI_DER_EC_PRIVATE_KEY
+                        : GEZI_DER_OTHER_PRIVATE_KEY;
     } else if (!gezi_der_take(&der, GEZI_DER_SEQUENCE, &first)) {
         return GEZI_ERR_FILE_MALFORMED;
     } else if (gezi_der_take(&der, GEZI_DER_BIT_STRING, &field)) {
@@ -46,6 +53,9 @@ static gezi_status take_algorithm(gezi_key_algorithm *algorithm, gezi_span *in)
     }
     for (size_t i = 0; gezi_key_algorithm_at(algorithm, i); i++) {
         if (oid.len != 0 && gezi_span_equal(oid, oid_of(algorithm))) {
+            if (algorithm->file.private_key == GEZI_PRIVATE_SEC1) {
+                return gezi_span_equal(identifier, SM2_CURVE) ? GEZI_OK : GEZI_ERR_FILE_ALGORITHM;
+            }
             return identifier.len == 0 ? GEZI_OK : GEZI_ERR_FILE_MALFORMED;
         }
     }
@@ -82,6 +92,46 @@ static bool read_private_choice(gezi_key_parts *parts, gezi_span in)
            in.len == 0;
 }
 
+/* ECPrivateKey (RFC 5915). curve is left alone if the key names none. */
+static bool read_sec1(gezi_key_parts *parts, gezi_span *curve, gezi_span in)
+{
+    gezi_span fields, version, wrapped;
+
+    if (!gezi_der_take(&in, GEZI_DER_SEQUENCE, &fields) || in.len != 0 ||
+        !gezi_der_take(&fields, GEZI_DER_INTEGER, &version) ||
+        !gezi_span_equal(version, GEZI_TEXT("\1")) ||
+        !gezi_der_take(&fields, GEZI_DER_OCTET_STRING, &parts->seed)) {
+        return false;
+    }
+    gezi_der_take(&fields, GEZI_DER_CONSTRUCTED, curve);
+    return (!gezi_der_take(&fields, GEZI_DER_CONSTRUCTED + 1, &wrapped) ||
+            (take_bits(&wrapped, GEZI_DER_BIT_STRING, &parts->pk) && wrapped.len == 0)) &&
+           fields.len == 0;
+}
+
+/* Some libraries drop d's leading zeros or add one, and compress the point. room has 97 bytes. */
+static gezi_status normalise_sm2(gezi_key_parts *parts, uint8_t *room)
+{
+    gezi_span d = parts->seed;
+
+    if (d.len == 33 && gezi_declassified(d.bytes[0]) == 0) {
+        d = (gezi_span){d.bytes + 1, 32};
+    }
+    if (d.len != 0 && d.len <= 32) {
+        memset(room, 0, 32);
+        memcpy(room + 32 - d.len, d.bytes, d.len);
+        parts->seed = (gezi_span){room, 32};
+    }
+    if (parts->pk.bytes == NULL) {
+        return GEZI_OK;
+    }
+    gezi_declassify(parts->pk.bytes, parts->pk.len); /* it is the public key */
+    const gezi_status status = gezi_sm2_import_public(room + 32, parts->pk.bytes, parts->pk.len);
+
+    parts->pk = (gezi_span){room + 32, GEZI_SM2_PK_BYTES};
+    return status == GEZI_ERR_LENGTH ? GEZI_ERR_FILE_KEY_LENGTH : status;
+}
+
 /* What follows the algorithm in PKCS#8. Attributes are skipped; version 2 may add the public key.
  */
 static bool read_private_fields(gezi_key_parts *parts, gezi_span in, gezi_span version,
@@ -97,6 +147,11 @@ static bool read_private_fields(gezi_key_parts *parts, gezi_span in, gezi_span v
     gezi_der_take(&in, GEZI_DER_CONSTRUCTED, &attributes);
     if (is_version_2) {
         take_bits(&in, GEZI_DER_IMPLICIT + 1, &parts->pk);
+    }
+    if (form->private_key == GEZI_PRIVATE_SEC1) {
+        gezi_span curve = SM2_CURVE;
+
+        return in.len == 0 && read_sec1(parts, &curve, choice) && gezi_span_equal(curve, SM2_CURVE);
     }
     if (form->private_key == GEZI_PRIVATE_BARE) {
         parts->seed = choice;
@@ -126,33 +181,64 @@ static bool enter_certificate(gezi_span *fields)
     return found;
 }
 
-gezi_status gezi_der_read_key(gezi_key *key, gezi_der_document document, gezi_span der)
+static gezi_status read_parts(gezi_key_algorithm *algorithm, gezi_key_parts *parts,
+                              gezi_der_document document, gezi_span der)
 {
     const bool is_private = document == GEZI_DER_PRIVATE_KEY;
-    gezi_key_algorithm algorithm;
-    gezi_key_parts parts = {0};
-    gezi_span fields, version = {0};
+    gezi_span curve = {0}, fields, version = {0};
 
+    if (document == GEZI_DER_EC_PRIVATE_KEY) {
+        if (!read_sec1(parts, &curve, der)) {
+            return GEZI_ERR_FILE_MALFORMED;
+        }
+        return gezi_span_equal(curve, SM2_CURVE) && gezi_key_algorithm_find(algorithm, "SM2")
+                   ? GEZI_OK
+                   : GEZI_ERR_FILE_ALGORITHM;
+    }
     if (!gezi_der_take(&der, GEZI_DER_SEQUENCE, &fields) ||
         (is_private && !gezi_der_take(&fields, GEZI_DER_INTEGER, &version)) ||
         (document == GEZI_DER_CERTIFICATE && !enter_certificate(&fields))) {
         return GEZI_ERR_FILE_MALFORMED;
     }
-    const gezi_status status = take_algorithm(&algorithm, &fields);
+    const gezi_status status = take_algorithm(algorithm, &fields);
 
     if (status != GEZI_OK) {
         return status;
     }
-    if (is_private ? !read_private_fields(&parts, fields, version, &algorithm.file)
-                   : !take_bits(&fields, GEZI_DER_BIT_STRING, &parts.pk) || fields.len != 0) {
+    if (is_private ? !read_private_fields(parts, fields, version, &algorithm->file)
+                   : !take_bits(&fields, GEZI_DER_BIT_STRING, &parts->pk) || fields.len != 0) {
         return GEZI_ERR_FILE_MALFORMED;
+    }
+    return GEZI_OK;
+}
+
+gezi_status gezi_der_read_key(gezi_key *key, gezi_der_document document, uint8_t *buffer,
+                              size_t buffer_len, size_t der_len)
+{
+    const bool is_private = document < GEZI_DER_PUBLIC_KEY;
+    uint8_t room[GEZI_SM2_SK_BYTES + GEZI_SM2_PK_BYTES];
+    gezi_key_algorithm algorithm;
+    gezi_key_parts parts = {0};
+    gezi_status status = read_parts(&algorithm, &parts, document, (gezi_span){buffer, der_len});
+
+    if (status == GEZI_OK && algorithm.file.private_key == GEZI_PRIVATE_SEC1) {
+        status = normalise_sm2(&parts, room);
+    }
+    if (status == GEZI_OK) {
+        status = gezi_key_parts_check(&algorithm, &parts);
     }
     const gezi_span secret = parts.seed.bytes != NULL ? parts.seed : parts.sk;
     const gezi_span raw = is_private ? secret : parts.pk;
 
-    *key = (gezi_key){algorithm.name, is_private ? GEZI_KEY_PRIVATE : GEZI_KEY_PUBLIC, raw.bytes,
+    if (status != GEZI_OK || raw.len > buffer_len) {
+        return status != GEZI_OK ? status : GEZI_ERR_LENGTH;
+    }
+    for (size_t i = 0; i < raw.len; i++) {
+        buffer[i] = raw.bytes[i]; /* forward, since the key may lie later in the same buffer */
+    }
+    *key = (gezi_key){algorithm.name, is_private ? GEZI_KEY_PRIVATE : GEZI_KEY_PUBLIC, buffer,
                       raw.len};
-    return gezi_key_parts_check(&algorithm, &parts);
+    return GEZI_OK;
 }
 
 static uint8_t *put(uint8_t *out, uint8_t tag, gezi_span contents)
@@ -162,15 +248,31 @@ static uint8_t *put(uint8_t *out, uint8_t tag, gezi_span contents)
     return out + contents.len;
 }
 
+/* As OpenSSL writes it, with the public key. */
+static gezi_span make_sec1(uint8_t out[109], const uint8_t *d)
+{
+    memcpy(out, (const uint8_t[]){0x30, 107, GEZI_DER_INTEGER, 1, 1, GEZI_DER_OCTET_STRING, 32}, 7);
+    memcpy(out + 7, d, 32);
+    memcpy(out + 39, (const uint8_t[]){GEZI_DER_CONSTRUCTED + 1, 68, GEZI_DER_BIT_STRING, 66, 0},
+           5);
+    return (gezi_span){out,
+                       gezi_sig_public_key(&gezi_sm2, out + 44, 65, d, 32) == GEZI_OK ? 109 : 0};
+}
+
 size_t gezi_der_write_key(uint8_t *out, const gezi_key *key)
 {
     const bool is_private = key->kind == GEZI_KEY_PRIVATE;
     gezi_key_algorithm algorithm;
 
     gezi_key_algorithm_find(&algorithm, key->algorithm);
-    const size_t identifier_len = gezi_der_size(algorithm.file.oid_len);
-    const bool is_bare = is_private && algorithm.file.private_key == GEZI_PRIVATE_BARE;
-    const size_t key_len = is_bare      ? key->raw_len
+    const bool is_sm2 = algorithm.file.private_key == GEZI_PRIVATE_SEC1;
+    const gezi_span curve = is_sm2 ? SM2_CURVE : GEZI_TEXT("");
+    const size_t identifier_len = gezi_der_size(algorithm.file.oid_len) + curve.len;
+    const bool is_bare = is_private && (is_sm2 || algorithm.file.private_key == GEZI_PRIVATE_BARE);
+    uint8_t sec1[109];
+    const gezi_span bare =
+        is_private && is_sm2 ? make_sec1(sec1, key->raw) : (gezi_span){key->raw, key->raw_len};
+    const size_t key_len = is_bare      ? bare.len
                            : is_private ? gezi_der_size(key->raw_len)
                                         : 1 + key->raw_len;
     const size_t len = (is_private ? gezi_der_size(1) : 0) + gezi_der_size(identifier_len) +
@@ -183,8 +285,10 @@ size_t gezi_der_write_key(uint8_t *out, const gezi_key *key)
         }
         out = gezi_der_put_header(out, GEZI_DER_SEQUENCE, identifier_len);
         out = put(out, GEZI_DER_OID, oid_of(&algorithm));
+        memcpy(out, curve.bytes, curve.len);
+        out += curve.len;
         if (is_bare) {
-            put(out, GEZI_DER_OCTET_STRING, (gezi_span){key->raw, key->raw_len});
+            put(out, GEZI_DER_OCTET_STRING, bare);
         } else if (is_private) {
             put(gezi_der_put_header(out, GEZI_DER_OCTET_STRING, key_len),
                 algorithm.file.private_key == GEZI_PRIVATE_CHOICE &&

@@ -23,6 +23,10 @@ static gezi_der_document document_of_label(gezi_span label)
     if (gezi_span_equal(label, GEZI_TEXT("ENCRYPTED PRIVATE KEY"))) {
         return GEZI_DER_ENCRYPTED_KEY;
     }
+    if (gezi_span_equal(label, GEZI_TEXT("EC PRIVATE KEY")) ||
+        gezi_span_equal(label, GEZI_TEXT("SM2 PRIVATE KEY"))) {
+        return GEZI_DER_EC_PRIVATE_KEY;
+    }
     if (ends_with(label, PRIVATE_LABEL)) {
         return GEZI_DER_OTHER_PRIVATE_KEY;
     }
@@ -108,8 +112,8 @@ static bool looks_like_text(gezi_span file)
     return gezi_declassified(printable) != 0;
 }
 
-static GEZI_NOINLINE gezi_status decode(gezi_key *key, uint8_t *buffer, gezi_span file,
-                                        gezi_key_kind wanted)
+static GEZI_NOINLINE gezi_status decode(gezi_key *key, uint8_t *buffer, size_t buffer_len,
+                                        gezi_span file, gezi_key_kind wanted)
 {
     gezi_der_document document, claimed;
     gezi_span der = {buffer, file.len};
@@ -133,7 +137,8 @@ static GEZI_NOINLINE gezi_status decode(gezi_key *key, uint8_t *buffer, gezi_spa
             status = GEZI_ERR_FILE_MISLABELLED;
         }
     }
-    return status == GEZI_OK ? gezi_der_read_key(key, document, der) : status;
+    return status == GEZI_OK ? gezi_der_read_key(key, document, buffer, buffer_len, der.len)
+                             : status;
 }
 
 gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len, const uint8_t *file,
@@ -151,7 +156,8 @@ gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len, c
     } else if (buffer_len < file_len) {
         status = GEZI_ERR_LENGTH;
     } else {
-        GEZI_RUN_AND_WIPE(NULL, status = decode(key, buffer, (gezi_span){file, file_len}, wanted));
+        GEZI_RUN_AND_WIPE(
+            NULL, status = decode(key, buffer, buffer_len, (gezi_span){file, file_len}, wanted));
     }
     if (status != GEZI_OK) {
         gezi_clear_output(key, sizeof *key);

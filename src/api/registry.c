@@ -46,8 +46,8 @@ static const char *canonical_name(const char *name)
     }
 
 REGISTER(kem, &gezi_ml_kem_512, &gezi_ml_kem_768, &gezi_ml_kem_1024, &gezi_x_wing,
-         &gezi_x25519_ml_kem_768)
-REGISTER(sig, &gezi_ml_dsa_44, &gezi_ml_dsa_65, &gezi_ml_dsa_87, &gezi_ed25519)
+         &gezi_x25519_ml_kem_768, &gezi_sm2_ml_kem_768)
+REGISTER(sig, &gezi_ml_dsa_44, &gezi_ml_dsa_65, &gezi_ml_dsa_87, &gezi_ed25519, &gezi_sm2)
 REGISTER(hash, &gezi_sha224, &gezi_sha256, &gezi_sha384, &gezi_sha512, &gezi_sha512_224,
          &gezi_sha512_256, &gezi_sha3_224, &gezi_sha3_256, &gezi_sha3_384, &gezi_sha3_512,
-         &gezi_shake128, &gezi_shake256)
+         &gezi_shake128, &gezi_shake256, &gezi_sm3)

@@ -21,9 +21,11 @@ const char *gezi_status_message(gezi_status status)
     case GEZI_ERR_PUBLIC_KEY:
         return "the public key is damaged: it is not a valid encoding, or has small order";
     case GEZI_ERR_PRIVATE_KEY:
-        return "the private key is damaged: its parts disagree";
+        return "the private key is damaged: it is out of range, or its parts disagree";
     case GEZI_ERR_SIGNATURE:
         return "the signature does not match the message, the context and the key";
+    case GEZI_ERR_CIPHERTEXT:
+        return "the ciphertext is damaged, in another form, or for another key";
     case GEZI_ERR_FILE_TOO_LARGE:
         return "the file is over 1 MiB, too large for a key file; copy the key to a file of its "
                "own";

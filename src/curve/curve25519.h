@@ -4,15 +4,8 @@
  */
 #pragma once
 
-#include "base/backend.h"
-#include "base/wipe.h"
 #include "curve/curve25519_constants.h"
-#include "curve/u256.h"
-
-enum { GEZI_CURVE_GROUP = GEZI_SMALL ? 1 : 8 };
-
-/* What the kernels that take secrets may use beyond the stack of other kernels. */
-enum { GEZI_CURVE_STACK = GEZI_X86_BACKENDS ? 12288 : 3072 };
+#include "curve/group.h"
 
 typedef uint8_t gezi_bytes32[32];
 
@@ -80,14 +73,3 @@ typedef void gezi_curve25519_powers(gezi_u256 *values, size_t count);
 typedef void gezi_curve25519_decode_with(gezi_curve25519_point *out, const gezi_u256 *encoded,
                                          size_t count, gezi_curve25519_powers *take_powers);
 gezi_curve25519_decode_with gezi_curve25519_portable_decode_with_vartime;
-
-/* Call this before a kernel that takes secrets. */
-GEZI_INLINE void gezi_curve_stack_note(gezi_stack_mark *mark)
-{
-    gezi_stack_mark here = GEZI_STACK_UNMARKED;
-
-    gezi_stack_note(&here);
-    if (here.lowest - GEZI_CURVE_STACK < mark->lowest) {
-        mark->lowest = here.lowest - GEZI_CURVE_STACK;
-    }
-}

@@ -1,4 +1,4 @@
-/* The ways in which scalars below 2^255 are cut into digits. */
+/* The ways in which scalars are cut into digits. */
 #pragma once
 
 #include "curve/u256.h"
@@ -8,7 +8,24 @@ GEZI_INLINE gezi_limb scalar_bit(const gezi_u256 *scalar, size_t i)
     return scalar->limb[i / GEZI_LIMB_BITS] >> i % GEZI_LIMB_BITS & 1;
 }
 
-/* 64 digits in [-8, 8], to the base 16. */
+/* 256 / width + 1 digits of magnitude at most 2^(width - 1), each stride bytes after the last. */
+GEZI_INLINE void signed_windows(int8_t *digits, size_t stride, const gezi_u256 *scalar,
+                                size_t width)
+{
+    uint8_t bytes[32 + 4] = {0};
+    int carry = 0;
+
+    gezi_u256_store(bytes, *scalar);
+    for (size_t bit = 0; bit <= 256; bit += width, digits += stride) {
+        const int value =
+            carry + (int)(gezi_load32(&bytes[bit / 8]) >> bit % 8 & ((1U << width) - 1));
+
+        carry = (value + (1 << (width - 1)) - 1) >> width;
+        *digits = (int8_t)(value - (carry << width));
+    }
+}
+
+/* 64 digits in [-8, 8], to the base 16, of a scalar below 2^255. */
 static inline void signed_nibbles(int8_t digits[64], const gezi_u256 *scalar)
 {
     int carry = 0;

@@ -125,6 +125,40 @@ GEZI_INLINE gezi_u256 gezi_u256_reduce_once(gezi_u256 a, gezi_u256 b)
     return gezi_u256_select(less, a, gezi_limb_mask(borrow));
 }
 
+/* For a and b below the modulus. */
+GEZI_INLINE gezi_u256 gezi_add_modulo(gezi_u256 a, gezi_u256 b, gezi_u256 modulus)
+{
+    const gezi_limb carry = gezi_u256_add(&a, b);
+    gezi_u256 less = a;
+    const gezi_limb borrow = gezi_u256_sub(&less, modulus);
+
+    return gezi_u256_select(less, a, gezi_limb_mask(borrow & ~carry));
+}
+
+GEZI_INLINE gezi_u256 gezi_sub_modulo(gezi_u256 a, gezi_u256 b, gezi_u256 modulus)
+{
+    const gezi_limb borrow = gezi_u256_sub(&a, b);
+
+    gezi_u256_add(&a, gezi_u256_select((gezi_u256){{0}}, modulus, gezi_limb_mask(borrow)));
+    return a;
+}
+
+static inline gezi_u256 gezi_u256_load_big(const uint8_t bytes[32])
+{
+    uint8_t reversed[32];
+
+    for (size_t i = 0; i < 32; i += 8) {
+        gezi_store64(reversed + i, __builtin_bswap64(gezi_load64(bytes + 24 - i)));
+    }
+    return gezi_u256_load(reversed);
+}
+
+static inline void gezi_u256_store_big(uint8_t bytes[32], gezi_u256 a)
+{
+    gezi_u256_store(bytes, a);
+    gezi_u256_store(bytes, gezi_u256_load_big(bytes));
+}
+
 /* ---- Modulo an odd number. R is 2^256 ---- */
 
 typedef struct {

@@ -3,8 +3,8 @@
 /* Processors have the SHA extensions or not, whatever their vectors. */
 static void compress(uint32_t state[8], const uint8_t *blocks, size_t count)
 {
-    (gezi_cpu_get().sha ? gezi_sha256_x86_compress : gezi_sha256_portable_compress)(state, blocks,
-                                                                                    count);
+    (gezi_cpu_get().sha != 0 ? gezi_sha256_x86_compress
+                             : gezi_sha256_portable_compress)(state, blocks, count);
 }
 
 const gezi_sha256_kernels gezi_sha256_backends[GEZI_BACKENDS] = {

@@ -6,9 +6,14 @@
 typedef struct {
     const uint8_t *oid; /* the contents of its DER encoding; NULL if the scheme has no files */
     size_t oid_len;
-    /* What PKCS#8's privateKey holds: seed, expanded key or both; an OCTET STRING; or the seed
-     * alone. */
-    enum { GEZI_PRIVATE_CHOICE, GEZI_PRIVATE_OCTETS, GEZI_PRIVATE_BARE } private_key;
+    /* What PKCS#8's privateKey holds: seed, expanded key or both; an OCTET STRING; the seed alone;
+     * or the ECPrivateKey of SM2. */
+    enum {
+        GEZI_PRIVATE_CHOICE,
+        GEZI_PRIVATE_OCTETS,
+        GEZI_PRIVATE_BARE,
+        GEZI_PRIVATE_SEC1
+    } private_key;
 } gezi_key_form;
 
 #define GEZI_KEY_FILE_FORM(private_key, ...)                                                       \

@@ -7,6 +7,7 @@
 
 #include <gezi/sig.h>
 
+/* Schemes rely on this order. */
 typedef enum {
     /*                           public_out  secret_out  key       signature  message  coins */
     GEZI_SIG_KEYGEN,          /* pk          sk          -         -          -        seed  */

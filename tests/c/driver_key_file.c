@@ -5,7 +5,7 @@
 /* From a file and the wanted kind, to the algorithm, the kind and the raw key. */
 void key_decode(const field *in, size_t count)
 {
-    const field buffer = output_field(in[0].len);
+    const field buffer = output_field(in[0].len > 65 ? in[0].len : 65);
     gezi_key key;
 
     CHECK(count == 2);

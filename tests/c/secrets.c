@@ -1,5 +1,7 @@
 #include "secrets.h"
 
+#include <string.h>
+
 enum { ROOM = 8192, BATCH = 9 };
 
 static const gezi_kem *kem;
@@ -85,7 +87,7 @@ static void through_key_file(gezi_key key, gezi_key_format format)
 {
     size_t len;
 
-    if (kem == &gezi_x25519_ml_kem_768) {
+    if (kem == &gezi_x25519_ml_kem_768 || kem == &gezi_sm2_ml_kem_768) {
         return; /* it has no files */
     }
     MUST(gezi_key_encode(file, sizeof file, &len, &key, format));
@@ -184,15 +186,19 @@ bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
     kem = gezi_kem_at(index);
     hash = kem == NULL ? gezi_hash_at(index - kems) : NULL;
     if (kem != NULL) {
-        const bool is_hybrid = kem->coins_len == 64;
+        const bool is_sm2 = kem == &gezi_sm2_ml_kem_768, is_x25519 = kem == &gezi_x25519_ml_kem_768;
         const size_t s_len = kem == &gezi_x_wing ? 32
-                             : is_hybrid         ? 1152
+                             : is_sm2            ? 32 + 1152
+                             : is_x25519         ? 1152
                                                  : kem->sk_len - kem->pk_len - 64;
-        const size_t z_len = kem == &gezi_x_wing ? 0 : is_hybrid ? 64 : 32;
+        const size_t z_len = kem == &gezi_x_wing ? 0 : is_x25519 ? 64 : 32;
 
         fill_secret((secret){seed, sizeof seed}, 0);
         fill_secret((secret){ct, kem->ct_len}, 1);
         MUST(gezi_kem_keygen_derand(kem, pk, kem->pk_len, sk, kem->sk_len, seed, kem->seed_len));
+        if (is_sm2) {
+            memcpy(ct, pk, GEZI_SM2_PK_BYTES); /* a point on the curve */
+        }
         /* Decapsulation takes any s and z beside the same public half. */
         *scene = (secret_scene){kem->name,
                                 kem_calls,

@@ -1,9 +1,10 @@
 #include "secrets.h"
 
-enum { ROOM = 8192 };
+enum { ROOM = 8192, SM2_ONLY = 4 };
 
 static const gezi_sig *sig;
 static uint8_t seed[32], coins[32], message[200], pk[ROOM], sk[ROOM], signature[ROOM];
+static uint8_t ciphertext[GEZI_SM2_CT_BYTES(sizeof message)];
 static uint8_t first[2 * ROOM], second[2 * ROOM];
 static _Alignas(16) uint8_t private_key[1 << 17];
 
@@ -25,6 +26,10 @@ static void sign(void)
 
 static void sign_by_seed(void)
 {
+    if (sig == &gezi_sm2) {
+        sign(); /* its key is no seed */
+        return;
+    }
     sign_with(seed, sizeof seed);
 }
 
@@ -48,7 +53,7 @@ static void sign_prepared(void)
 static void sign_batch(void)
 {
     static gezi_sig_sign_item items[8];
-    const size_t count = sig == &gezi_ed25519 ? GEZI_COUNT(items) : 1;
+    const size_t count = sig->sk_len == 32 ? GEZI_COUNT(items) : 1;
 
     prepare_private();
     for (size_t i = 0; i < count; i++) {
@@ -83,23 +88,39 @@ static void verify_batch(void)
     MUST(gezi_sig_verify_batch(sig, (gezi_sig_verify_item[]){item, item}, 2));
 }
 
+static void sm2_encrypt(void)
+{
+    MUST(gezi_sm2_encrypt(first, GEZI_SM2_CT_BYTES(sizeof seed), seed, sizeof seed, pk));
+}
+
+static void sm2_decrypt(void)
+{
+    MUST(gezi_sm2_decrypt(first, sizeof message, ciphertext, sizeof ciphertext, sk));
+}
+
+static void sm2_ecdh(void)
+{
+    MUST(gezi_sm2_ecdh(first, sk, pk));
+}
+
+static void sm2_exchange(void)
+{
+    static const gezi_sm2_party own = {NULL, 0, sk, coins}, peer = {NULL, 0, pk, pk};
+
+    MUST(gezi_sm2_exchange(first, 48, second, second + 32, &own, &peer, 1));
+}
+
 static const secret_call calls[] = {
-    CALL(keygen, ITS_MATRIX),
-    CALL(sign, ITS_MATRIX),
-    CALL(sign_by_seed, ITS_MATRIX),
-    CALL(verify, ANYTHING),
-    CALL(verify_batch, ANYTHING),
-    CALL(public_key, NOTHING),
-    CALL(prepare_private, NOTHING),
-    CALL(sign_prepared, NOTHING),
-    CALL(sign_batch, NOTHING),
-    CALL(expanded_file, NOTHING),
-    {0},
+    CALL(sm2_encrypt, NOTHING),     CALL(sm2_decrypt, NOTHING),     CALL(sm2_ecdh, NOTHING),
+    CALL(sm2_exchange, NOTHING),    CALL(keygen, ITS_MATRIX),       CALL(sign, ITS_MATRIX),
+    CALL(sign_by_seed, ITS_MATRIX), CALL(verify, ANYTHING),         CALL(verify_batch, ANYTHING),
+    CALL(public_key, NOTHING),      CALL(prepare_private, NOTHING), CALL(sign_prepared, NOTHING),
+    CALL(sign_batch, NOTHING),      CALL(expanded_file, NOTHING),   {0},
 };
 
 bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
 {
-    static const size_t entries[] = {4 * 4, 6 * 5, 8 * 7, 0};
+    static const size_t entries[] = {4 * 4, 6 * 5, 8 * 7, 0, 0};
 
     sig = gezi_sig_at(index);
     if (sig == NULL) {
@@ -112,11 +133,16 @@ bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
     /* In sk, rho and tr are public. */
     *scene = (secret_scene){
         sig->name,
-        calls,
+        calls + SM2_ONLY,
         {{seed, sizeof seed}, {coins, sizeof coins}, {sk + 32, 32}, {sk + 128, sig->sk_len - 128}},
         entries[index] * 784};
     if (sig == &gezi_ed25519) {
-        *scene = (secret_scene){sig->name, calls, {{seed, sizeof seed}, {sk, sig->sk_len}}, 1};
+        *scene = (secret_scene){
+            sig->name, calls + SM2_ONLY, {{seed, sizeof seed}, {sk, sig->sk_len}}, 1};
+    } else if (sig == &gezi_sm2) {
+        MUST(gezi_sm2_encrypt(ciphertext, sizeof ciphertext, message, sizeof message, pk));
+        *scene = (secret_scene){
+            sig->name, calls, {{seed, sizeof seed}, {coins, sizeof coins}, {sk, sig->sk_len}}, 1};
     }
     return true;
 }

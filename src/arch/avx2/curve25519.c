@@ -1,7 +1,6 @@
 #include "arch/x86/kernels.h"
 
-#if defined(GEZI_TAINT_MSAN) /* which reports any secret operand of assembly; valgrind sees that   \
-                              */
+#if GEZI_PLAIN_FIELDS
 #include "curve/field25519.h"
 #else
 #include "arch/avx2/field25519_adx.h"

@@ -1,20 +1,9 @@
-/*
- * The arithmetic of curve/field25519.h with MULX and ADX, whose two carry chains run side by side
- * (Oliveira, Lopez, Hisil, Faz-Hernandez and Rodriguez-Henriquez, "How to (pre-)compute a ladder").
- */
+/* The arithmetic of curve/field25519.h with MULX and ADX. */
 #pragma once
 
-#include "curve/u256.h"
+#include "arch/avx2/adx.h"
 
 /* clang-format off */
-#define LIMBS_OF(name, constraint, x) \
-    [name##0] constraint((x).limb[0]), [name##1] constraint((x).limb[1]), \
-    [name##2] constraint((x).limb[2]), [name##3] constraint((x).limb[3])
-
-/* Operands in memory, each on its own: gcc copies a whole struct with loads too wide to forward. */
-#define SPILL(x) const uint64_t x##0 = (x).limb[0], x##1 = (x).limb[1], x##2 = (x).limb[2], x##3 = (x).limb[3]
-#define SPILLED(x) [x##0] "m"(x##0), [x##1] "m"(x##1), [x##2] "m"(x##2), [x##3] "m"(x##3)
-
 /* The second carry leaves r so small, or so large, that it reaches only the lowest limb. */
 #define WRAPPED(first, rest) \
     __asm__(#first " %[b0], %[r0];" #rest " %[b1], %[r1];" #rest " %[b2], %[r2];" #rest " %[b3], %[r3];" \
@@ -22,18 +11,6 @@
             #first " %[t], %[r0];" #rest " $0, %[r1];" #rest " $0, %[r2];" #rest " $0, %[r3];" \
             "sbb %k[t], %k[t]; and $38, %k[t];" #first " %[t], %[r0]" \
             : LIMBS_OF(r, "+&r", a), [t] "=&r"(t) : LIMBS_OF(b, "rm", b) : "cc")
-
-/* Adds rdx times x to the limbs p and q: the low half on one chain, the high half on the other. */
-#define ADD_PRODUCT(x, p, q) "mulx %[" #x "], %[lo], %[hi]; adox %[lo], %[" #p "]; adcx %[hi], %[" #q "];"
-
-/* The same where q is new, which ends both chains. */
-#define LAST_PRODUCT(x, p, q) \
-    "mulx %[" #x "], %[lo], %[" #q "]; adox %[lo], %[" #p "]; mov $0, %k[lo];" \
-    "adcx %[lo], %[" #q "]; adox %[lo], %[" #q "];"
-
-#define ROW(factor, p, q, r, s, t) \
-    "mov %[" #factor "], %%rdx; xor %k[lo], %k[lo];" \
-    ADD_PRODUCT(a0, p, q) ADD_PRODUCT(a1, q, r) ADD_PRODUCT(a2, r, s) LAST_PRODUCT(a3, s, t)
 
 /* Folds everything from bit 255 up, so that the last addition cannot carry. */
 #define FOLD(top) \
@@ -44,8 +21,6 @@
     "mov $38, %%edx; xor %k[lo], %k[lo];" \
     ADD_PRODUCT(h0, r0, r1) ADD_PRODUCT(h1, r1, r2) ADD_PRODUCT(h2, r2, r3) LAST_PRODUCT(h3, r3, h0) \
     FOLD(h0)
-
-#define PRODUCT_OUTPUTS LIMBS_OF(r, "=&r", r), LIMBS_OF(h, "=&r", high), [lo] "=&r"(lo), [hi] "=&r"(hi)
 
 GEZI_INLINE gezi_u256 fe_add(gezi_u256 a, gezi_u256 b)
 {
@@ -70,20 +45,10 @@ GEZI_INLINE gezi_u256 fe_mul(gezi_u256 a, gezi_u256 b)
     SPILL(a);
     SPILL(b);
 
-    __asm__("mov %[b0], %%rdx; mulx %[a0], %[r0], %[r1];"
-            "mulx %[a1], %[lo], %[r2]; add %[lo], %[r1];"
-            "mulx %[a2], %[lo], %[r3]; adc %[lo], %[r2];"
-            "mulx %[a3], %[lo], %[h0]; adc %[lo], %[r3]; adc $0, %[h0];"
-            ROW(b1, r1, r2, r3, h0, h1) ROW(b2, r2, r3, h0, h1, h2) ROW(b3, r3, h0, h1, h2, h3)
-            REDUCE
+    __asm__(WIDE_PRODUCT REDUCE
             : PRODUCT_OUTPUTS : SPILLED(a), SPILLED(b) : "rdx", "cc");
     return r;
 }
-
-/* Doubles the cross terms in p and q on one chain, and adds the square of x on the other. */
-#define ADD_SQUARE(x, p, q) \
-    "mov %[" #x "], %%rdx; mulx %%rdx, %[lo], %[hi];" \
-    "adcx %[" #p "], %[" #p "]; adox %[lo], %[" #p "]; adcx %[" #q "], %[" #q "]; adox %[hi], %[" #q "];"
 
 GEZI_INLINE gezi_u256 fe_square(gezi_u256 a)
 {
@@ -91,17 +56,7 @@ GEZI_INLINE gezi_u256 fe_square(gezi_u256 a)
     uint64_t lo, hi;
     SPILL(a);
 
-    __asm__("mov %[a0], %%rdx; mulx %[a1], %[r1], %[r2];"
-            "mulx %[a2], %[lo], %[r3]; add %[lo], %[r2];"
-            "mulx %[a3], %[lo], %[h0]; adc %[lo], %[r3];"
-            "mov %[a3], %%rdx; mulx %[a1], %[lo], %[h1]; adc %[lo], %[h0];"
-            "mulx %[a2], %[lo], %[h2]; adc %[lo], %[h1]; adc $0, %[h2];"
-            "mov %[a1], %%rdx; mulx %[a2], %[lo], %[hi];"
-            "add %[lo], %[r3]; adc %[hi], %[h0]; adc $0, %[h1]; adc $0, %[h2];"
-            "xor %k[h3], %k[h3]; mov %[a0], %%rdx; mulx %%rdx, %[r0], %[hi];"
-            "adcx %[r1], %[r1]; adox %[hi], %[r1];"
-            ADD_SQUARE(a1, r2, r3) ADD_SQUARE(a2, h0, h1) ADD_SQUARE(a3, h2, h3)
-            REDUCE
+    __asm__(WIDE_SQUARE REDUCE
             : PRODUCT_OUTPUTS : SPILLED(a) : "rdx", "cc");
     return r;
 }

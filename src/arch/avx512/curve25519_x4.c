@@ -2,17 +2,11 @@
  * One item at a time, with the four coordinates of its state in four lanes. Each step of a formula
  * is then one multiplication (Hisil, Wong, Carter and Dawson, "Twisted Edwards curves revisited").
  */
-#include <immintrin.h>
 
-typedef __m256i word;
-#define WORD(name) _mm256_##name
-#define constant(value) _mm256_set1_epi64x((long long)(value))
-#include "arch/avx512/ifma.h"
+#include "arch/avx512/ifma_x4.h"
 
 #include "arch/avx512/fe25519_x4.h"
-
-#define SHUFFLE(type, x, a, b, c, d)                                                               \
-    LIMBWISE(type, _mm256_permute4x64_epi64((x).limb[i], _MM_SHUFFLE(d, c, b, a)))
+#include "arch/avx512/ifma25519.h"
 
 GEZI_INLINE word swap_neighbours(word a)
 {
@@ -35,10 +29,7 @@ GEZI_INLINE fe from_numbers(const gezi_u256 *a, const gezi_u256 *b, const gezi_u
 {
     word w[4];
 
-    EACH_LIMB (i) {
-        w[i] = (word){(long long)a->limb[i], (long long)b->limb[i], (long long)c->limb[i],
-                      (long long)d->limb[i]};
-    }
+    number_words(w, a, b, c, d);
     return fe_from_words(w);
 }
 

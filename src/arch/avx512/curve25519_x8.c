@@ -1,28 +1,9 @@
 /* Eight independent items in eight lanes, or one fixed-base product spread over them. */
-#include <immintrin.h>
 
-typedef __m512i word;
-#define WORD(name) _mm512_##name
-#define constant(value) _mm512_set1_epi64((long long)(value))
-#include "arch/avx512/ifma.h"
+#include "arch/avx512/ifma_x8.h"
 
 #include "arch/avx512/fe25519_x8.h"
-
-typedef __mmask8 fe_choice;
-
-/* A blend must never become a masked load, whose reach in memory would follow the secret. */
-GEZI_INLINE word blend(word a, word b, fe_choice choice)
-{
-#if !defined(GEZI_TAINT_MSAN)
-    __asm__("" : "+v"(b));
-#endif
-    return _mm512_mask_mov_epi64(a, choice, b);
-}
-
-GEZI_INLINE fe fe_select(fe a, fe b, fe_choice choice)
-{
-    return LIMBWISE(fe, blend(a.limb[i], b.limb[i], choice));
-}
+#include "arch/avx512/ifma25519.h"
 
 /* Each high half is below 2^17, so 38 times the last needs no more than a low product. */
 GEZI_INLINE fe_loose fe_mul_a24(fe a)
@@ -35,16 +16,6 @@ GEZI_INLINE fe_loose fe_mul_a24(fe a)
 }
 
 #include "curve/formulas25519.h"
-
-/* Numbers that lie `stride` apart. The lanes beyond count repeat the first. */
-static void gather_words(word w[4], const gezi_u256 *first, size_t stride, size_t count)
-{
-    for (size_t lane = 0; lane < 8; lane++) {
-        EACH_LIMB (i) {
-            w[i][lane] = (long long)first[lane < count ? lane * stride : 0].limb[i];
-        }
-    }
-}
 
 static fe gather(const gezi_u256 *first, size_t stride, size_t count)
 {
@@ -109,11 +80,6 @@ GEZI_INLINE addend signed_addend(const word w[12], word digits)
                       _mm512_movepi64_mask(digits));
 }
 
-GEZI_INLINE fe_choice has_magnitude(word digits, size_t magnitude)
-{
-    return _mm512_cmpeq_epi64_mask(_mm512_abs_epi64(digits), constant(magnitude));
-}
-
 /* Every lane takes its digit's entry of the same row, all of which is read. */
 GEZI_INLINE addend look_up(const gezi_curve25519_entry row[8], word digits)
 {
@@ -147,11 +113,6 @@ static void cut_scalars(lane_digits *digits, const gezi_u256 *scalars, size_t co
     }
 }
 
-GEZI_INLINE word widen(const int8_t digits[8])
-{
-    return _mm512_cvtepi8_epi64(_mm_loadl_epi64((const __m128i_u *)digits));
-}
-
 void gezi_curve25519_x8_base(gezi_curve25519_point *out, const gezi_u256 *scalars, size_t count)
 {
     point sum = identity();
@@ -164,27 +125,6 @@ void gezi_curve25519_x8_base(gezi_curve25519_point *out, const gezi_u256 *scalar
         point_add(&sum, &q, NULL, true);
     }
     scatter(out, &sum, count);
-}
-
-GEZI_INLINE void transpose(word w[8])
-{
-    const word places = {0, 1, 2, 3, 4, 5, 6, 7};
-
-    GEZI_UNROLL
-    for (size_t level = 0; level < 3; level++) {
-        const size_t span = (size_t)1 << level;
-        const word low = (places & ~constant(span)) | (places & constant(span)) << (3 - level);
-
-        GEZI_UNROLL
-        for (size_t i = 0; i < 8; i++) {
-            if ((i & span) == 0) {
-                const word first = _mm512_permutex2var_epi64(w[i], low, w[i + span]);
-
-                w[i + span] = _mm512_permutex2var_epi64(w[i], low | constant(span), w[i + span]);
-                w[i] = first;
-            }
-        }
-    }
 }
 
 /* Each lane takes its digit's entry of its own row, all of which is read. */
@@ -215,11 +155,6 @@ GEZI_INLINE addend look_up_rows(const gezi_curve25519_entry *rows, const int8_t 
     return signed_addend(w, widen(digits));
 }
 
-GEZI_INLINE fe across(fe a, word partners)
-{
-    return LIMBWISE(fe, _mm512_permutexvar_epi64(partners, a.limb[i]));
-}
-
 /* Each lane sums an eighth of the digits, and three more additions join the lanes. */
 void gezi_curve25519_x8_base_alone(gezi_curve25519_point *out, const gezi_u256 *scalar)
 {
@@ -234,14 +169,13 @@ void gezi_curve25519_x8_base_alone(gezi_curve25519_point *out, const gezi_u256 *
         point_add(&sum, &q, NULL, true);
     }
     for (size_t span = 4; span != 0; span /= 2) {
-        const word partners = (word){0, 1, 2, 3, 4, 5, 6, 7} ^ constant(span);
         const addend q = to_addend(&sum, two_d);
-        const fe z = across(fe_tighten(sum.z), partners);
+        const fe z = across(fe_tighten(sum.z), span);
 
-        point_add(&sum,
-                  &(addend){across(q.y_minus_x, partners), across(q.y_plus_x, partners),
-                            across(q.t_2d, partners)},
-                  &z, span != 1);
+        point_add(
+            &sum,
+            &(addend){across(q.y_minus_x, span), across(q.y_plus_x, span), across(q.t_2d, span)},
+            &z, span != 1);
     }
     scatter(out, &sum, 1);
 }

@@ -1,9 +1,6 @@
 /*
- * Elements modulo 2^255 - 19 in IFMA lanes, as five limbs of 51 bits (Zhang's thesis, chapter 4).
- * Define first the vector type word, WORD(name) as its intrinsic, and constant(value).
- *
- * A limb of fe is at most 2^51 + 2^18, and of a product at most 2^59. fe_loose is a sum of up to
- * eight of either, with any signs. tools/prove_ifma.py proves the kernels for these ranges.
+ * Field elements in IFMA lanes, as five limbs (Zhang's thesis, chapter 4). Define first the vector
+ * type word, WORD(name) as its intrinsic, and constant(value).
  */
 #pragma once
 
@@ -19,6 +16,8 @@ typedef struct {
 } fe_loose;
 
 #define add WORD(add_epi64)
+#define subtract WORD(sub_epi64)
+#define shift_signed WORD(srai_epi64)
 #define madd_low WORD(madd52lo_epu64)
 #define madd_high WORD(madd52hi_epu64)
 #define shift_left WORD(slli_epi64)
@@ -56,23 +55,11 @@ GEZI_INLINE fe fe_small(uint64_t value)
     return (fe){{constant(value)}};
 }
 
-/* From the four words of a number below 2^255 in each lane. */
-GEZI_INLINE fe fe_from_words(const word w[4])
+/* Hides a value's origin, so that a selection never becomes a load under a secret mask. */
+GEZI_INLINE word opaque(word value)
 {
-    return (fe){{low_bits(w[0], 51), low_bits(WORD(shrdi_epi64)(w[0], w[1], 51), 51),
-                 low_bits(WORD(shrdi_epi64)(w[1], w[2], 38), 51),
-                 low_bits(WORD(shrdi_epi64)(w[2], w[3], 25), 51), shift_right(w[3], 12)}};
-}
-
-static inline gezi_u256 fe_lane(const fe *a, size_t lane)
-{
-    gezi_wide sum = (uint64_t)a->limb[0][lane];
-    gezi_u256 out;
-
-    EACH_LIMB (i) {
-        sum += (gezi_wide)(uint64_t)a->limb[i + 1][lane] << (51 - 13 * i);
-        out.limb[i] = (uint64_t)sum;
-        sum >>= 64;
-    }
-    return out;
+#if !defined(GEZI_TAINT_MSAN)
+    __asm__("" : "+v"(value));
+#endif
+    return value;
 }

@@ -1,7 +1,18 @@
 /* The kernels of the AVX2 and AVX-512 back ends. */
 #pragma once
 
+/*
+ * Two checkers cannot follow the curves' assembly, and get the portable fields in its place:
+ * MemorySanitizer reports any secret operand of it, and Bochs 2.7 loses its carries.
+ */
+#if defined(GEZI_TAINT_MSAN) && !defined(GEZI_PLAIN_FIELDS)
+#define GEZI_PLAIN_FIELDS 1
+#elif !defined(GEZI_PLAIN_FIELDS)
+#define GEZI_PLAIN_FIELDS 0
+#endif
+
 #include "curve/curve25519.h"
+#include "curve/sm2.h"
 #include "hash/keccak.h"
 #include "hash/sha2.h"
 #include "lattice/ring16.h"
@@ -51,3 +62,9 @@ void gezi_curve25519_x4_ladder(gezi_curve25519_point *out, const gezi_u256 *scal
 void gezi_curve25519_x8_base_alone(gezi_curve25519_point *out, const gezi_u256 *scalar);
 void gezi_curve25519_x4_recommit_vartime(gezi_curve25519_point *out, const gezi_u256 *s,
                                          const gezi_u256 *k, const gezi_curve25519_point *a);
+
+GEZI_SM2(GEZI_DECLARE, gezi_sm2_adx)
+gezi_sm2_base gezi_sm2_avx512_base;
+gezi_sm2_multiply gezi_sm2_avx512_multiply;
+void gezi_sm2_x4_multiply(gezi_sm2_point *out, const gezi_u256 *scalar,
+                          const gezi_sm2_affine *point);

@@ -1,0 +1,190 @@
+/* The convert command. */
+#include "cli.h"
+
+#include <string.h>
+#include <strings.h>
+
+typedef enum { PEM, DER, RAW, HEX } format;
+typedef enum { PRIVATE, PUBLIC, CIPHERTEXT, SIGNATURE } kind;
+
+static const char *const formats[] = {"pem", "der", "raw", "hex"};
+static const char *const kinds[] = {"private", "public", "ciphertext", "signature"};
+
+/* The place of an option's value among its choices. */
+static size_t choose(const char *option, const char *value, const char *const *choices,
+                     size_t count)
+{
+    char listed[64] = "";
+
+    for (size_t i = 0; i < count; i++) {
+        if (value != NULL && strcasecmp(value, choices[i]) == 0) {
+            return i;
+        }
+        (void)snprintf(listed + strlen(listed), sizeof listed - strlen(listed), " %s", choices[i]);
+    }
+    FAIL("--%s must be one of:%s", option, listed);
+}
+
+/* Raw keys, ciphertexts and signatures are random bytes, so none looks like hex. */
+static bytes raw_or_hex(bytes file, const char *name, const algorithm *alg, kind what)
+{
+    static const char *const words[] = {"private key", "public key", "ciphertext", "signature"};
+    const size_t lengths[] = {alg->sk_len, alg->pk_len, alg->kem != NULL ? alg->kem->ct_len : 0,
+                              alg->sig != NULL ? alg->sig->signature_len : 0};
+    bytes raw;
+    size_t digits;
+    const bool is_hex = parse_hex(&raw, &digits, file);
+
+    if (lengths[what] == 0) {
+        FAIL("%s has no %s", alg->name, words[what]);
+    }
+    if (!is_hex) {
+        raw = file;
+    } else if (digits % 2 != 0) {
+        FAIL("%s: the hex has an odd number of digits", name);
+    }
+    if (alg->sig == &gezi_sm2 && what == PUBLIC && (raw.len == 33 || raw.len == 64)) {
+        const bytes pk = allocate(alg->pk_len);
+
+        require(gezi_sm2_import_public(pk.data, raw.data, raw.len), name);
+        return pk;
+    }
+    if (alg->sig == &gezi_sm2 && what == PRIVATE && raw.len == 33 && raw.data[0] == 0) {
+        return (bytes){raw.data + 1, 32}; /* Java's BigInteger adds a byte for the sign */
+    }
+    if (raw.len != lengths[what] && (what != PRIVATE || raw.len != alg->seed_len)) {
+        char seed[40] = "";
+
+        if (what == PRIVATE && alg->seed_len != alg->sk_len) {
+            (void)snprintf(seed, sizeof seed, ", or %zu as a seed", alg->seed_len);
+        }
+        FAIL("%s: wrong length: %zu bytes%s, but the %s of %s has %zu%s", name, raw.len,
+             is_hex ? " in hex" : " that are not hex", words[what], alg->name, lengths[what], seed);
+    }
+    return raw;
+}
+
+static void write_bare(const arguments *args, const uint8_t *data, size_t len, format to,
+                       bool is_private)
+{
+    const bytes raw = allocate(len);
+
+    memcpy(raw.data, data, len);
+    write_output(args, to == HEX ? hex_line(raw) : raw, is_private);
+}
+
+static gezi_sm2_form order_of(const char *option, const char *value)
+{
+    static const char *const orders[] = {"c1c3c2", "c1c2c3"};
+
+    return choose(option, value, orders, COUNT(orders)) == 0 ? GEZI_SM2_C1C3C2 : GEZI_SM2_C1C2C3;
+}
+
+static bytes converted_sm2_ciphertext(const arguments *args, format to)
+{
+    const char *const name = input_name(args->operands[0]), *const order = args->option[TO_ORDER];
+    const bytes in = without_hex(read_whole_file(args->operands[0]));
+    const gezi_sm2_form form = to == DER       ? GEZI_SM2_DER
+                               : order != NULL ? order_of("to-order", order)
+                                               : GEZI_SM2_C1C3C2;
+    bytes out;
+
+    if (sm2_ciphertext_as(&out, form, in, GEZI_SM2_DER)) {
+        return out;
+    }
+    if (!sm2_ciphertext_as(&out, form, in, GEZI_SM2_C1C3C2)) {
+        FAIL("%s: not an SM2 ciphertext in DER, raw bytes or hex", name);
+    }
+    if (args->option[ORDER] == NULL) {
+        FAIL("%s: a raw ciphertext does not show its order; give --order c1c3c2 or c1c2c3", name);
+    }
+    sm2_ciphertext_as(&out, form, in, order_of("order", args->option[ORDER]));
+    return out;
+}
+
+static void convert_sm2_value(const arguments *args, kind what, format to)
+{
+    bytes out;
+
+    if (to == PEM) {
+        FAIL("only keys have PEM; use --to der, raw or hex");
+    }
+    if (what == CIPHERTEXT) {
+        out = converted_sm2_ciphertext(args, to);
+    } else if (!sm2_raw_signature(&out, read_file(args->operands[0]))) {
+        FAIL("%s: not an SM2 signature in DER, 64 raw bytes or hex", input_name(args->operands[0]));
+    } else if (to == DER) {
+        out = sm2_der_signature(out);
+    }
+    write_bare(args, out.data, out.len, to, false);
+}
+
+static gezi_key expanded(gezi_key key)
+{
+    const algorithm alg = find_algorithm(key.algorithm, WITH_KEYS);
+    const bytes pk = allocate(alg.pk_len);
+    const bytes sk = allocate(alg.sk_len);
+
+    if (key.kind == GEZI_KEY_PUBLIC || key.raw_len == alg.sk_len) {
+        return key;
+    }
+    require(alg.kem != NULL ? gezi_kem_keygen_derand(alg.kem, pk.data, pk.len, sk.data, sk.len,
+                                                     key.raw, key.raw_len)
+                            : gezi_sig_keygen_derand(alg.sig, pk.data, pk.len, sk.data, sk.len,
+                                                     key.raw, key.raw_len),
+            alg.name);
+    return (gezi_key){alg.name, GEZI_KEY_PRIVATE, sk.data, sk.len};
+}
+
+int run_convert(const arguments *args)
+{
+    const format to = choose("to", args->option[TO], formats, COUNT(formats));
+    const bool has_kind = args->option[KIND] != NULL;
+    const kind what = has_kind ? choose("kind", args->option[KIND], kinds, COUNT(kinds)) : PRIVATE;
+    const gezi_key_kind key_kind = what == PRIVATE ? GEZI_KEY_PRIVATE : GEZI_KEY_PUBLIC;
+    const algorithm alg = args->option[ALG] != NULL ? find_algorithm(args->option[ALG], WITH_KEYS)
+                                                    : (algorithm){.family = WITH_KEYS};
+
+    if (alg.sig == &gezi_sm2 && what > PUBLIC) {
+        convert_sm2_value(args, what, to);
+        return 0;
+    }
+    const char *const name = input_name(args->operands[0]);
+    const bytes file = read_file(args->operands[0]);
+    gezi_key key;
+    gezi_status status = decode_key(&key, file, has_kind ? key_kind : GEZI_KEY_ANY);
+    /* Raw bytes may happen to begin like DER that was cut, but never hold a PEM line. */
+    const bool is_bare = what > PUBLIC || status == GEZI_ERR_FILE_NO_KEY ||
+                         (status == GEZI_ERR_FILE_TRUNCATED && has_kind &&
+                          memmem(file.data, file.len, "-----", 5) == NULL);
+
+    if (is_bare && status != GEZI_ERR_FILE_TOO_LARGE) {
+        if (alg.name == NULL || !has_kind) {
+            FAIL("%s: not a key in PEM or DER; for raw or hex input, give --alg and --kind", name);
+        }
+        const bytes raw = raw_or_hex(file, name, &alg, what);
+
+        if (what > PUBLIC) {
+            if (to == PEM || to == DER) {
+                FAIL("only keys have PEM and DER; use --to raw or --to hex");
+            }
+            write_bare(args, raw.data, raw.len, to, false);
+            return 0;
+        }
+        key = (gezi_key){alg.name, key_kind, raw.data, raw.len};
+        status = gezi_key_check(&key);
+    }
+    require(status, name);
+    if (alg.name != NULL && strcmp(alg.name, key.algorithm) != 0) {
+        FAIL("%s: the key is for %s, not %s", name, key.algorithm, alg.name);
+    }
+    if (args->option[EXPANDED] != NULL) {
+        key = expanded(key);
+    }
+    if (to == PEM || to == DER) {
+        write_key(args, key, to == PEM ? GEZI_FORMAT_PEM : GEZI_FORMAT_DER);
+    } else {
+        write_bare(args, key.raw, key.raw_len, to, key.kind == GEZI_KEY_PRIVATE);
+    }
+    return 0;
+}

@@ -1,0 +1,119 @@
+"""SM2's encryption and key exchange, and the forms that other libraries use.
+
+Wherever a value from another library is taken, a str is read as hex.
+"""
+
+import hmac
+from contextlib import suppress
+from typing import Literal
+
+from . import _native
+from ._buffers import Buffer
+from ._errors import InvalidCiphertext, InvalidKey, UnsupportedAlgorithm
+from ._keys import PrivateKey, PublicKey, generate
+
+__all__ = [
+    "KeyExchange",
+    "convert_ciphertext",
+    "convert_signature",
+    "decrypt",
+    "encrypt",
+    "private_key",
+    "public_key",
+]
+
+Form = Literal["c1c3c2", "c1c2c3", "der"]
+_FORMS: dict[Form, int] = {"c1c3c2": 1, "c1c2c3": 2, "der": 3}
+
+
+def public_key(data: Buffer | str) -> PublicKey:
+    """From x and y, with or without 04, or from a compressed point."""
+    return PublicKey("SM2", _bytes(data))
+
+
+def private_key(data: Buffer | str) -> PrivateKey:
+    """From d in 32 bytes, or in 33 with the zero that Java's BigInteger puts first."""
+    raw = _bytes(data)
+    return PrivateKey("SM2", raw.removeprefix(b"\0") if len(raw) == 33 else raw)
+
+
+def convert_signature(signature: Buffer | str, to: Literal["raw", "der"]) -> bytes:
+    """From either form."""
+    if to not in ("raw", "der"):
+        raise ValueError(f"the form is 'raw' or 'der', not {to!r}")
+    return _native.sm2_convert_signature(_bytes(signature), to == "der")
+
+
+def convert_ciphertext(ciphertext: Buffer | str, source: Form, to: Form) -> bytes:
+    """Raw input may lack its 04. Raw output has it."""
+    for form in (source, to):
+        if form not in _FORMS:
+            raise ValueError(f"the form is one of {', '.join(_FORMS)}, not {form!r}")
+    return _native.sm2_convert_ciphertext(_bytes(ciphertext), _FORMS[source], _FORMS[to])
+
+
+def encrypt(key: PublicKey, message: Buffer, form: Form = "der") -> bytes:
+    if not memoryview(message).nbytes:
+        raise ValueError("SM2 cannot encrypt an empty message")
+    return convert_ciphertext(_native.sm2_encrypt(_raw(key, PublicKey), message), "c1c3c2", form)
+
+
+def decrypt(key: PrivateKey, ciphertext: Buffer | str) -> bytes:
+    """Reads any form. Raises InvalidCiphertext if it was altered or is for another key."""
+    sk, data = _raw(key, PrivateKey), _bytes(ciphertext)
+    for form in _FORMS:
+        with suppress(InvalidCiphertext):
+            return _native.sm2_decrypt(sk, convert_ciphertext(data, form, "c1c3c2"))
+    raise InvalidCiphertext("the ciphertext was altered, or is for another key")
+
+
+class KeyExchange:
+    """One side of one run of GB/T 32918.3. An empty ID means the customary one.
+
+    Send ephemeral_key, then send what respond returns, then give the peer's to finish.
+    """
+
+    def __init__(self, key: PrivateKey, *, initiator: bool, id: bytes = b"") -> None:
+        ephemeral = generate("SM2")
+        self.ephemeral_key = ephemeral.public_key()
+        self._initiator = initiator
+        self._own: tuple[bytes, bytes, bytes] | None
+        self._own = bytes(id), _raw(key, PrivateKey), ephemeral.private_bytes_raw()
+        self._key = self._expected = b""
+
+    def respond(
+        self, peer: PublicKey, ephemeral_key: PublicKey, *, id: bytes = b"", length: int = 16
+    ) -> bytes:
+        """Takes the peer's keys and ID, and returns this side's confirmation."""
+        if self._own is None:
+            raise ValueError("an ephemeral key serves once; start a new KeyExchange")
+        if length < 1:
+            raise ValueError("the length must be 1 or more")
+        other = bytes(id), _raw(peer, PublicKey), _raw(ephemeral_key, PublicKey)
+        own, self._own = self._own, None
+        self._key, confirmation, self._expected = _native.sm2_exchange(
+            length, own, other, self._initiator
+        )
+        return confirmation
+
+    def finish(self, confirmation: Buffer) -> bytes:
+        """The shared key, if the peer's confirmation shows that it has the same."""
+        if not self._key:
+            raise ValueError("call respond first")
+        if not hmac.compare_digest(bytes(memoryview(confirmation)), self._expected):
+            raise InvalidKey("the peer's confirmation does not match these keys and IDs")
+        return self._key
+
+
+def _bytes(data: Buffer | str) -> bytes:
+    if isinstance(data, str):
+        return bytes.fromhex(data.strip().lower().removeprefix("0x").replace(":", " "))
+    return bytes(memoryview(data))
+
+
+def _raw(key: PublicKey | PrivateKey, kind: type[PublicKey | PrivateKey]) -> bytes:
+    if not isinstance(key, kind):
+        raise TypeError(f"the key is a {kind.__name__}, not {type(key).__name__}")
+    if key.algorithm != "SM2":
+        raise UnsupportedAlgorithm(f"the key is for {key.algorithm}, not SM2")
+    return key.public_bytes_raw() if isinstance(key, PublicKey) else key.private_bytes_raw()

@@ -1,0 +1,27 @@
+/*
+ * Modulo 2^255 - 19, limbs have 51 bits. A limb of fe is at most 2^51 + 2^18, and of a product at
+ * most 2^59. fe_loose is a sum of up to eight of either, with any signs. tools/prove_ifma.py proves
+ * the kernels for these ranges.
+ */
+#pragma once
+
+/* From the four words of a number below 2^255 in each lane. */
+GEZI_INLINE fe fe_from_words(const word w[4])
+{
+    return (fe){{low_bits(w[0], 51), low_bits(WORD(shrdi_epi64)(w[0], w[1], 51), 51),
+                 low_bits(WORD(shrdi_epi64)(w[1], w[2], 38), 51),
+                 low_bits(WORD(shrdi_epi64)(w[2], w[3], 25), 51), shift_right(w[3], 12)}};
+}
+
+static inline gezi_u256 fe_lane(const fe *a, size_t lane)
+{
+    gezi_wide sum = (uint64_t)a->limb[0][lane];
+    gezi_u256 out;
+
+    EACH_LIMB (i) {
+        sum += (gezi_wide)(uint64_t)a->limb[i + 1][lane] << (51 - 13 * i);
+        out.limb[i] = (uint64_t)sum;
+        sum >>= 64;
+    }
+    return out;
+}

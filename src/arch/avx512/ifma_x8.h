@@ -1,0 +1,69 @@
+/* What both curves need from eight IFMA lanes. */
+#pragma once
+
+#include <immintrin.h>
+
+typedef __m512i word;
+#define WORD(name) _mm512_##name
+#define constant(value) _mm512_set1_epi64((long long)(value))
+#include "arch/avx512/ifma.h"
+
+typedef __mmask8 fe_choice;
+
+GEZI_INLINE word blend(word a, word b, fe_choice choice)
+{
+    return _mm512_mask_mov_epi64(a, choice, opaque(b));
+}
+
+GEZI_INLINE fe fe_select(fe a, fe b, fe_choice choice)
+{
+    return LIMBWISE(fe, blend(a.limb[i], b.limb[i], choice));
+}
+
+/* Numbers that lie `stride` apart. The lanes beyond count repeat the first. */
+static inline void gather_words(word w[4], const gezi_u256 *first, size_t stride, size_t count)
+{
+    for (size_t lane = 0; lane < 8; lane++) {
+        EACH_LIMB (i) {
+            w[i][lane] = (long long)first[lane < count ? lane * stride : 0].limb[i];
+        }
+    }
+}
+
+GEZI_INLINE fe_choice has_magnitude(word digits, size_t magnitude)
+{
+    return _mm512_cmpeq_epi64_mask(_mm512_abs_epi64(digits), constant(magnitude));
+}
+
+GEZI_INLINE word widen(const int8_t digits[8])
+{
+    return _mm512_cvtepi8_epi64(_mm_loadl_epi64((const __m128i_u *)digits));
+}
+
+GEZI_INLINE void transpose(word w[8])
+{
+    const word places = {0, 1, 2, 3, 4, 5, 6, 7};
+
+    GEZI_UNROLL
+    for (size_t level = 0; level < 3; level++) {
+        const size_t span = (size_t)1 << level;
+        const word low = (places & ~constant(span)) | (places & constant(span)) << (3 - level);
+
+        GEZI_UNROLL
+        for (size_t i = 0; i < 8; i++) {
+            if ((i & span) == 0) {
+                const word first = _mm512_permutex2var_epi64(w[i], low, w[i + span]);
+
+                w[i + span] = _mm512_permutex2var_epi64(w[i], low | constant(span), w[i + span]);
+                w[i] = first;
+            }
+        }
+    }
+}
+
+/* Exchanges the lanes that lie span apart. */
+GEZI_INLINE fe across(fe a, size_t span)
+{
+    return LIMBWISE(
+        fe, _mm512_permutexvar_epi64((word){0, 1, 2, 3, 4, 5, 6, 7} ^ constant(span), a.limb[i]));
+}

@@ -1,0 +1,107 @@
+#include "schemes/sm2/sm2.h"
+
+const gezi_modulus gezi_sm2_n = {SM2_N, (gezi_limb)SM2_N_INVERSE};
+
+void gezi_sm2_kdf_block(uint8_t out[32], const gezi_block_hash *input, size_t index)
+{
+    gezi_block_hash hash = *input;
+    uint8_t counter[4];
+
+    gezi_store32(counter, __builtin_bswap32((uint32_t)index + 1));
+    sm3_feed(&hash, counter, sizeof counter);
+    sm3_finish(&hash, out);
+}
+
+void gezi_sm2_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t pk[65])
+{
+    gezi_u256 curve[] = {SM2_P, SM2_B, SM2_GX, SM2_GY};
+    gezi_block_hash hash;
+
+    curve[0].limb[0] -= 3; /* a */
+    sm3_start(&hash);
+    sm3_feed(&hash, (const uint8_t[]){(uint8_t)(id_len >> 5), (uint8_t)(id_len << 3)}, 2);
+    sm3_feed(&hash, id, id_len);
+    for (size_t i = 0; i < GEZI_COUNT(curve); i++) {
+        gezi_u256_store_big(z, curve[i]);
+        sm3_feed(&hash, z, 32);
+    }
+    sm3_feed(&hash, pk + 1, 64);
+    sm3_finish(&hash, z);
+}
+
+void gezi_sm2_customary_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t pk[65])
+{
+    gezi_sm2_z(z, id_len != 0 ? id : (const uint8_t *)"1234567812345678", id_len != 0 ? id_len : 16,
+               pk);
+}
+
+gezi_u256 gezi_sm2_derive_scalar(const gezi_block_hash *input, gezi_limb gap)
+{
+    gezi_u256 modulus = gezi_sm2_n.value, excess = {{0}};
+    uint8_t bytes[64];
+
+    modulus.limb[0] -= gap;
+    gezi_u256_sub(&excess, modulus);
+    gezi_sm2_kdf_block(bytes, input, 0);
+    gezi_sm2_kdf_block(bytes + 32, input, 1);
+    gezi_u256 value = gezi_u256_reduce_once(gezi_u256_load_big(bytes), modulus);
+
+    /* Two bytes at a time. 2^256 is the excess, which is below 2^225, so the top folds in once. */
+    for (size_t i = 32; i < 48; i += 2) {
+        gezi_u256 low = {{(gezi_limb)bytes[i] << 8 | bytes[i + 1]}}, folded = {{0}};
+        const gezi_limb top = gezi_limbs_add_product(low.limb, value.limb, 1 << 16);
+
+        gezi_limbs_add_product(folded.limb, excess.limb, top);
+        value = gezi_add_modulo(gezi_u256_reduce_once(low, modulus), folded, modulus);
+    }
+    gezi_u256_add(&value, (gezi_u256){{1}});
+    return value;
+}
+
+void gezi_sm2_derive_key(uint8_t sk[32], const uint8_t coins[32])
+{
+    gezi_block_hash input;
+
+    sm3_start(&input);
+    sm3_feed(&input, (const uint8_t[]){0}, 1);
+    sm3_feed(&input, coins, 32);
+    gezi_u256_store_big(sk, gezi_sm2_derive_scalar(&input, 2));
+}
+
+bool gezi_sm2_load_key(gezi_u256 *d, const uint8_t sk[32])
+{
+    gezi_u256 below = gezi_u256_load_big(sk), limit = gezi_sm2_n.value;
+
+    limit.limb[0] -= 2;
+    gezi_u256_sub(&below, (gezi_u256){{1}});
+    /* It is true of every valid key. */
+    const bool in_range = gezi_declassified((uint32_t)gezi_u256_sub(&below, limit)) != 0;
+
+    *d = in_range ? gezi_u256_load_big(sk) : (gezi_u256){{1}};
+    return in_range;
+}
+
+bool gezi_sm2_load_point(gezi_sm2_affine *point, const uint8_t pk[65])
+{
+    return gezi_sm2_decode_vartime(point, pk + 1) && pk[0] == 4;
+}
+
+void gezi_sm2_products(gezi_sm2_encoding *out, const gezi_u256 *scalars,
+                       const gezi_sm2_affine *points, size_t count, gezi_stack_mark *mark)
+{
+    gezi_sm2_point products[GEZI_CURVE_GROUP];
+    /* A point's multiples take room, and the small profile treats G as any point. */
+    const size_t room = GEZI_SMALL ? 2 : points != NULL ? 3 : 1;
+
+    gezi_curve_stack_note(mark, room * GEZI_CURVE_STACK);
+    if (points != NULL) {
+        SM2_CURVE(multiply)(products, scalars, points, count);
+    } else {
+        SM2_CURVE(base)(products, scalars, count);
+    }
+    gezi_sm2_encode(out, products, count);
+    if (points == NULL) {
+        /* It is a public key, a C1, or a kG that any verifier computes. */
+        gezi_declassify(out, count * sizeof *out);
+    }
+}

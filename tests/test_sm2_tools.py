@@ -1,0 +1,132 @@
+"""SM2 through the command line and Python, in the forms that other libraries use."""
+
+import io
+import os
+import subprocess
+
+import gezi
+import gmalg
+import pytest
+from cryptography.hazmat.primitives.asymmetric.utils import encode_dss_signature
+from gezi import sm2
+from support import gm
+from support.builds import ROOT
+
+PK, SK = gm.keygen(bytes(32))
+MESSAGE = b"a message"
+
+
+@pytest.fixture
+def keys(cli):
+    cli.write("d", SK.hex().upper().encode() + b"\r\n")
+    cli("convert", "d", "--alg", "SM2", "--kind", "private", "--to", "pem", "-o", "key")
+    cli("pubkey", "key", "-o", "pub")
+    cli.write("message", MESSAGE)
+    return cli
+
+
+def convert(cli, data, kind, to, *options):
+    file = cli.write("in", data)
+    return cli("convert", file, "--alg", "SM2", "--kind", kind, "--to", to, *options, "-o", "-")
+
+
+def test_forms_of_keys_and_signatures(keys):
+    for form in (PK, PK[1:], bytes([2 + PK[-1] % 2]) + PK[1:33]):
+        assert convert(keys, form.hex().encode(), "public", "pem") == keys.read("pub")
+        assert sm2.public_key(form).public_bytes() == keys.read("pub")
+    assert convert(keys, b"\0" + SK, "private", "pem") == keys.read("key")
+    assert sm2.private_key("00" + SK.hex()).private_bytes() == keys.read("key")
+    for r, s in [(1, 127), (128, 2**255), (2**247, 2**248 - 1)]:
+        raw, der = gm.big(r) + gm.big(s), encode_dss_signature(r, s)
+        assert convert(keys, raw, "signature", "der") == der == sm2.convert_signature(raw, "der")
+        assert convert(keys, der, "signature", "raw") == raw == sm2.convert_signature(der, "raw")
+
+
+def test_forms_of_ciphertexts(keys):
+    ct = gmalg.SM2(pk=PK, rnd_fn=lambda _: 7).encrypt(MESSAGE)
+    old, der = ct[:65] + ct[97:] + ct[65:97], sm2.convert_ciphertext(ct, "c1c3c2", "der")
+    for form in (ct, ct[1:], old, old[1:], der, old.hex().encode()):
+        assert keys("decrypt", "key", keys.write("ct", form), "-o", "-") == MESSAGE
+    for form in (ct, old[1:], der, old.hex()):
+        assert sm2.decrypt(sm2.private_key(SK), form) == MESSAGE
+    assert convert(keys, old[1:], "ciphertext", "der", "--order", "c1c2c3") == der
+    assert convert(keys, der, "ciphertext", "raw", "--to-order", "c1c2c3") == old
+    keys.write("ct", ct[:-1])
+    keys.fails("decrypt", "key", "ct", "-o", "out", saying="altered", status=1)
+    keys.fails("decrypt", "key", "message", "-o", "out", saying="not an SM2 ciphertext")
+    keys.fails("encrypt", "pub", keys.write("empty", b""), "-o", "out", saying="empty")
+    raw = ("--alg", "SM2", "--kind", "ciphertext", "--to", "der", "-o", "out")
+    keys.fails("convert", "ct", *raw, saying="--order")
+    with pytest.raises(gezi.InvalidCiphertext):
+        sm2.decrypt(sm2.private_key(SK), ct[:-1])
+    assert gmalg.SM2(SK).decrypt(sm2.encrypt(sm2.public_key(PK), MESSAGE, "c1c3c2")) == MESSAGE
+
+
+def test_the_empty_and_the_customary_id(keys):
+    keys("sign", "key", "message", "--context", "", "-o", "empty")
+    keys("sign", "key", "message", "-o", "customary")
+    keys.fails("verify", "pub", "message", "empty", saying="valid for the empty ID", status=1)
+    keys.fails(
+        "verify", "pub", "message", "customary", "--context", "", saying="customary ID", status=1
+    )
+    key = gezi.load_private_key(keys.read("key"))
+    for name, context, identity in [("empty", b"", b""), ("customary", None, gm.CUSTOMARY_ID)]:
+        key.public_key().verify(keys.read(name), MESSAGE, context)
+        e = gm.digest(PK, MESSAGE, identity)
+        assert key.public_key().mu(io.BytesIO(MESSAGE), context) == e
+        key.public_key().verify_mu(key.sign(MESSAGE, context), e)
+    with pytest.raises(gezi.InvalidSignature):
+        key.public_key().verify(keys.read("empty"), MESSAGE)
+
+
+def test_key_agreement(keys):
+    alice, bob = sm2.private_key(SK), gezi.generate("SM2")
+    shared = gm.ecdh(SK, bob.public_key().public_bytes_raw())
+    keys.write("peer", bob.public_key().public_bytes())
+    assert bytes.fromhex(keys("derive", "key", "peer").decode()) == shared
+    assert bob.exchange(alice.public_key()) == shared
+    first, second = (
+        sm2.KeyExchange(alice, initiator=True, id=b"A"),
+        sm2.KeyExchange(bob, initiator=False),
+    )
+    from_second = second.respond(alice.public_key(), first.ephemeral_key, id=b"A")
+    from_first = first.respond(bob.public_key(), second.ephemeral_key)
+    assert first.finish(from_second) == second.finish(from_first)
+    with pytest.raises(gezi.InvalidKey, match="confirmation"):
+        first.finish(from_first)
+    with pytest.raises(ValueError, match="once"):
+        first.respond(bob.public_key(), second.ephemeral_key)
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize(
+    "program",
+    ["/usr/bin/openssl", os.environ.get("GEZI_OPENSSL", ROOT / "build/openssl/bin/openssl")],
+    ids=["system", "4.0"],
+)
+def test_files_cross_with_openssl(cli, program):
+    def openssl(line):
+        return subprocess.check_output([program, *line.split()], cwd=cli.folder)
+
+    signing = "-rawin -digest sm3 -pkeyopt distid:1234567812345678 -in message"
+    cli.write("message", MESSAGE)
+    # A round has 11 numbers, each with a leading zero byte once in 256.
+    for round_number in range(100):
+        if round_number % 2:
+            cli("keygen", "SM2", "--force", "-o", "key")
+        else:
+            openssl(
+                "ecparam -name SM2 -genkey -out key"
+                if round_number % 4
+                else "genpkey -algorithm SM2 -out key"
+            )
+        cli("pubkey", "key", "-o", "pub")
+        assert cli.read("pub") == openssl("pkey -in key -pubout")
+        cli("sign", "key", "message", "-o", "signature")
+        openssl(f"pkeyutl -verify -pubin -inkey pub -sigfile signature {signing}")
+        openssl(f"pkeyutl -sign -inkey key -out signature {signing}")
+        cli("verify", "pub", "message", "signature")
+        cli("encrypt", "pub", "message", "-o", "ct")
+        assert openssl("pkeyutl -decrypt -inkey key -in ct") == MESSAGE
+        openssl("pkeyutl -encrypt -pubin -inkey pub -in message -out ct")
+        assert cli("decrypt", "key", "ct", "-o", "-") == MESSAGE
