@@ -22,6 +22,9 @@ gezi_status gezi_der_classify(gezi_der_document *document, gezi_span der)
         return GEZI_ERR_FILE_TRUNCATED;
     }
     if (gezi_der_take(&der, GEZI_DER_INTEGER, &first)) {
+        if (first.len != 1) { /* no version: a signature begins so */
+            return GEZI_ERR_FILE_MALFORMED;
+        }
         *document = gezi_der_take(&der, GEZI_DER_SEQUENCE, &field) ? GEZI_DER_PRIVATE_KEY
                     : gezi_der_take(&der, GEZI_DER_OCTET_STRING, &field)
                         ? GEZI_DER_EC_PRIVATE_KEY

@@ -5,9 +5,10 @@
 
 GEZI_INLINE word scaled(word v, word factors)
 {
-    const bool only_drops = ((factors[0] | factors[1] | factors[2] | factors[3]) & ~1LL) == 0;
-
-    return only_drops ? (word)(v & -factors) : (word)_mm256_mullo_epi64(v, factors);
+    if (((factors[0] | factors[1] | factors[2] | factors[3]) & ~1LL) == 0) {
+        return v & -factors;
+    }
+    return _mm256_mullo_epi64(v, factors);
 }
 
 /* Lanes a to d of v, each times a small factor. No sum of these has more than 32 terms. */
