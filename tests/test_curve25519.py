@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
-from support import edwards, oracles
+from support import edwards, gm, oracles
 from support.driver import NUMBERS
 from support.edwards import TORSION, B, L, P, encode, multiply, number, to_bytes
 
@@ -208,7 +208,7 @@ def test_field_arithmetic(native_driver):
         ]
 
 
-@pytest.mark.parametrize("modulus", [P, L, 2**256 - 189], ids=["p", "L", "largest"])
+@pytest.mark.parametrize("modulus", [P, L, gm.N, 2**256 - 189], ids=["p", "L", "n", "largest"])
 def test_montgomery_products_and_inverses(driver, modulus):
     values = [
         *extreme_numbers(random.Random(5), 200),

@@ -8,7 +8,8 @@ from functools import cache
 import gmalg
 import pytest
 from support import gm, oracles
-from support.driver import NUMBERS
+from support.builds import Target, cases
+from support.driver import NUMBERS, Driver
 from support.gm import N, P, big, number
 
 PLAIN, PREPARED, BY_MU = range(3)
@@ -84,6 +85,27 @@ def test_fresh_cases(driver):
     driver.check(pair for seed in range(3) for pair in fresh_pairs(seed))
 
 
+@pytest.mark.parametrize(
+    "target",
+    cases(
+        [Target("host", "avx2"), Target("small", "portable")],
+        [Target("clang", "avx2"), Target("small-32-bit", "portable")],
+    ),
+)
+def test_field_arithmetic(target):
+    source, unscale = random.Random(2), pow(2**256, -1, P)
+    limbs = [0, 1, 2**32 - 1, 2**32, 2**63, 2**64 - 2**32, 2**64 - 2, 2**64 - 1]
+    values = [0, 1, P - 1, P - 2, P // 2, P // 2 + 1, 2**256 - P]
+    values += [sum(source.choice(limbs) << 64 * i for i in range(4)) % P for _ in range(80)]
+    Driver(target).check(
+        (
+            ("sm2_field", big(a), big(b)),
+            ("OK", *(big(x % P) for x in (a + b, a - b, a * b * unscale, a * a * unscale))),
+        )
+        for a, b in itertools.product(values, repeat=2)
+    )
+
+
 @cache
 def multiple(k):
     return gm.times(k % N) if k % N else INFINITY
@@ -101,9 +123,9 @@ def chosen_scalars():
 
 @pytest.mark.parametrize("together", [1, 8])
 def test_exceptional_additions(driver, together):
-    cases, pairs = chosen_scalars(), []
-    for start in range(0, len(cases), together):
-        group = cases[start : start + together]
+    scalars, pairs = chosen_scalars(), []
+    for start in range(0, len(scalars), together):
+        group = scalars[start : start + together]
         inputs = [(big(s), big(t), multiple(d)) for s, t, d in group]
         outputs = [map(multiple, (s, t * d % N, (s + t * d) % N)) for s, t, d in group]
         pairs.append(

@@ -1,0 +1,26 @@
+/* The driver's call for SM2's field assembly. Elsewhere it runs the portable field. */
+#include "driver.h"
+
+#include "curve/sm2.h"
+
+#if GEZI_X86_BACKENDS
+#include "arch/avx2/field_sm2_adx.h"
+#else
+#include "curve/field_sm2.h"
+#endif
+
+/* From a and b below p, to a + b, a - b, a b / R and a^2 / R. */
+void sm2_field(const field *in, size_t count)
+{
+    const gezi_u256 a = gezi_u256_load_big(in[0].data), b = gezi_u256_load_big(in[1].data);
+    const gezi_u256 results[] = {fe_add(a, b), fe_sub(a, b), fe_mul(a, b), fe_square(a)};
+
+    CHECK(count == 2);
+    reply_status(GEZI_OK);
+    for (size_t i = 0; i < GEZI_COUNT(results); i++) {
+        const field out = output_field(32);
+
+        gezi_u256_store_big(out.data, results[i]);
+        reply(out);
+    }
+}
