@@ -67,7 +67,7 @@ GEZI_INLINE gezi_sm2_affine look_up(const gezi_sm2_affine *row, digit d)
     return entry;
 }
 
-void SM2_KERNEL(base)(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)
+static void base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count, bool is_public)
 {
     for (size_t n = 0; GEZI_SMALL && n < count; n++) {
         SM2_KERNEL(multiply)(&out[n], &scalars[n],
@@ -79,13 +79,24 @@ void SM2_KERNEL(base)(gezi_sm2_point *out, const gezi_u256 *scalars, size_t coun
 
         signed_windows(digits, 1, &scalars[n], GEZI_SM2_BASE_WINDOW);
         for (size_t row = 0; row < GEZI_SM2_ROWS; row++) {
+            const gezi_sm2_affine *const entries = &gezi_sm2_comb[row * GEZI_SM2_COLUMNS];
             const gezi_sm2_affine entry =
-                look_up(&gezi_sm2_comb[row * GEZI_SM2_COLUMNS], digits[row]);
+                is_public ? entries[gezi_sm2_column(digits[row])] : look_up(entries, digits[row]);
 
             add_entry(&sum, entry.x, entry.y, digits[row]);
         }
         out[n] = (gezi_sm2_point){sum.x, sum.y, sum.z};
     }
+}
+
+void SM2_KERNEL(base)(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)
+{
+    base(out, scalars, count, false);
+}
+
+void SM2_KERNEL(base_vartime)(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)
+{
+    base(out, scalars, count, true);
 }
 
 void SM2_KERNEL(add)(gezi_sm2_point *a, const gezi_sm2_point *b, size_t count)

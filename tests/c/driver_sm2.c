@@ -3,7 +3,7 @@
 
 #include "schemes/sm2/sm2.h"
 
-/* From triples of s, t and P, to s G, t P and their sum for each. */
+/* From triples of s, t and P, to s G, t P and their sum, by the public s G, for each. */
 void sm2_multiples(const field *in, size_t count)
 {
     reply_status(GEZI_OK);
@@ -22,6 +22,7 @@ void sm2_multiples(const field *in, size_t count)
         SM2_CURVE(base)(sums, s, group);
         SM2_CURVE(multiply)(products, t, points, group);
         gezi_sm2_encode(out[0], sums, group);
+        SM2_CURVE(base_vartime)(sums, s, group);
         gezi_sm2_encode(out[1], products, group);
         SM2_CURVE(add)(sums, products, group);
         gezi_sm2_encode(out[2], sums, group);

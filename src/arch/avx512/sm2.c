@@ -55,16 +55,20 @@ void gezi_sm2_avx512_multiply(gezi_sm2_point *out, const gezi_u256 *scalars,
     scatter(out, &sum, count);
 }
 
-/* Each lane takes the entry of its own digit from its own row, all of which is read. */
-static void add_from_rows(point *sum, const gezi_sm2_affine *const rows[8], const int8_t digits[8])
+/* Each lane takes the entry of its own digit from its own row, all read unless it is public. */
+static void add_from_rows(point *sum, const gezi_sm2_affine *const rows[8], const int8_t digits[8],
+                          bool is_public)
 {
     word w[8] = {0}, distances[8];
 
     GEZI_UNROLL
     for (size_t lane = 0; lane < 8; lane++) {
         distances[lane] = _mm512_abs_epi64(constant((int64_t)digits[lane]));
+        if (is_public) {
+            w[lane] = _mm512_loadu_si512(&rows[lane][gezi_sm2_column(digits[lane])]);
+        }
     }
-    for (size_t entry = 0; entry < GEZI_SM2_COLUMNS; entry++) {
+    for (size_t entry = 0; !is_public && entry < GEZI_SM2_COLUMNS; entry++) {
         GEZI_UNROLL
         for (size_t lane = 0; lane < 8; lane++) {
             w[lane] = blend(w[lane], _mm512_loadu_si512(&rows[lane][entry]),
@@ -76,7 +80,7 @@ static void add_from_rows(point *sum, const gezi_sm2_affine *const rows[8], cons
 }
 
 /* Each lane sums an eighth of the digits, and three more additions join the lanes. */
-static void base_alone(gezi_sm2_point *out, const gezi_u256 *scalar)
+static void base_alone(gezi_sm2_point *out, const gezi_u256 *scalar, bool is_public)
 {
     int8_t digits[GEZI_SM2_ROWS + 7] = {0};
     point sum = infinity();
@@ -89,7 +93,7 @@ static void base_alone(gezi_sm2_point *out, const gezi_u256 *scalar)
             rows[lane] = &gezi_sm2_comb[(first + lane < GEZI_SM2_ROWS ? first + lane : first) *
                                         GEZI_SM2_COLUMNS];
         }
-        add_from_rows(&sum, rows, &digits[first]);
+        add_from_rows(&sum, rows, &digits[first], is_public);
     }
     for (size_t span = 4; span != 0; span /= 2) {
         const point other = {across(sum.x, span), across(sum.y, span), across(sum.z, span)};
@@ -99,13 +103,13 @@ static void base_alone(gezi_sm2_point *out, const gezi_u256 *scalar)
     scatter(out, &sum, 1);
 }
 
-void gezi_sm2_avx512_base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)
+static void base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count, bool is_public)
 {
     int8_t digits[GEZI_SM2_ROWS][8];
     point sum = infinity();
 
     for (size_t n = 0; count <= 4 && n < count; n++) {
-        base_alone(&out[n], &scalars[n]);
+        base_alone(&out[n], &scalars[n], is_public);
     }
     if (count <= 4) {
         return;
@@ -118,7 +122,17 @@ void gezi_sm2_avx512_base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t 
         const gezi_sm2_affine *const row = &gezi_sm2_comb[i * GEZI_SM2_COLUMNS];
 
         add_from_rows(&sum, (const gezi_sm2_affine *[]){row, row, row, row, row, row, row, row},
-                      digits[i]);
+                      digits[i], is_public);
     }
     scatter(out, &sum, count);
+}
+
+void gezi_sm2_avx512_base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)
+{
+    base(out, scalars, count, false);
+}
+
+void gezi_sm2_avx512_base_vartime(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)
+{
+    base(out, scalars, count, true);
 }

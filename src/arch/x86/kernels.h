@@ -64,7 +64,7 @@ void gezi_curve25519_x4_recommit_vartime(gezi_curve25519_point *out, const gezi_
                                          const gezi_u256 *k, const gezi_curve25519_point *a);
 
 GEZI_SM2(GEZI_DECLARE, gezi_sm2_adx)
-gezi_sm2_base gezi_sm2_avx512_base;
+gezi_sm2_base gezi_sm2_avx512_base, gezi_sm2_avx512_base_vartime;
 gezi_sm2_multiply gezi_sm2_avx512_multiply;
 void gezi_sm2_x4_multiply(gezi_sm2_point *out, const gezi_u256 *scalar,
                           const gezi_sm2_affine *point);

@@ -12,26 +12,40 @@ void gezi_sm2_kdf_block(uint8_t out[32], const gezi_block_hash *input, size_t in
     sm3_finish(&hash, out);
 }
 
-void gezi_sm2_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t pk[65])
+void gezi_sm2_z_start(gezi_block_hash *hash, const uint8_t *id, size_t id_len)
 {
     gezi_u256 curve[] = {SM2_P, SM2_B, SM2_GX, SM2_GY};
-    gezi_block_hash hash;
+    uint8_t bytes[32];
 
     curve[0].limb[0] -= 3; /* a */
-    sm3_start(&hash);
-    sm3_feed(&hash, (const uint8_t[]){(uint8_t)(id_len >> 5), (uint8_t)(id_len << 3)}, 2);
-    sm3_feed(&hash, id, id_len);
+    sm3_start(hash);
+    sm3_feed(hash, (const uint8_t[]){(uint8_t)(id_len >> 5), (uint8_t)(id_len << 3)}, 2);
+    sm3_feed(hash, id, id_len);
     for (size_t i = 0; i < GEZI_COUNT(curve); i++) {
-        gezi_u256_store_big(z, curve[i]);
-        sm3_feed(&hash, z, 32);
+        gezi_u256_store_big(bytes, curve[i]);
+        sm3_feed(hash, bytes, sizeof bytes);
     }
+}
+
+void gezi_sm2_z_finish(uint8_t z[32], const gezi_block_hash *start, const uint8_t pk[65])
+{
+    gezi_block_hash hash = *start;
+
     sm3_feed(&hash, pk + 1, 64);
     sm3_finish(&hash, z);
 }
 
+void gezi_sm2_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t pk[65])
+{
+    gezi_block_hash start;
+
+    gezi_sm2_z_start(&start, id, id_len);
+    gezi_sm2_z_finish(z, &start, pk);
+}
+
 void gezi_sm2_customary_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t pk[65])
 {
-    gezi_sm2_z(z, id_len != 0 ? id : (const uint8_t *)"1234567812345678", id_len != 0 ? id_len : 16,
+    gezi_sm2_z(z, id_len != 0 ? id : SM2_CUSTOMARY_ID, id_len != 0 ? id_len : SM2_CUSTOMARY_ID_LEN,
                pk);
 }
 

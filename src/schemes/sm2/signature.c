@@ -155,7 +155,7 @@ static GEZI_NOINLINE void verify(gezi_sig_job *jobs, const key *keys, size_t cou
         }
     }
     if (used != 0) {
-        SM2_CURVE(base)(sums, s, used);
+        SM2_CURVE(base_vartime)(sums, s, used);
         SM2_CURVE(multiply)(products, t, points, used);
         SM2_CURVE(add)(sums, products, used);
     }
@@ -167,6 +167,20 @@ static GEZI_NOINLINE void verify(gezi_sig_job *jobs, const key *keys, size_t cou
         const gezi_u256 x = gezi_sub_modulo(residue(job->signature), residue(e), gezi_sm2_n.value);
 
         job->status = has_x_modulo_n(&sums[i], x) ? GEZI_OK : GEZI_ERR_SIGNATURE;
+    }
+}
+
+/* Half of Z's blocks are the same for all items that have the customary ID. */
+static void find_customary_zs(key *keys, const gezi_sig_job *jobs, size_t count)
+{
+    gezi_block_hash start;
+
+    gezi_sm2_z_start(&start, SM2_CUSTOMARY_ID, SM2_CUSTOMARY_ID_LEN);
+    for (size_t n = 0; n < count; n++) {
+        if (jobs[n].message.ctx_len == 0) {
+            gezi_sm2_z_finish(keys[n].z, &start, keys[n].pk);
+            keys[n].has_z = true;
+        }
     }
 }
 
@@ -212,6 +226,9 @@ static void run(const void *params, gezi_sig_operation operation, gezi_sig_job *
     }
     if (!is_prepared && gezi_sig_has_secrets(operation)) {
         open_private(keys, operation, jobs, count, mark);
+    }
+    if (operation == GEZI_SIG_VERIFY && count > 1) {
+        find_customary_zs(keys, jobs, count);
     }
     if (operation >= GEZI_SIG_VERIFY) {
         verify(jobs, keys, count);

@@ -26,7 +26,14 @@ void gezi_sm2_kdf_block(uint8_t out[32], const gezi_block_hash *input, size_t in
 /* Z, with an ID that is taken literally. */
 void gezi_sm2_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t pk[65]);
 
-/* The same, where an empty ID means the customary one. */
+/* Its two steps, of which keys with one ID can share the first. */
+void gezi_sm2_z_start(gezi_block_hash *hash, const uint8_t *id, size_t id_len);
+void gezi_sm2_z_finish(uint8_t z[32], const gezi_block_hash *start, const uint8_t pk[65]);
+
+#define SM2_CUSTOMARY_ID ((const uint8_t *)"1234567812345678")
+enum { SM2_CUSTOMARY_ID_LEN = 16 };
+
+/* Z, where an empty ID means the customary one. */
 void gezi_sm2_customary_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t pk[65]);
 
 /* 1 + (48 bytes of that KDF, modulo n - gap). So many leave no usable bias. */
