@@ -142,14 +142,7 @@ static GEZI_NOINLINE gezi_status decode(gezi_key *key, uint8_t *buffer, size_t b
 }
 
 /* The frames that read and write DER hold an SM2 key, and go deeper than a kernel's. */
-static gezi_stack_mark below_der_frames(void)
-{
-    gezi_stack_mark mark = GEZI_STACK_UNMARKED;
-
-    gezi_stack_note(&mark);
-    mark.lowest -= 1024;
-    return mark;
-}
+enum { DER_STACK = 1024 };
 
 gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len, const uint8_t *file,
                             size_t file_len, gezi_key_kind wanted)
@@ -166,8 +159,9 @@ gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len, c
     } else if (buffer_len < file_len) {
         status = GEZI_ERR_LENGTH;
     } else {
-        const gezi_stack_mark mark = below_der_frames();
+        gezi_stack_mark mark = GEZI_STACK_UNMARKED;
 
+        gezi_stack_note_below(&mark, DER_STACK);
         GEZI_RUN_AND_WIPE(
             &mark, status = decode(key, buffer, buffer_len, (gezi_span){file, file_len}, wanted));
     }
@@ -231,8 +225,9 @@ gezi_status gezi_key_encode(uint8_t *file, size_t capacity, size_t *file_len, co
         status = GEZI_ERR_FILE_TLS_ONLY;
     }
     if (status == GEZI_OK) {
-        const gezi_stack_mark mark = below_der_frames();
+        gezi_stack_mark mark = GEZI_STACK_UNMARKED;
 
+        gezi_stack_note_below(&mark, DER_STACK);
         GEZI_RUN_AND_WIPE(&mark, status = encode(file, capacity, file_len, key, format));
     }
     if (status != GEZI_OK) {

@@ -22,6 +22,17 @@ typedef struct {
  */
 void gezi_stack_note(gezi_stack_mark *mark);
 
+/* Lowers it further, before calling what goes that much deeper and notes nothing itself. */
+GEZI_INLINE void gezi_stack_note_below(gezi_stack_mark *mark, size_t depth)
+{
+    gezi_stack_mark here = GEZI_STACK_UNMARKED;
+
+    gezi_stack_note(&here);
+    if (here.lowest - depth < mark->lowest) {
+        mark->lowest = here.lowest - depth;
+    }
+}
+
 /*
  * Spares one large array from wiping. It holds only public data, and lives for as long as any
  * frame at its address could hold a secret, or else overwrites that frame whole.

@@ -9,14 +9,3 @@ enum { GEZI_CURVE_GROUP = GEZI_SMALL ? 1 : 8 };
 
 /* What the kernels that take secrets may use beyond the stack of other kernels. */
 enum { GEZI_CURVE_STACK = GEZI_X86_BACKENDS ? 12288 : 3072 };
-
-/* Call this before a kernel that takes secrets. */
-GEZI_INLINE void gezi_curve_stack_note(gezi_stack_mark *mark, size_t depth)
-{
-    gezi_stack_mark here = GEZI_STACK_UNMARKED;
-
-    gezi_stack_note(&here);
-    if (here.lowest - depth < mark->lowest) {
-        mark->lowest = here.lowest - depth;
-    }
-}

@@ -64,7 +64,7 @@ static void publish_multiples(gezi_bytes32 *out, const gezi_u256 *scalars, size_
 {
     gezi_curve25519_point points[GROUP];
 
-    gezi_curve_stack_note(mark, GEZI_CURVE_STACK);
+    gezi_stack_note_below(mark, GEZI_CURVE_STACK);
     CURVE(base)(points, scalars, count);
     CURVE(encode)(out, points, GEZI_AS_EDWARDS, count);
     gezi_declassify(out, count * sizeof *out);

@@ -45,7 +45,7 @@ gezi_status gezi_sm2_agree(uint8_t *key, size_t key_len, uint8_t *const confirma
     }
     gezi_sm2_products(&pk, &d, NULL, 1, mark);
     gezi_sm2_products(&ephemeral, &r, NULL, 1, mark);
-    gezi_curve_stack_note(mark, 3 * GEZI_CURVE_STACK);
+    gezi_stack_note_below(mark, 3 * GEZI_CURVE_STACK);
     if (!combine_peer(&other, peer)) {
         return GEZI_ERR_PUBLIC_KEY;
     }

@@ -107,7 +107,7 @@ void gezi_sm2_products(gezi_sm2_encoding *out, const gezi_u256 *scalars,
     /* A point's multiples take room, and the small profile treats G as any point. */
     const size_t room = GEZI_SMALL ? 2 : points != NULL ? 3 : 1;
 
-    gezi_curve_stack_note(mark, room * GEZI_CURVE_STACK);
+    gezi_stack_note_below(mark, room * GEZI_CURVE_STACK);
     if (points != NULL) {
         SM2_CURVE(multiply)(products, scalars, points, count);
     } else {
