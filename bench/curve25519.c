@@ -13,7 +13,7 @@ static struct {
     _Alignas(16) uint8_t prepared[GEZI_ED25519_PRIVATE_SIZE];
 } in[KEYS];
 
-static EVP_PKEY *openssl_signers[KEYS];
+static EVP_PKEY *openssl_keys[KEYS], *openssl_signers[KEYS];
 
 static void keygen(uint8_t *out, size_t n)
 {
@@ -99,6 +99,16 @@ static void openssl_keygen(uint8_t *out, size_t n)
     EVP_PKEY_free(key);
 }
 
+static void openssl_derive(uint8_t *out, size_t n)
+{
+    EVP_PKEY_CTX *const context = EVP_PKEY_CTX_new(openssl_keys[n], NULL);
+
+    REQUIRE(EVP_PKEY_derive_init(context) == 1 &&
+            EVP_PKEY_derive_set_peer(context, openssl_keys[(n + 1) % KEYS]) == 1 &&
+            EVP_PKEY_derive(context, out, &(size_t){32}) == 1);
+    EVP_PKEY_CTX_free(context);
+}
+
 static void openssl_sign(uint8_t *out, size_t n)
 {
     EVP_MD_CTX *const context = EVP_MD_CTX_new();
@@ -162,6 +172,7 @@ void race_curve25519(void)
         MUST(gezi_sig_prepare_private(&gezi_ed25519, in[n].prepared, sizeof in[n].prepared,
                                       in[n].sk, 32));
         aws_sign(in[n].signature, n);
+        openssl_keys[n] = EVP_PKEY_new_raw_private_key(EVP_PKEY_X25519, NULL, in[n].sk, 32);
         openssl_signers[n] = EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, NULL, in[n].sk, 32);
     }
     race(x, (race_row){"keygen", 32, keygen, "AWS-LC", aws_keygen, .target = {1.6, 0.9}});
@@ -182,8 +193,6 @@ void race_curve25519(void)
                        {1.1, 0},
                        BATCH,
                        mb});
-    race(x, (race_row){"batch keygen", 32, keygen_batch, "OpenSSL 3.0", openssl_keygen,
-                       .batch = BATCH});
     race(ed, (race_row){"sign", 64, sign, "AWS-LC", aws_sign, .target = {1.5, 0.9}});
     race(ed, (race_row){"verify", 1, verify, "dalek", dalek, .target = {1.3, 0}});
     race(ed, (race_row){"verify", 1, verify, "AWS-LC", aws_verify, .target = {0, 0.9}});
@@ -198,6 +207,8 @@ void race_curve25519(void)
                         {1.1, 0},
                         BATCH,
                         mb});
-    race(ed, (race_row){"sign", 64, sign, "OpenSSL 3.0", openssl_sign, .target = {0, 0}});
-    race(ed, (race_row){"verify", 1, verify, "OpenSSL 3.0", openssl_verify, .target = {0, 0}});
+    race_baseline(x, (race_row){"keygen", 32, keygen, .rival = openssl_keygen}, keygen_batch);
+    race_baseline(x, (race_row){"derive", 32, derive, .rival = openssl_derive}, derive_batch);
+    race_baseline(ed, (race_row){"sign", 64, sign, .rival = openssl_sign}, sign_batch);
+    race_baseline(ed, (race_row){"verify", 1, verify, .rival = openssl_verify}, verify_batch);
 }

@@ -83,3 +83,13 @@ void race(race_course course, race_row row)
            course.subject, row.name, row.peer, passes[count / 2].gezi_ns, passes[count / 2].peer_ns,
            target);
 }
+
+void race_baseline(race_course course, race_row row, racer *batch)
+{
+    char name[32];
+
+    row.peer = "OpenSSL 3.0";
+    race(course, row);
+    (void)snprintf(name, sizeof name, "batch %s", row.name);
+    race(course, (race_row){name, row.out_len, batch, row.peer, row.rival, .batch = 8});
+}

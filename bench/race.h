@@ -32,6 +32,9 @@ typedef struct {
 /* Checks that the outputs agree, times both sides in turn, and prints one line of JSON. */
 void race(race_course course, race_row row);
 
+/* Against the system's OpenSSL, with the row as it is and then with batches of eight. */
+void race_baseline(race_course course, race_row row, racer *batch);
+
 /* The same bytes in every run. */
 void fill_inputs(void *inputs, size_t len);
 

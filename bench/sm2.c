@@ -231,6 +231,6 @@ void race_sm2(void)
     set_up_ipp();
     race(course, (race_row){"sign", 1, sign, "Intel IPP", ipp_sign, .target = {0, 0}});
     race(course, (race_row){"verify", 1, verify, "Intel IPP", ipp_verify, .target = {0, 0}});
-    race(course, (race_row){"sign", 1, sign, "OpenSSL 3.0", openssl_sign, .target = {0, 0}});
-    race(course, (race_row){"verify", 1, verify, "OpenSSL 3.0", openssl_verify, .target = {0, 0}});
+    race_baseline(course, (race_row){"sign", 1, sign, .rival = openssl_sign}, sign_batch);
+    race_baseline(course, (race_row){"verify", 1, verify, .rival = openssl_verify}, verify_batch);
 }
