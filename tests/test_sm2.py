@@ -118,6 +118,8 @@ def chosen_scalars():
     edges = [0, 1, 2, 15, 16, 17, 32, 63, 64, 65, 128, 2**255, 2**256 % N, N // 2, N // 2 + 1]
     edges += [N - n for n in (*range(1, 35), 64, 128)] + [source.randrange(N) for _ in range(4)]
     edges += [sum(digit << i for i in range(0, 250, w)) for w in (5, 7) for digit in (16, 31, 64)]
+    # A comb's lanes are empty, or end at 2^256 with a sum below it that is nearly its negative.
+    edges += [5 << 7 * row for row in (1, 7, 8, 36)] + [2**256 - 2**251 + 1, 2**256 - 2**225]
     return [case for t in edges for case in ((3 * t % N, t % N, 3), (-t % N, t % N, 1))]
 
 

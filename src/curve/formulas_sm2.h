@@ -69,24 +69,59 @@ static void point_add(point *p, const fe *q_x, const fe *q_y, const fe *q_z)
     p->z = fe_tighten(fe_add(fe_mul(yz, less), fe_mul(xy, w)));
 }
 
-/* Adds a table's entry, which means nothing if the digit is 0. */
-GEZI_INLINE void add_entry(point *p, fe x, fe y, digit d)
-{
-    point sum = *p;
+/* The sum of a comb's entries so far, from its lowest row up. */
+typedef struct {
+    point value;
+    fe_choice is_empty;
+} comb_sum;
 
-    y = negated_if(y, is_negative(d));
-    point_add(&sum, &x, &y, NULL);
-    *p = point_select(sum, *p, has_magnitude(d, 0));
+/*
+ * By the cheaper formulas of Cohen, Miyaji and Ono, which fail for equal points. Those never meet:
+ * an entry is a larger multiple than the sum below it, and the two could differ by n only at
+ * 2^256, where they would add up to more than n.
+ */
+static void comb_add(comb_sum *sum, const comb_sum *entry)
+{
+    const point *const p = &sum->value, *const q = &entry->value;
+    const fe u = fe_tighten(fe_sub(fe_mul(q->y, p->z), fe_loosen(p->y)));
+    const fe v = fe_tighten(fe_sub(fe_mul(q->x, p->z), fe_loosen(p->x)));
+    const fe uu = fe_tighten(fe_square(u)), vv = fe_tighten(fe_square(v));
+    const fe vvv = PRODUCT(v, vv);
+    const fe_loose r = fe_mul(vv, p->x);
+    const fe_loose a = fe_sub(fe_sub(fe_mul(uu, p->z), fe_loosen(vvv)), fe_add(r, r));
+    const point both = {PRODUCT(v, fe_tighten(a)),
+                        fe_tighten(fe_sub(fe_mul(u, fe_tighten(fe_sub(r, a))), fe_mul(vvv, p->y))),
+                        PRODUCT(vvv, p->z)};
+
+    sum->value = point_select(point_select(both, *q, sum->is_empty), *p, entry->is_empty);
+    sum->is_empty &= entry->is_empty;
 }
 
-/* Doubles a finite point once for each bit of a window, in Jacobian coordinates, which cost less.
- */
-static void shift_window(point *p)
+/* A table's entry means nothing if its digit is 0. */
+GEZI_INLINE void add_entry(comb_sum *sum, fe x, fe y, digit d, bool is_first)
+{
+    const comb_sum entry = {{x, negated_if(y, is_negative(d)), fe_constant(SM2_ONE_TIMES_R)},
+                            has_magnitude(d, 0)};
+
+    if (is_first) {
+        *sum = entry;
+    } else {
+        comb_add(sum, &entry);
+    }
+}
+
+GEZI_INLINE point comb_total(const comb_sum *sum)
+{
+    return point_select(sum->value, infinity(), sum->is_empty);
+}
+
+/* Doubles a finite point that many times, in Jacobian coordinates, which cost less. */
+static void shift(point *p, size_t bits)
 {
     fe z = p->z, zz = fe_tighten(fe_square(z));
     fe x = PRODUCT(p->x, z), y = PRODUCT(p->y, zz);
 
-    for (size_t i = 0; i < GEZI_SM2_POINT_WINDOW; i++) {
+    for (size_t i = 0; i < bits; i++) {
         const fe_loose yy = fe_square(y), yz = fe_mul(y, z);
         const fe slope =
             fe_tighten(thrice(fe_mul(fe_tighten(fe_sub(fe_loosen(x), fe_loosen(zz))), SUM(x, zz))));
@@ -126,7 +161,7 @@ static void point_multiply(point *sum, fe x, fe y, const digit digits[POINT_DIGI
         if (n == POINT_DIGITS - 1) {
             *sum = q;
         } else {
-            shift_window(sum);
+            shift(sum, GEZI_SM2_POINT_WINDOW);
             *sum = point_select(*sum, infinity(), is_infinite);
             point_add(sum, &q.x, &q.y, &q.z);
         }

@@ -32,7 +32,7 @@ static inline size_t gezi_sm2_column(int8_t digit)
     return (size_t)((digit < 0 ? -digit : digit) + GEZI_SM2_COLUMNS - 1) % GEZI_SM2_COLUMNS;
 }
 
-/* scalar G, and scalar P for P on the curve. Scalars are below n; public for base_vartime. */
+/* scalar G, and scalar P for P on the curve. Scalars are below n; public for the vartime ones. */
 typedef void gezi_sm2_base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count);
 typedef void gezi_sm2_multiply(gezi_sm2_point *out, const gezi_u256 *scalars,
                                const gezi_sm2_affine *points, size_t count);
@@ -44,6 +44,7 @@ typedef void gezi_sm2_add(gezi_sm2_point *a, const gezi_sm2_point *b, size_t cou
     X(gezi_sm2_base, base, prefix)                                                                 \
     X(gezi_sm2_base, base_vartime, prefix)                                                         \
     X(gezi_sm2_multiply, multiply, prefix)                                                         \
+    X(gezi_sm2_multiply, multiply_vartime, prefix)                                                 \
     X(gezi_sm2_add, add, prefix)
 
 typedef struct {

@@ -47,6 +47,49 @@ void SM2_KERNEL(multiply)(gezi_sm2_point *out, const gezi_u256 *scalars,
     }
 }
 
+/* By the non-adjacent form of t or of n - t, whichever is below 2^255. */
+static point product_vartime(gezi_u256 scalar, const gezi_sm2_affine *affine)
+{
+    const bool negates = scalar_bit(&scalar, 255) != 0;
+    point odd[MULTIPLES / 2] = {{affine->x, affine->y, SM2_ONE_TIMES_R}}, twice = odd[0];
+    point sum = infinity();
+    digit digits[256];
+    size_t level = 0; /* the sum so far is to be doubled this often; 0 while it is infinite */
+
+    if (negates) {
+        scalar = gezi_sub_modulo((gezi_u256){{0}}, scalar, (gezi_u256)SM2_N);
+    }
+    sparse_digits_vartime(digits, &scalar, GEZI_SM2_POINT_WINDOW);
+    shift(&twice, 1);
+    for (size_t i = 1; i < GEZI_COUNT(odd); i++) {
+        odd[i] = odd[i - 1];
+        point_add(&odd[i], &twice.x, &twice.y, &twice.z);
+    }
+    for (size_t i = 256; i-- > 0;) {
+        if (level != 0 && (digits[i] != 0 || i == 0)) {
+            shift(&sum, level - i);
+        }
+        if (digits[i] != 0) {
+            const point *const q = &odd[magnitude_of(digits[i]) / 2];
+            const fe y = (digits[i] < 0) != negates ? fe_sub(fe_small(0), q->y) : q->y;
+
+            point_add(&sum, &q->x, &y, &q->z);
+            level = i;
+        }
+    }
+    return sum;
+}
+
+void SM2_KERNEL(multiply_vartime)(gezi_sm2_point *out, const gezi_u256 *scalars,
+                                  const gezi_sm2_affine *points, size_t count)
+{
+    for (size_t n = 0; n < count; n++) {
+        const point product = product_vartime(scalars[n], &points[n]);
+
+        out[n] = (gezi_sm2_point){product.x, product.y, product.z};
+    }
+}
+
 /* Reads the whole row, whatever the digit. */
 GEZI_INLINE gezi_sm2_affine look_up(const gezi_sm2_affine *row, digit d)
 {
@@ -75,7 +118,7 @@ static void base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count, bo
     }
     for (size_t n = 0; !GEZI_SMALL && n < count; n++) {
         digit digits[GEZI_SM2_ROWS];
-        point sum = infinity();
+        comb_sum sum;
 
         signed_windows(digits, 1, &scalars[n], GEZI_SM2_BASE_WINDOW);
         for (size_t row = 0; row < GEZI_SM2_ROWS; row++) {
@@ -83,9 +126,11 @@ static void base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count, bo
             const gezi_sm2_affine entry =
                 is_public ? entries[gezi_sm2_column(digits[row])] : look_up(entries, digits[row]);
 
-            add_entry(&sum, entry.x, entry.y, digits[row]);
+            add_entry(&sum, entry.x, entry.y, digits[row], row == 0);
         }
-        out[n] = (gezi_sm2_point){sum.x, sum.y, sum.z};
+        const point total = comb_total(&sum);
+
+        out[n] = (gezi_sm2_point){total.x, total.y, total.z};
     }
 }
 

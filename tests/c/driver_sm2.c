@@ -24,6 +24,7 @@ void sm2_multiples(const field *in, size_t count)
         gezi_sm2_encode(out[0], sums, group);
         SM2_CURVE(base_vartime)(sums, s, group);
         gezi_sm2_encode(out[1], products, group);
+        SM2_CURVE(multiply_vartime)(products, t, points, group);
         SM2_CURVE(add)(sums, products, group);
         gezi_sm2_encode(out[2], sums, group);
         for (size_t i = 0; i < 3 * group; i++) {

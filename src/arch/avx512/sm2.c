@@ -55,58 +55,85 @@ void gezi_sm2_avx512_multiply(gezi_sm2_point *out, const gezi_u256 *scalars,
     scatter(out, &sum, count);
 }
 
-/* Each lane takes the entry of its own digit from its own row, all read unless it is public. */
-static void add_from_rows(point *sum, const gezi_sm2_affine *const rows[8], const int8_t digits[8],
-                          bool is_public)
+GEZI_INLINE const gezi_sm2_affine *comb_row(size_t row)
 {
-    word w[8] = {0}, distances[8];
-
-    GEZI_UNROLL
-    for (size_t lane = 0; lane < 8; lane++) {
-        distances[lane] = _mm512_abs_epi64(constant((int64_t)digits[lane]));
-        if (is_public) {
-            w[lane] = _mm512_loadu_si512(&rows[lane][gezi_sm2_column(digits[lane])]);
-        }
-    }
-    for (size_t entry = 0; !is_public && entry < GEZI_SM2_COLUMNS; entry++) {
-        GEZI_UNROLL
-        for (size_t lane = 0; lane < 8; lane++) {
-            w[lane] = blend(w[lane], _mm512_loadu_si512(&rows[lane][entry]),
-                            _mm512_cmpeq_epi64_mask(distances[lane], constant(entry + 1)));
-        }
-    }
-    transpose(w);
-    add_entry(sum, from_words(&w[0]), from_words(&w[4]), widen(digits));
+    return &gezi_sm2_comb[row * GEZI_SM2_COLUMNS];
 }
 
-/* Each lane sums an eighth of the digits, and three more additions join the lanes. */
+/* One entry's words. The last digit has only four bits and a carry. */
+GEZI_INLINE word scan_row(size_t row, int8_t wanted)
+{
+    const size_t columns =
+        row + 1 < GEZI_SM2_ROWS ? GEZI_SM2_COLUMNS : 1 << 256 % GEZI_SM2_BASE_WINDOW;
+    const word column = subtract(_mm512_abs_epi64(constant((int64_t)wanted)), constant(1));
+    const fe_choice odd = _mm512_test_epi64_mask(column, constant(1)),
+                    upper = _mm512_test_epi64_mask(column, constant(2));
+    const __m512i_u *const entries = (const __m512i_u *)comb_row(row);
+    word distance = shift_signed(column, 2), found = {0};
+
+    for (size_t i = 0; i < columns; i += 4) {
+        const word of_four = blend(blend(entries[i], entries[i + 1], odd),
+                                   blend(entries[i + 2], entries[i + 3], odd), upper);
+
+        found = blend(found, of_four, _mm512_testn_epi64_mask(distance, distance));
+        distance = subtract(distance, constant(1));
+    }
+    return found;
+}
+
+/* Each lane sums an eighth of the digits, and then the lanes are joined. */
 static void base_alone(gezi_sm2_point *out, const gezi_u256 *scalar, bool is_public)
 {
     int8_t digits[GEZI_SM2_ROWS + 7] = {0};
-    point sum = infinity();
+    comb_sum sum;
 
     signed_windows(digits, 1, scalar, GEZI_SM2_BASE_WINDOW);
     for (size_t first = 0; first < GEZI_SM2_ROWS; first += 8) {
-        const gezi_sm2_affine *rows[8];
+        word w[8];
 
+        GEZI_UNROLL
         for (size_t lane = 0; lane < 8; lane++) {
-            rows[lane] = &gezi_sm2_comb[(first + lane < GEZI_SM2_ROWS ? first + lane : first) *
-                                        GEZI_SM2_COLUMNS];
-        }
-        add_from_rows(&sum, rows, &digits[first], is_public);
-    }
-    for (size_t span = 4; span != 0; span /= 2) {
-        const point other = {across(sum.x, span), across(sum.y, span), across(sum.z, span)};
+            const size_t row = first + lane;
 
-        point_add(&sum, &other.x, &other.y, &other.z);
+            w[lane] = row >= GEZI_SM2_ROWS ? constant(0)
+                      : is_public ? _mm512_loadu_si512(&comb_row(row)[gezi_sm2_column(digits[row])])
+                                  : scan_row(row, digits[row]);
+        }
+        transpose(w);
+        add_entry(&sum, from_words(&w[0]), from_words(&w[4]), widen(&digits[first]), first == 0);
     }
-    scatter(out, &sum, 1);
+    point total = comb_total(&sum);
+    const point other = {across(total.x, 4), across(total.y, 4), across(total.z, 4)};
+
+    point_add(&total, &other.x, &other.y, &other.z);
+    gezi_sm2_x4_sum_of_four(out, (const gezi_sm2_lanes *)&total);
+}
+
+/* Word i of each lane's entry. Eight entries at a time are turned, so that lanes can pick. */
+GEZI_INLINE void scan_row_for_lanes(word w[8], size_t row, word wanted)
+{
+    const word column = subtract(_mm512_abs_epi64(wanted), constant(1));
+
+    for (size_t first = 0; first < GEZI_SM2_COLUMNS; first += 8) {
+        const fe_choice is_here = _mm512_cmpeq_epi64_mask(column & ~constant(7), constant(first));
+        word eight[8];
+
+        GEZI_UNROLL
+        for (size_t i = 0; i < 8; i++) {
+            eight[i] = _mm512_loadu_si512(&comb_row(row)[first + i]);
+        }
+        transpose(eight);
+        GEZI_UNROLL
+        for (size_t i = 0; i < 8; i++) {
+            w[i] = _mm512_mask_permutexvar_epi64(w[i], is_here, column, eight[i]);
+        }
+    }
 }
 
 static void base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count, bool is_public)
 {
     int8_t digits[GEZI_SM2_ROWS][8];
-    point sum = infinity();
+    comb_sum sum;
 
     for (size_t n = 0; count <= 4 && n < count; n++) {
         base_alone(&out[n], &scalars[n], is_public);
@@ -118,13 +145,23 @@ static void base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count, bo
         signed_windows(&digits[0][lane], 8, &scalars[lane < count ? lane : 0],
                        GEZI_SM2_BASE_WINDOW);
     }
-    for (size_t i = 0; i < GEZI_SM2_ROWS; i++) {
-        const gezi_sm2_affine *const row = &gezi_sm2_comb[i * GEZI_SM2_COLUMNS];
+    for (size_t row = 0; row < GEZI_SM2_ROWS; row++) {
+        word w[8] = {0};
 
-        add_from_rows(&sum, (const gezi_sm2_affine *[]){row, row, row, row, row, row, row, row},
-                      digits[i], is_public);
+        if (is_public) {
+            GEZI_UNROLL
+            for (size_t lane = 0; lane < 8; lane++) {
+                w[lane] = _mm512_loadu_si512(&comb_row(row)[gezi_sm2_column(digits[row][lane])]);
+            }
+            transpose(w);
+        } else {
+            scan_row_for_lanes(w, row, widen(digits[row]));
+        }
+        add_entry(&sum, from_words(&w[0]), from_words(&w[4]), widen(digits[row]), row == 0);
     }
-    scatter(out, &sum, count);
+    const point total = comb_total(&sum);
+
+    scatter(out, &total, count);
 }
 
 void gezi_sm2_avx512_base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)

@@ -1,4 +1,4 @@
-/* One product of a point, by the formulas of formulas_sm2.h with four multiplications at a time. */
+/* Work on one point, by the formulas of formulas_sm2.h with four multiplications at a time. */
 #include "arch/avx512/ifma_x4.h"
 
 #include "arch/avx512/ifma_sm2.h"
@@ -144,4 +144,20 @@ void gezi_sm2_x4_multiply(gezi_sm2_point *out, const gezi_u256 *scalar,
         is_infinite &= _mm256_cmpeq_epi64(digit, constant(0));
     }
     *out = (gezi_sm2_point){lane_of(&sum, 0), lane_of(&sum, 1), lane_of(&sum, 2)};
+}
+
+void gezi_sm2_x4_sum_of_four(gezi_sm2_point *out, const gezi_sm2_lanes *points)
+{
+    const gezi_u256 zero = {{0}};
+    const fe b = from_numbers(zero, zero, (gezi_u256)SM2_B_TIMES_R);
+    fe p[4];
+
+    for (size_t n = 0; n < 4; n++) {
+        p[n] = LIMBWISE(fe, ((word){points->coordinate[0][i][n], points->coordinate[1][i][n],
+                                    points->coordinate[2][i][n], 0}));
+    }
+    point_add(&p[0], &p[1], &b);
+    point_add(&p[2], &p[3], &b);
+    point_add(&p[0], &p[2], &b);
+    *out = (gezi_sm2_point){lane_of(p, 0), lane_of(p, 1), lane_of(p, 2)};
 }

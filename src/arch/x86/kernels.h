@@ -68,3 +68,10 @@ gezi_sm2_base gezi_sm2_avx512_base, gezi_sm2_avx512_base_vartime;
 gezi_sm2_multiply gezi_sm2_avx512_multiply;
 void gezi_sm2_x4_multiply(gezi_sm2_point *out, const gezi_u256 *scalar,
                           const gezi_sm2_affine *point);
+
+/* Eight points as the IFMA kernels hold them, by coordinate, limb and lane. */
+typedef struct __attribute__((may_alias)) {
+    long long coordinate[3][5][8];
+} gezi_sm2_lanes;
+
+void gezi_sm2_x4_sum_of_four(gezi_sm2_point *out, const gezi_sm2_lanes *points);

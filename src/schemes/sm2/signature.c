@@ -156,7 +156,7 @@ static GEZI_NOINLINE void verify(gezi_sig_job *jobs, const key *keys, size_t cou
     }
     if (used != 0) {
         SM2_CURVE(base_vartime)(sums, s, used);
-        SM2_CURVE(multiply)(products, t, points, used);
+        SM2_CURVE(multiply_vartime)(products, t, points, used);
         SM2_CURVE(add)(sums, products, used);
     }
     for (size_t i = 0; i < used; i++) {
