@@ -21,6 +21,9 @@ class ExchangeInfo:
     def expand(self, seed: bytes, /) -> bytes:
         return seed
 
+    def keygen_batch(self, count: int, /) -> list[tuple[bytes, bytes] | Exception]:
+        return _native.x25519_keygen_batch(count)
+
 
 KeyInfo = _native.KemInfo | _native.SigInfo | ExchangeInfo
 Info = TypeVar("Info", bound=KeyInfo | _native.HashInfo)
@@ -40,7 +43,8 @@ def _by_name(info_at: Callable[[int], Info | None]) -> dict[str, Info]:
 
 KEMS = _by_name(_native.kem_at)
 SIGNATURES = _by_name(_native.sig_at)
-WITH_KEYS: dict[str, KeyInfo] = {**KEMS, **SIGNATURES, "X25519": ExchangeInfo()}
+EXCHANGES = {"X25519": ExchangeInfo()}
+WITH_KEYS: dict[str, KeyInfo] = {**KEMS, **SIGNATURES, **EXCHANGES}
 HASHES = _by_name(_native.hash_at)
 
 

@@ -1,24 +1,26 @@
-"""Many operations on raw keys in one call, without the GIL. For keys that are used once.
+"""Many operations in one call, without the GIL. Keys are raw, except for signing.
 
 A bad item fails alone. Its place in the result holds the exception, or for verify False.
 """
 
 from collections.abc import Iterable
 
-from ._algorithms import KEMS, SIGNATURES, find
+from . import _native
+from ._algorithms import EXCHANGES, KEMS, SIGNATURES, WITH_KEYS, find
 from ._buffers import Buffer
-from ._errors import InvalidKey
-from ._messages import checked_context
+from ._errors import InvalidKey, UnsupportedAlgorithm
+from ._keys import PrivateKey
+from ._messages import checked_context, is_empty_id, whole
 
-__all__ = ["decapsulate", "encapsulate", "generate", "verify"]
+__all__ = ["decapsulate", "encapsulate", "exchange", "generate", "sign", "verify"]
 
 
 def generate(algorithm: str, count: int) -> list[tuple[bytes, bytes]]:
-    """New pairs of a raw public key and a raw private key, for a KEM."""
+    """New pairs of a raw public key and a raw private key."""
     if count < 0:
         raise ValueError("the count must be 0 or more")
     pairs = []
-    for result in find(KEMS, algorithm).keygen_batch(count):
+    for result in find(WITH_KEYS, algorithm).keygen_batch(count):
         if isinstance(result, Exception):
             raise result
         pairs.append(result)
@@ -41,10 +43,43 @@ def decapsulate(algorithm: str, items: Iterable[tuple[Buffer, Buffer]]) -> list[
     return find(KEMS, algorithm).decaps_batch([(key, ciphertext) for key, ciphertext in items])
 
 
+def exchange(algorithm: str, items: Iterable[tuple[Buffer, Buffer]]) -> list[bytes | Exception]:
+    """The X25519 secret for each pair of a private key and a peer's public key."""
+    find(EXCHANGES, algorithm)
+    results = _native.x25519_batch([(key, peer) for key, peer in items])
+    return [
+        InvalidKey("a key has the wrong length") if type(r) is ValueError else r for r in results
+    ]
+
+
+def sign(
+    algorithm: str, items: Iterable[tuple[PrivateKey, Buffer]], context: Buffer | None = None
+) -> list[bytes | Exception]:
+    """The signature for each pair of a key and a message. All keys are of that algorithm."""
+    info = find(SIGNATURES, algorithm)
+    ctx = _context(info, context)
+    jobs = []
+    for key, data in items:
+        if not isinstance(key, PrivateKey):
+            raise TypeError(f"the key is a PrivateKey, not {type(key).__name__}")
+        if key.algorithm != info.name:
+            raise UnsupportedAlgorithm(f"the key is for {key.algorithm}, not {info.name}")
+        message = data if info.mu_len else whole(None, data)
+        jobs.append((key._as(key._prepared, _native.Signer), message))
+    return info.sign_batch(jobs, ctx)
+
+
 def verify(
-    algorithm: str, items: Iterable[tuple[Buffer, Buffer, Buffer]], context: Buffer = b""
+    algorithm: str, items: Iterable[tuple[Buffer, Buffer, Buffer]], context: Buffer | None = None
 ) -> list[bool]:
     """The verdict on each triple of a public key, a signature and a message."""
     info = find(SIGNATURES, algorithm)
-    context = checked_context(info, context)
-    return info.verify_batch([(key, signature, data, context) for key, signature, data in items])
+    ctx = _context(info, context)
+    return info.verify_batch([(key, signature, data, ctx) for key, signature, data in items])
+
+
+def _context(info: _native.SigInfo, context: Buffer | None) -> bytes:
+    """A copy, since Ed25519 reads it twice."""
+    if is_empty_id(info, context):
+        raise ValueError("a batch cannot use SM2's empty ID; None means the customary one")
+    return bytes(checked_context(info, context))

@@ -99,6 +99,36 @@ nb::object error_of(gezi_status status);
 // Raises it, unless status is GEZI_OK.
 void check(gezi_status status);
 
+// Runs a batch without the GIL, and puts an exception in place of each result that failed.
+template <typename Item, typename Call, typename... Algorithm>
+nb::list run_batch(nb::list results, std::vector<Item> &items, Call call, Algorithm... algorithm)
+{
+    if (run(SIZE_MAX, [&] { return call(algorithm..., items.data(), items.size()); }) != GEZI_OK) {
+        for (size_t i = 0; i < items.size(); i++) {
+            if (items[i].status != GEZI_OK) {
+                results[i] = error_of(items[i].status);
+            }
+        }
+    }
+    return results;
+}
+
+template <typename Info, typename Item, auto call>
+nb::list keygen_batch(const Info &info, size_t count)
+{
+    std::vector<Item> items;
+    nb::list results;
+
+    items.reserve(count);
+    while (items.size() < count) {
+        const Output pk(info.pk_len), sk(info.sk_len);
+
+        items.push_back({pk.data(), pk.size(), sk.data(), sk.size(), nullptr, 0, GEZI_OK});
+        results.append(nb::make_tuple(pk.object, sk.object));
+    }
+    return run_batch(results, items, call, &info);
+}
+
 // A hash in progress. Calls may release the GIL, so whoever shares one holds a lock.
 struct Stream {
     Stream() = default;

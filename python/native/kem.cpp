@@ -55,36 +55,6 @@ struct Decapsulator {
     Secret key;
 };
 
-// Runs a batch without the GIL, and puts an exception in place of each result that failed.
-template <typename Item>
-nb::list run_batch(gezi_status (*call)(const gezi_kem *, Item *, size_t), const gezi_kem &kem,
-                   std::vector<Item> &items, nb::list results)
-{
-    if (run(SIZE_MAX, [&] { return call(&kem, items.data(), items.size()); }) != GEZI_OK) {
-        for (size_t i = 0; i < items.size(); i++) {
-            if (items[i].status != GEZI_OK) {
-                results[i] = error_of(items[i].status);
-            }
-        }
-    }
-    return results;
-}
-
-nb::list keygen_batch(const gezi_kem &kem, size_t count)
-{
-    std::vector<gezi_kem_keygen_item> items;
-    nb::list results;
-
-    items.reserve(count);
-    while (items.size() < count) {
-        const Output pk(kem.pk_len), sk(kem.sk_len);
-
-        items.push_back({pk.data(), pk.size(), sk.data(), sk.size(), nullptr, 0, GEZI_OK});
-        results.append(nb::make_tuple(pk.object, sk.object));
-    }
-    return run_batch(gezi_kem_keygen_batch, kem, items, results);
-}
-
 nb::list encaps_batch(const gezi_kem &kem, const nb::list &keys)
 {
     std::vector<gezi_kem_encaps_item> items;
@@ -99,7 +69,7 @@ nb::list encaps_batch(const gezi_kem &kem, const nb::list &keys)
                          0, GEZI_OK});
         results.append(nb::make_tuple(ss.object, ct.object));
     }
-    return run_batch(gezi_kem_encaps_batch, kem, items, results);
+    return run_batch(results, items, gezi_kem_encaps_batch, &kem);
 }
 
 nb::list decaps_batch(const gezi_kem &kem, const nb::list &pairs)
@@ -117,7 +87,7 @@ nb::list decaps_batch(const gezi_kem &kem, const nb::list &pairs)
             {ss.data(), ss.size(), ct.data(), ct.size(), sk.data(), sk.size(), GEZI_OK});
         results.append(ss.object);
     }
-    return run_batch(gezi_kem_decaps_batch, kem, items, results);
+    return run_batch(results, items, gezi_kem_decaps_batch, &kem);
 }
 
 } // namespace
@@ -126,7 +96,7 @@ void bind_kems(nb::module_ &module)
 {
     bind_descriptor<gezi_kem, gezi_kem_public_key, gezi_kem_keygen_derand>(module, "KemInfo")
         .def_ro("ct_len", &gezi_kem::ct_len)
-        .def("keygen_batch", keygen_batch)
+        .def("keygen_batch", keygen_batch<gezi_kem, gezi_kem_keygen_item, gezi_kem_keygen_batch>)
         .def("encaps_batch", encaps_batch)
         .def("decaps_batch", decaps_batch);
     module.def("kem_at", gezi_kem_at, nb::rv_policy::reference);

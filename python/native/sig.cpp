@@ -106,6 +106,25 @@ nb::bytes mu_prehashed(const gezi_sig &sig, nb::handle raw, nb::handle context,
     return mu.object;
 }
 
+nb::list sign_batch(const gezi_sig &sig, const nb::list &pairs, nb::handle context)
+{
+    const Input ctx(context);
+    std::vector<gezi_sig_sign_item> items;
+    std::deque<Input> inputs;
+    nb::list results;
+
+    for (const nb::handle pair : pairs) {
+        const Signer &signer = nb::cast<const Signer &>(pair[0]);
+        const Input &msg = inputs.emplace_back(pair[1]);
+        const Output out(sig.signature_len);
+
+        items.push_back({out.data(), out.size(), msg.data(), msg.size(), ctx.data(), ctx.size(),
+                         signer.key.data(), nullptr, 0, GEZI_OK});
+        results.append(out.object);
+    }
+    return run_batch(results, items, gezi_sig_sign_batch, &sig);
+}
+
 nb::list verify_batch(const gezi_sig &sig, const nb::list &quadruples)
 {
     std::vector<gezi_sig_verify_item> items;
@@ -135,6 +154,8 @@ void bind_signatures(nb::module_ &module)
         .def_ro("mu_len", &gezi_sig::mu_len)
         .def("mu_stream", mu_stream)
         .def("mu_prehashed", mu_prehashed)
+        .def("keygen_batch", keygen_batch<gezi_sig, gezi_sig_keygen_item, gezi_sig_keygen_batch>)
+        .def("sign_batch", sign_batch)
         .def("verify_batch", verify_batch);
     module.attr("ED25519PH") = nb::cast(&gezi_ed25519ph, nb::rv_policy::reference);
     module.def("sig_at", gezi_sig_at, nb::rv_policy::reference);
