@@ -98,6 +98,28 @@ def test_key_agreement(keys):
         first.respond(bob.public_key(), second.ephemeral_key)
 
 
+@pytest.mark.parametrize("initiator", [True, False])
+@pytest.mark.parametrize(("own_id", "peer_id", "length"), [(b"", b"", 16), (b"A", b"B" * 40, 70)])
+def test_key_exchange_against_gmalg(initiator, own_id, peer_id, length):
+    peer_pk, peer_sk = gm.keygen(b"\1" * 32)
+    their_id, our_id = peer_id or gm.CUSTOMARY_ID, own_id or gm.CUSTOMARY_ID
+    theirs = gmalg.SM2(peer_sk, their_id, peer_pk)
+    ours = sm2.KeyExchange(sm2.private_key(SK), initiator=initiator, id=own_id)
+    our_r, (their_r, t) = ours.ephemeral_key.public_bytes_raw(), theirs.begin_key_exchange()
+    mode = gmalg.KEYXCHG_MODE.RESPONDER if initiator else gmalg.KEYXCHG_MODE.INITIATOR
+    key = theirs.end_key_exchange(length, t, our_r, our_id, PK, mode)
+    # gmalg has no confirmations, so they come from its secret point by the standard's formula.
+    v = theirs._core.get_secret_point(t, gm.point(our_r), gm.point(PK))
+    sides = [(gm.z(PK, our_id), our_r), (gm.z(peer_pk, their_id), their_r)]
+    (z_a, r_a), (z_b, r_b) = sides if initiator else sides[::-1]
+    inner = gm.sm3(gm.big(v[0]) + z_a + z_b + r_a[1:] + r_b[1:])
+    tags = (b"\3", b"\2") if initiator else (b"\2", b"\3")
+    sent, received = (gm.sm3(tag + gm.big(v[1]) + inner) for tag in tags)
+    peer_keys = sm2.public_key(peer_pk), sm2.public_key(their_r)
+    assert ours.respond(*peer_keys, id=peer_id, length=length) == sent
+    assert ours.finish(received) == key
+
+
 @pytest.mark.deep
 @pytest.mark.parametrize(
     "program",

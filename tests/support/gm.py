@@ -26,9 +26,12 @@ def scalar(data, gap):
     return 1 + number((sm3(data + b"\0\0\0\1") + sm3(data + b"\0\0\0\2"))[:48]) % (N - gap)
 
 
+def point(pk):
+    return number(pk[1:33]), number(pk[33:])
+
+
 def times(k, pk=None):
-    point = CURVE.G if pk is None else (number(pk[1:33]), number(pk[33:]))
-    return b"\4" + b"".join(map(big, CURVE.ec.mul(k, point)))
+    return b"\4" + b"".join(map(big, CURVE.ec.mul(k, CURVE.G if pk is None else point(pk))))
 
 
 def keygen(coins):
@@ -40,9 +43,13 @@ def ecdh(sk, pk):
     return times(number(sk), pk)[1:33]
 
 
-def digest(pk, message, identity):
+def z(pk, identity):
     curve = b"".join(map(big, (P - 3, CURVE.ec.b, *CURVE.G)))
-    return sm3(sm3((8 * len(identity)).to_bytes(2, "big") + identity + curve + pk[1:]) + message)
+    return sm3((8 * len(identity)).to_bytes(2, "big") + identity + curve + pk[1:])
+
+
+def digest(pk, message, identity):
+    return sm3(z(pk, identity) + message)
 
 
 def sign(sk, message, identity, coins):
