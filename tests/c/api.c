@@ -1,9 +1,8 @@
 /* The promises of the public headers about bad arguments, entropy and threads. */
-#include "platform.h"
+#include "api.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
-#include <string.h>
 
 enum {
     PK = GEZI_ML_KEM_768_PK_BYTES,
@@ -16,8 +15,8 @@ static const gezi_kem *const kem = &gezi_ml_kem_768;
 static uint8_t pk[PK], sk[SK], ct[CT], ss[SS];
 static _Alignas(16) uint8_t public_key[GEZI_ML_KEM_768_PUBLIC_SIZE],
     private_key[GEZI_ML_KEM_768_PRIVATE_SIZE];
-static _Alignas(16) uint8_t a[16384], b[16384];
-static bool entropy_fails;
+_Alignas(16) uint8_t a[16384], b[16384];
+bool entropy_fails;
 
 /* Replaces the library's. When it fails, it has already written something. */
 int gezi_platform_entropy(uint8_t *out, size_t len)
@@ -29,7 +28,7 @@ int gezi_platform_entropy(uint8_t *out, size_t len)
     return entropy_fails ? -1 : 0;
 }
 
-static bool zeroed_exactly(const uint8_t *buffer, size_t len)
+bool zeroed_exactly(const uint8_t *buffer, size_t len)
 {
     size_t i = 0;
 
@@ -38,11 +37,6 @@ static bool zeroed_exactly(const uint8_t *buffer, size_t len)
     }
     return i == len;
 }
-
-/* The call fails in that way, and zeroes that much of a and b. */
-#define FAILS(status, a_len, b_len, call)                                                          \
-    (memset(a, 0xEE, sizeof a), memset(b, 0xEE, sizeof b), CHECK((call) == GEZI_ERR_##status),     \
-     CHECK(zeroed_exactly(a, a_len) && zeroed_exactly(b, b_len)))
 
 static void test_lengths_and_pointers(void)
 {
@@ -241,6 +235,7 @@ void test_main(void)
     test_hash_streams();
     test_key_files();
     test_signatures();
+    test_sm2();
     test_failing_entropy();
     test_batches_draw_distinct_coins();
     test_threads();
