@@ -27,6 +27,12 @@ LEAKS = {
         "    GEZI_CURVE_KERNEL(curve25519, enc",
         'if (points[0].z.limb[1] & 64) __asm__ volatile("nop"); GEZI_CURVE_KERNEL(curve25519, enc',
     ),
+    # The library draws this k itself, so only the marked entropy makes it secret.
+    "branch on SM2 encryption's k": (
+        "schemes/sm2/encryption.c",
+        "    gezi_sm2_products(&shared, &k,",
+        'if (k.limb[1] & 64) __asm__ volatile("nop"); gezi_sm2_products(&shared, &k,',
+    ),
     # Noise comes out of Keccak, so this also shows that secrecy survives the assembly.
     "branch on noise": (
         "schemes/ml_kem/k_pke.c",

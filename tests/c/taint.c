@@ -15,6 +15,16 @@ static void taint(secret bytes)
 #endif
 }
 
+/* Replaces the library's, so that coins which a call draws for itself are secret too. */
+int gezi_platform_entropy(uint8_t *out, size_t len)
+{
+    static size_t calls;
+
+    fill_secret((secret){out, len}, 1000 + calls++);
+    taint((secret){out, len});
+    return 0;
+}
+
 void test_main(void)
 {
     secret_scene scene;
