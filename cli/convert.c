@@ -136,6 +136,18 @@ static gezi_key expanded(gezi_key key)
     return (gezi_key){alg.name, GEZI_KEY_PRIVATE, sk.data, sk.len};
 }
 
+/* Takes DER in hex too. A bare key in hex may begin like DER that was cut, and stays no key. */
+static gezi_status decode_key_or_hex(gezi_key *key, bytes file, gezi_key_kind wanted)
+{
+    gezi_status status = decode_key(key, file, wanted);
+
+    if (status != GEZI_ERR_FILE_NO_KEY) {
+        return status;
+    }
+    status = decode_key(key, without_hex(file), wanted);
+    return status == GEZI_ERR_FILE_TRUNCATED ? GEZI_ERR_FILE_NO_KEY : status;
+}
+
 int run_convert(const arguments *args)
 {
     const format to = choose("to", args->option[TO], formats, COUNT(formats));
@@ -152,7 +164,7 @@ int run_convert(const arguments *args)
     const char *const name = input_name(args->operands[0]);
     const bytes file = read_file(args->operands[0]);
     gezi_key key;
-    gezi_status status = decode_key(&key, file, has_kind ? key_kind : GEZI_KEY_ANY);
+    gezi_status status = decode_key_or_hex(&key, file, has_kind ? key_kind : GEZI_KEY_ANY);
     /* Raw bytes may happen to begin like DER that was cut, but never hold a PEM line. */
     const bool is_bare = what > PUBLIC || status == GEZI_ERR_FILE_NO_KEY ||
                          (status == GEZI_ERR_FILE_TRUNCATED && has_kind &&

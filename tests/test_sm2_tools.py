@@ -1,7 +1,9 @@
 """SM2 through the command line and Python, in the forms that other libraries use."""
 
+import copy
 import io
 import os
+import pickle
 import subprocess
 
 import gezi
@@ -40,6 +42,41 @@ def test_forms_of_keys_and_signatures(keys):
         raw, der = gm.big(r) + gm.big(s), encode_dss_signature(r, s)
         assert convert(keys, raw, "signature", "der") == der == sm2.convert_signature(raw, "der")
         assert convert(keys, der, "signature", "raw") == raw == sm2.convert_signature(der, "raw")
+
+
+def test_key_files_in_hex(keys):
+    """Java programs print getEncoded() so."""
+    for name, kind in [("key", "private"), ("pub", "public")]:
+        text = keys("convert", name, "--to", "der", "-o", "-").hex().encode()
+        assert convert(keys, text, kind, "pem") == keys.read(name)
+    as_private = ("--kind", "private", "--to", "pem", "-o", "out")
+    keys.fails("convert", keys.write("in", text), *as_private, saying="this is a public key")
+
+
+def test_every_way_to_verify_reads_der():
+    r, s = gmalg.SM2(SK, gm.CUSTOMARY_ID, PK).sign(MESSAGE)
+    der, e = (
+        encode_dss_signature(gm.number(r), gm.number(s)),
+        gm.digest(PK, MESSAGE, gm.CUSTOMARY_ID),
+    )
+    sm2.public_key(PK).verify_mu(der, e)
+    with pytest.raises(gezi.InvalidSignature):
+        sm2.public_key(PK).verify_mu(der[:-1], e)
+    items = [(PK, der, MESSAGE), (PK, der[:-1], MESSAGE), (PK, der, b"another")]
+    assert gezi.batch.verify("SM2", items) == [True, False, False]
+
+
+def test_hex_in_python():
+    assert sm2.private_key(f"\ufeff0x{SK.hex(':')}\r\n").private_bytes_raw() == SK
+    for call, error in [
+        (sm2.private_key, gezi.InvalidKey),
+        (sm2.public_key, gezi.InvalidKey),
+        (lambda text: sm2.decrypt(sm2.private_key(SK), text), gezi.InvalidCiphertext),
+        (lambda text: sm2.convert_ciphertext(text, "der", "der"), gezi.InvalidCiphertext),
+        (lambda text: sm2.convert_signature(text, "der"), gezi.InvalidSignature),
+    ]:
+        with pytest.raises(error, match="hex"):
+            call(SK.hex()[1:])
 
 
 def test_forms_of_ciphertexts(keys):
@@ -98,6 +135,20 @@ def test_key_agreement(keys):
         first.respond(bob.public_key(), second.ephemeral_key)
 
 
+def test_an_id_is_not_a_number():
+    key = sm2.private_key(SK)
+    with pytest.raises(TypeError, match="bytes-like"):
+        sm2.KeyExchange(key, initiator=True, id=7)
+    with pytest.raises(TypeError, match="bytes-like"):
+        sm2.KeyExchange(key, initiator=True).respond(key.public_key(), key.public_key(), id=7)
+
+
+@pytest.mark.parametrize("duplicate", [pickle.dumps, copy.copy, copy.deepcopy])
+def test_a_key_exchange_is_not_duplicated(duplicate):
+    with pytest.raises(TypeError, match="private keys"):
+        duplicate(sm2.KeyExchange(sm2.private_key(SK), initiator=True))
+
+
 @pytest.mark.parametrize("initiator", [True, False])
 @pytest.mark.parametrize(("own_id", "peer_id", "length"), [(b"", b"", 16), (b"A", b"B" * 40, 70)])
 def test_key_exchange_against_gmalg(initiator, own_id, peer_id, length):
@@ -117,7 +168,7 @@ def test_key_exchange_against_gmalg(initiator, own_id, peer_id, length):
     sent, received = (gm.sm3(tag + gm.big(v[1]) + inner) for tag in tags)
     peer_keys = sm2.public_key(peer_pk), sm2.public_key(their_r)
     assert ours.respond(*peer_keys, id=peer_id, length=length) == sent
-    assert ours.finish(received) == key
+    assert ours.finish(received) == ours.finish(received.hex()) == key
 
 
 @pytest.mark.deep

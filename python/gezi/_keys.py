@@ -113,6 +113,8 @@ class PublicKey(_Key):
 
     def verify_mu(self, signature: Buffer, mu: Buffer) -> None:
         require_length(mu, "mu", self._with_mu().mu_len)
+        if self.algorithm == "SM2":
+            signature = _native.sm2_convert_signature(signature, False)
         _require(self._as(self._prepared, _native.Verifier).verify_mu(signature, mu))
 
     def public_bytes(self, format: Format = "pem") -> bytes:

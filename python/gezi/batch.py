@@ -4,11 +4,12 @@ A bad item fails alone. Its place in the result holds the exception, or for veri
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from . import _native
 from ._algorithms import EXCHANGES, KEMS, SIGNATURES, WITH_KEYS, find
 from ._buffers import Buffer
-from ._errors import InvalidKey, UnsupportedAlgorithm
+from ._errors import InvalidKey, InvalidSignature, UnsupportedAlgorithm
 from ._keys import PrivateKey
 from ._messages import checked_context, is_empty_id, whole
 
@@ -75,7 +76,17 @@ def verify(
     """The verdict on each triple of a public key, a signature and a message."""
     info = find(SIGNATURES, algorithm)
     ctx = _context(info, context)
-    return info.verify_batch([(key, signature, data, ctx) for key, signature, data in items])
+    return info.verify_batch(
+        [(key, _raw(info, signature), data, ctx) for key, signature, data in items]
+    )
+
+
+def _raw(info: _native.SigInfo, signature: Buffer) -> Buffer:
+    """SM2's may be DER. One in neither form is left to fail with its item."""
+    if info.name == "SM2":
+        with suppress(InvalidSignature):
+            return _native.sm2_convert_signature(signature, False)
+    return signature
 
 
 def _context(info: _native.SigInfo, context: Buffer | None) -> bytes:

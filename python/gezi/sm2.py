@@ -5,11 +5,11 @@ Wherever a value from another library is taken, a str is read as hex.
 
 import hmac
 from contextlib import suppress
-from typing import Literal
+from typing import Literal, NoReturn
 
 from . import _native
 from ._buffers import Buffer
-from ._errors import InvalidCiphertext, InvalidKey, UnsupportedAlgorithm
+from ._errors import InvalidCiphertext, InvalidKey, InvalidSignature, UnsupportedAlgorithm
 from ._keys import PrivateKey, PublicKey, generate
 
 __all__ = [
@@ -28,12 +28,12 @@ _FORMS: dict[Form, int] = {"c1c3c2": 1, "c1c2c3": 2, "der": 3}
 
 def public_key(data: Buffer | str) -> PublicKey:
     """From x and y, with or without 04, or from a compressed point."""
-    return PublicKey("SM2", _bytes(data))
+    return PublicKey("SM2", _bytes(data, InvalidKey))
 
 
 def private_key(data: Buffer | str) -> PrivateKey:
     """From d in 32 bytes, or in 33 with the zero that Java's BigInteger puts first."""
-    raw = _bytes(data)
+    raw = _bytes(data, InvalidKey)
     return PrivateKey("SM2", raw.removeprefix(b"\0") if len(raw) == 33 else raw)
 
 
@@ -41,7 +41,7 @@ def convert_signature(signature: Buffer | str, to: Literal["raw", "der"]) -> byt
     """From either form."""
     if to not in ("raw", "der"):
         raise ValueError(f"the form is 'raw' or 'der', not {to!r}")
-    return _native.sm2_convert_signature(_bytes(signature), to == "der")
+    return _native.sm2_convert_signature(_bytes(signature, InvalidSignature), to == "der")
 
 
 def convert_ciphertext(ciphertext: Buffer | str, source: Form, to: Form) -> bytes:
@@ -49,7 +49,8 @@ def convert_ciphertext(ciphertext: Buffer | str, source: Form, to: Form) -> byte
     for form in (source, to):
         if form not in _FORMS:
             raise ValueError(f"the form is one of {', '.join(_FORMS)}, not {form!r}")
-    return _native.sm2_convert_ciphertext(_bytes(ciphertext), _FORMS[source], _FORMS[to])
+    data = _bytes(ciphertext, InvalidCiphertext)
+    return _native.sm2_convert_ciphertext(data, _FORMS[source], _FORMS[to])
 
 
 def encrypt(key: PublicKey, message: Buffer, form: Form = "der") -> bytes:
@@ -60,7 +61,7 @@ def encrypt(key: PublicKey, message: Buffer, form: Form = "der") -> bytes:
 
 def decrypt(key: PrivateKey, ciphertext: Buffer | str) -> bytes:
     """Reads any form. Raises InvalidCiphertext if it was altered or is for another key."""
-    sk, data = _raw(key, PrivateKey), _bytes(ciphertext)
+    sk, data = _raw(key, PrivateKey), _bytes(ciphertext, InvalidCiphertext)
     for form in _FORMS:
         with suppress(InvalidCiphertext):
             return _native.sm2_decrypt(sk, convert_ciphertext(data, form, "c1c3c2"))
@@ -78,7 +79,7 @@ class KeyExchange:
         self.ephemeral_key = ephemeral.public_key()
         self._initiator = initiator
         self._own: tuple[bytes, bytes, bytes] | None
-        self._own = bytes(id), _raw(key, PrivateKey), ephemeral.private_bytes_raw()
+        self._own = bytes(memoryview(id)), _raw(key, PrivateKey), ephemeral.private_bytes_raw()
         self._key = self._expected = b""
 
     def respond(
@@ -89,26 +90,33 @@ class KeyExchange:
             raise ValueError("an ephemeral key serves once; start a new KeyExchange")
         if length < 1:
             raise ValueError("the length must be 1 or more")
-        other = bytes(id), _raw(peer, PublicKey), _raw(ephemeral_key, PublicKey)
+        other = bytes(memoryview(id)), _raw(peer, PublicKey), _raw(ephemeral_key, PublicKey)
         own, self._own = self._own, None
         self._key, confirmation, self._expected = _native.sm2_exchange(
             length, own, other, self._initiator
         )
         return confirmation
 
-    def finish(self, confirmation: Buffer) -> bytes:
+    def finish(self, confirmation: Buffer | str) -> bytes:
         """The shared key, if the peer's confirmation shows that it has the same."""
         if not self._key:
             raise ValueError("call respond first")
-        if not hmac.compare_digest(bytes(memoryview(confirmation)), self._expected):
+        if not hmac.compare_digest(_bytes(confirmation, InvalidKey), self._expected):
             raise InvalidKey("the peer's confirmation does not match these keys and IDs")
         return self._key
 
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a KeyExchange holds private keys and serves once, so it is not copied")
 
-def _bytes(data: Buffer | str) -> bytes:
-    if isinstance(data, str):
-        return bytes.fromhex(data.strip().lower().removeprefix("0x").replace(":", " "))
-    return bytes(memoryview(data))
+
+def _bytes(data: Buffer | str, error: type[Exception]) -> bytes:
+    if not isinstance(data, str):
+        return bytes(memoryview(data))
+    text = data.removeprefix("\ufeff").strip().lower().removeprefix("0x")
+    try:
+        return bytes.fromhex(text.replace(":", " "))
+    except ValueError:
+        raise error("the text is not hex with two digits a byte; keep leading zeros") from None
 
 
 def _raw(key: PublicKey | PrivateKey, kind: type[PublicKey | PrivateKey]) -> bytes:
