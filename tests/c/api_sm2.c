@@ -135,8 +135,10 @@ static void test_forms_of_ciphertexts(void)
     FAILS(LENGTH, len - 1, 0, convert(len - 1, der, ct, CT, raw));
     FAILS(LENGTH, CT - 1, 0, convert(CT - 1, raw, file, len, der));
     FAILS(ARGUMENT, CT, 0, convert(CT, raw, NULL, CT, raw));
+    /* NOLINTBEGIN(clang-analyzer-optin.core.EnumCastOutOfRange): that is what is tested */
     FAILS(ARGUMENT, CT, 0, convert(CT, der, ct, CT, raw - 1));
     FAILS(ARGUMENT, CT, 0, convert(CT, der + 1, ct, CT, raw));
+    /* NOLINTEND(clang-analyzer-optin.core.EnumCastOutOfRange) */
     FAILS(CIPHERTEXT, CT, 0, convert(CT, raw, NULL, 0, raw));
     FAILS(CIPHERTEXT, CT, 0, convert(CT, raw, ct, 97, raw));
     FAILS(CIPHERTEXT, CT, 0, convert(CT, raw, ct, CT, der));
