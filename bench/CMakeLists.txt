@@ -1,5 +1,6 @@
 # One program for each build of the peers that bench/run.py has made. All link the default Gezi.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+enable_language(CXX)
+file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX hide_avx512)
 add_library(hide_avx512 MODULE hide_avx512.c)
 
@@ -13,5 +14,5 @@ foreach(crate IN LISTS crates)
   target_include_directories(race-${cpu} SYSTEM PRIVATE ${GEZI_PEERS}/ipp/include
     ${GEZI_PEERS}/ipp/include/aggregator)
   target_link_libraries(race-${cpu} PRIVATE gezi::static ${crate} ${aws_lc}
-    ${GEZI_PEERS}/ipp/lib/libippcp.a ${GEZI_PEERS}/ipp/lib/libcrypto_mb.a OpenSSL::Crypto m)
+    ${GEZI_PEERS}/ipp/lib/libippcp.a ${GEZI_PEERS}/ipp/lib/libcrypto_mb.a OpenSSL::Crypto ntl flint gmp m)
 endforeach()

@@ -65,3 +65,12 @@ int AWS_LC(ECDSA_sign)(int type, const uint8_t *digest, size_t len, uint8_t *der
                        const void *key);
 int AWS_LC(ECDSA_verify)(int type, const uint8_t *digest, size_t len, const uint8_t *der,
                          size_t der_len, const void *key);
+
+/* Products in Z_q[x]/(x^n + 1), from peers/src/lib.rs and ntl.cpp. */
+void *tfhe_plan32(size_t n, uint32_t q);
+void *tfhe_plan64(size_t n, uint64_t q);
+void tfhe_multiply32(const void *plan, uint32_t *out, const uint32_t *factors);
+void tfhe_multiply64(const void *plan, uint64_t *out, const uint64_t *factors);
+void *ntl_load(size_t n, uint64_t q, const int64_t *coefficients, size_t count);
+void ntl_multiply(void *loaded, size_t first);
+int64_t ntl_coefficient(const void *loaded, size_t i);

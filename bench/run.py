@@ -14,7 +14,7 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PEERS = BUILD / "peers"
 RESULTS = BUILD / "bench.json"
-GROUPS = ["ml-kem", "ml-dsa", "curve25519", "sm2", "hash", "python", "pipe"]
+GROUPS = ["ml-kem", "ml-dsa", "curve25519", "sm2", "hash", "ring", "python", "numpy", "pipe"]
 IPP = ["ipp-crypto-static==2026.2.0", "ipp-crypto-include==2026.2.0"]
 
 
@@ -99,4 +99,6 @@ if __name__ == "__main__":
     except subprocess.CalledProcessError as error:
         sys.exit(f"bench: {error.cmd[0]} failed")
     except FileNotFoundError as error:
-        sys.exit(f"bench: {error.filename} is missing; the benchmark needs cargo and clang-19")
+        sys.exit(
+            f"bench: {error.filename} is missing; the benchmark needs cargo, clang-19, NTL and FLINT"
+        )

@@ -6,5 +6,7 @@ if(NOT TARGET gezi::gezi)
   find_package(gezi REQUIRED)
 endif()
 
-add_executable(kem kem.c)
-target_link_libraries(kem PRIVATE gezi::gezi) # or gezi::static
+foreach(example kem ring)
+  add_executable(${example} ${example}.c)
+  target_link_libraries(${example} PRIVATE gezi::gezi) # or gezi::static
+endforeach()

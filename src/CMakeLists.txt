@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS api/*.c base/*.c curve/*.c hash/*.c lattice/*.c schemes/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS api/*.c base/*.c curve/*.c hash/*.c lattice/*.c ring/*.c schemes/*/*.c)
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   list(FILTER sources EXCLUDE REGEX "_linux\\.c$")
 endif()

@@ -37,6 +37,14 @@ FAULTS = {
     "a lost lane": ("host", "kernels", "arch/avx2/keccak.c", "count == 1", "count <= 2", "FAILED"),
     "ignored entropy": ("host", "api", "base/random.c", "!= 0) {", "> 0) {", "FAILED"),
     "a shallow wipe": ("host", "stack", "base/wipe.c", "? 2304", "? 256", "FAILED"),
+    "an unmarked kernel": (
+        "host",
+        "stack",
+        "ring/products.c",
+        "&transform->twiddles, mark)",
+        "&transform->twiddles, &GEZI_STACK_UNMARKED)",
+        "FAILED",
+    ),
     "dirty registers": (
         "host",
         "stack",

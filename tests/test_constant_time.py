@@ -22,6 +22,16 @@ TAINTED = [
 NOISE = "    gezi_noise_draw(&out->poly, noise, index, &call->stack);"
 COPY = "gezi_ct_copy_if(job->secret_out, k_bar, ML_KEM_SEED, mismatch);"
 LEAKS = {
+    "branch on a product": (
+        "ring/planes.c",
+        "        if (j + 1 < d) {",
+        'if (out[5] & 1) __asm__ volatile("nop"); if (j + 1 < d) {',
+    ),
+    "index by a Gaussian": (
+        "ring/gaussian.c",
+        "        memcpy(out, narrow",
+        "((volatile char[8]){0})[narrow[0] & 7] = 1; memcpy(out, narrow",
+    ),
     "branch on a curve point": (
         "schemes/x25519/x25519.c",
         "    GEZI_CURVE_KERNEL(curve25519, enc",

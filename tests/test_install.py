@@ -40,6 +40,7 @@ def test_cmake_package(prefix, tmp_path):
     run("cmake", "-S", ROOT / "examples", "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", tmp_path)
     assert run(tmp_path / "kem") == "The secrets agree.\n"
+    assert run(tmp_path / "ring") == "x^n is -1.\n"
     assert "FAILED" not in run(prefix / "bin/gezi", "selftest")
 
 

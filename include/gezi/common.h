@@ -32,6 +32,7 @@ typedef enum {
     GEZI_ERR_PRIVATE_KEY = 6, /* the parts of the private key disagree */
     GEZI_ERR_SIGNATURE = 7,   /* the signature does not verify */
     GEZI_ERR_CIPHERTEXT = 8,  /* the ciphertext does not decrypt */
+    GEZI_ERR_MEMORY = 9,      /* an allocation failed */
 
     GEZI_ERR_FILE_TOO_LARGE = 32, /* over GEZI_KEY_FILE_LIMIT */
     GEZI_ERR_FILE_NO_KEY = 33,
@@ -45,7 +46,20 @@ typedef enum {
     GEZI_ERR_FILE_KEY_LENGTH = 41,
     GEZI_ERR_FILE_IS_PUBLIC = 42,
     GEZI_ERR_FILE_IS_PRIVATE = 43,
-    GEZI_ERR_FILE_TLS_ONLY = 44 /* the algorithm has no key files */
+    GEZI_ERR_FILE_TLS_ONLY = 44, /* the algorithm has no key files */
+
+    GEZI_ERR_DEGREE = 64,
+    GEZI_ERR_MODULUS = 65,
+    GEZI_ERR_NOT_PRIME = 66,
+    GEZI_ERR_NO_TRANSFORM = 67,
+    GEZI_ERR_NO_ROOT = 68,
+    GEZI_ERR_FEW_PRIMES = 69,
+    GEZI_ERR_BITS = 70,
+    GEZI_ERR_COLUMNS = 71,
+    GEZI_ERR_UNREDUCED = 72,
+    GEZI_ERR_NOT_INVERTIBLE = 73,
+    GEZI_ERR_NOISE = 74,
+    GEZI_ERR_FAILURE_RATE = 75
 } gezi_status;
 
 /* One line that names the cause and, where there is one, the remedy. Never NULL. */

@@ -4,7 +4,8 @@
  * What holds for every function:
  *  - Outputs come first. A buffer is followed by its exact length, unless the text says otherwise.
  *  - NULL with length 0 is an empty input. Buffers may have any alignment and must not overlap.
- *  - A failed call leaves its outputs zeroed. Nothing allocates, aborts or prints.
+ *  - A failed call leaves its outputs zeroed. Nothing aborts or prints, and only the _create calls
+ * allocate.
  *  - A call is safe across threads and fork, and uses at most 96 KiB of stack.
  *  - Secrets are wiped from the stack and the vector registers before a call returns.
  */
@@ -19,6 +20,10 @@
 #include <gezi/key_file.h>
 #include <gezi/ml_dsa.h>
 #include <gezi/ml_kem.h>
+#include <gezi/modular.h>
+#include <gezi/ring.h>
+#include <gezi/rlwe.h>
+#include <gezi/sample.h>
 #include <gezi/sig.h>
 #include <gezi/sm2.h>
 #include <gezi/x25519.h>

@@ -20,7 +20,8 @@ GEZI_API const gezi_sig gezi_sm2;
 #define GEZI_SM2_PUBLIC_SIZE 512
 #define GEZI_SM2_PRIVATE_SIZE 512
 
-/* As gezi_sig_mu_init, except that an empty ID is truly empty, as in OpenSSL 3.0's command line. */
+/* As gezi_sig_mu_init, except that an empty ID is truly empty, as in OpenSSL 3.0's command line. It
+ * only hashes pk; verification checks it. */
 GEZI_CHECKED gezi_status gezi_sm2_mu_init(gezi_hash_stream *stream, const uint8_t *id,
                                           size_t id_len, const uint8_t pk[65]);
 

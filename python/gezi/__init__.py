@@ -10,28 +10,58 @@ True
 
 from . import _native, batch, sm2
 from ._algorithms import Algorithm, algorithms, backend
-from ._errors import Error, InvalidCiphertext, InvalidKey, InvalidSignature, UnsupportedAlgorithm
+from ._errors import (
+    Error,
+    InvalidCiphertext,
+    InvalidKey,
+    InvalidParameters,
+    InvalidSignature,
+    NotInvertible,
+    UnsupportedAlgorithm,
+)
+from ._estimate import Estimate, estimate
 from ._hashes import Hash, digest
 from ._keys import PrivateKey, PublicKey, generate, load_private_key, load_public_key
+from ._primes import is_prime, ntt_primes, primitive_root, root_of_unity
+from ._ring import Modulus, Ring
+from ._rlwe import RLWE
+from ._samplers import CentredBinomial, DiscreteGaussian, Distribution, Sampler, Ternary, Uniform
 
 __version__ = _native.version()
 
 __all__ = [
+    "RLWE",
     "Algorithm",
+    "CentredBinomial",
+    "DiscreteGaussian",
+    "Distribution",
     "Error",
+    "Estimate",
     "Hash",
     "InvalidCiphertext",
     "InvalidKey",
+    "InvalidParameters",
     "InvalidSignature",
+    "Modulus",
+    "NotInvertible",
     "PrivateKey",
     "PublicKey",
+    "Ring",
+    "Sampler",
+    "Ternary",
+    "Uniform",
     "UnsupportedAlgorithm",
     "algorithms",
     "backend",
     "batch",
     "digest",
+    "estimate",
     "generate",
+    "is_prime",
     "load_private_key",
     "load_public_key",
+    "ntt_primes",
+    "primitive_root",
+    "root_of_unity",
     "sm2",
 ]

@@ -7,7 +7,7 @@ class InvalidKey(Error, ValueError):
 
 
 class InvalidCiphertext(Error, ValueError):
-    """An SM2 ciphertext was altered, or is for another key."""
+    """A ciphertext was altered, or is for another key."""
 
 
 class InvalidSignature(Error):
@@ -18,6 +18,14 @@ class UnsupportedAlgorithm(Error, ValueError):
     """The algorithm is unknown, or cannot do what was asked of it."""
 
 
+class InvalidParameters(Error, ValueError):
+    """A ring or a distribution cannot have these parameters, or cannot do this with them."""
+
+
+class NotInvertible(Error, ValueError):
+    """The ring element has no inverse."""
+
+
 # By gezi_status. All the others are about keys and key files.
 _CLASSES: dict[int, type[Exception]] = {
     1: ValueError,
@@ -26,8 +34,12 @@ _CLASSES: dict[int, type[Exception]] = {
     4: OSError,
     7: InvalidSignature,
     8: InvalidCiphertext,
+    9: MemoryError,
     40: UnsupportedAlgorithm,
     44: UnsupportedAlgorithm,
+    **dict.fromkeys((*range(64, 72), 74, 75), InvalidParameters),
+    72: ValueError,
+    73: NotInvertible,
 }
 
 

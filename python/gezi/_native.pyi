@@ -1,3 +1,7 @@
+from enum import Enum
+from typing import Any
+
+from numpy.typing import NDArray
 from typing_extensions import Buffer
 
 ED25519PH: SigInfo
@@ -84,3 +88,71 @@ def sm2_empty_id_stream(pk: bytes, /) -> Stream: ...
 def sm2_import_public(data: Buffer, /) -> bytes: ...
 def sm2_convert_signature(data: Buffer, to_der: bool, /) -> bytes: ...
 def sm2_convert_ciphertext(data: Buffer, source: int, target: int, /) -> bytes: ...
+
+class Operation(Enum):
+    REDUCE = 0
+    ADD = 1
+    SUB = 2
+    MUL = 3
+    SCALE = 4
+    COMPRESS = 5
+    DECOMPRESS = 6
+    RING_MUL = 7
+    POINTWISE = 8
+    NTT = 9
+    INVERSE_NTT = 10
+    INVERT = 11
+
+_Array = NDArray[Any]
+
+class Mod:
+    q: int
+    word_len: int
+    bits: int
+    def pack(self, words: _Array, bits: int, /) -> bytes: ...
+    def unpack(self, words: _Array, data: Buffer, bits: int, /) -> None: ...
+
+class Ring:
+    n: int
+    block: int
+    root: int
+    def matvec(
+        self, out: _Array, matrices: _Array, vectors: _Array, count: int, rows: int, columns: int, /
+    ) -> None: ...
+
+def apply(
+    operation: Operation,
+    mod: Mod,
+    ring: Ring | None,
+    out: _Array,
+    a: _Array,
+    a_type: int,
+    b: _Array | None,
+    b_type: int,
+    number: int,
+    lowest: int,
+    /,
+) -> None: ...
+def make_mod(q: int, /) -> Mod: ...
+def make_ring(n: int, q: int, /) -> Ring: ...
+def is_prime(number: int, /) -> int: ...
+def ntt_primes(count: int, bits: int, n: int, /) -> list[int]: ...
+def root_of_unity(order: int, q: int, /) -> int: ...
+
+class Gaussian:
+    def __init__(self, sigma: float, walks: bool, /) -> None: ...
+
+class Sampler:
+    def __init__(self, seed: Buffer | None, /) -> None: ...
+    def uniform(self, out: _Array, q: int, /) -> None: ...
+    def ternary(self, out: _Array, /) -> None: ...
+    def binomial(self, out: _Array, eta: int, /) -> None: ...
+    def gaussian(self, out: _Array, gaussian: Gaussian, /) -> None: ...
+
+class Rlwe:
+    def __init__(self, n: int, q: int, sigma: float, max_log2_failure: float, /) -> None: ...
+    def keygen(self, sampler: Sampler, /) -> tuple[bytes, bytes]: ...
+    def encrypt(self, key: Buffer, message: Buffer, sampler: Sampler, /) -> bytes: ...
+    def decrypt(self, key: Buffer, ciphertext: Buffer, /) -> bytes: ...
+
+def rlwe_log2_failure(n: int, q: int, sigma: float, /) -> float: ...

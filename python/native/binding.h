@@ -5,6 +5,7 @@
 #include <gezi/gezi.h>
 #include <nanobind/nanobind.h>
 
+#include <memory>
 #include <vector>
 
 namespace nb = nanobind;
@@ -13,9 +14,9 @@ namespace nb = nanobind;
 class Input
 {
   public:
-    explicit Input(nb::handle object)
+    explicit Input(nb::handle object, int flags = PyBUF_FULL_RO)
     {
-        if (PyObject_GetBuffer(object.ptr(), &view, PyBUF_FULL_RO) != 0) {
+        if (PyObject_GetBuffer(object.ptr(), &view, flags) != 0) {
             throw nb::python_error();
         }
         if (PyBuffer_IsContiguous(&view, 'C') == 0) {
@@ -45,6 +46,18 @@ class Input
 
   private:
     Py_buffer view{};
+};
+
+// The same for a contiguous array that C fills.
+struct Target : Input {
+    explicit Target(nb::handle object) : Input(object, PyBUF_CONTIG)
+    {
+    }
+
+    uint8_t *data() const
+    {
+        return const_cast<uint8_t *>(Input::data());
+    }
 };
 
 // A new bytes object for C to fill.
@@ -81,6 +94,9 @@ struct Secret : std::vector<uint8_t> {
         gezi_wipe(data(), size());
     }
 };
+
+// What a _create call made, with its _free call.
+template <typename Object> using Owned = std::unique_ptr<Object, void (*)(Object *)>;
 
 // Makes a call on len bytes, and lets other threads run if that takes longer than handing over.
 template <typename Call> gezi_status run(size_t len, Call call)
@@ -199,6 +215,8 @@ nb::class_<Info> bind_descriptor(nb::module_ &module, const char *name)
         .def("expand", expand);
 }
 
+void bind_rings(nb::module_ &module);
+void bind_samplers(nb::module_ &module);
 void bind_sm2(nb::module_ &module);
 void bind_x25519(nb::module_ &module);
 void bind_signatures(nb::module_ &module);

@@ -78,5 +78,7 @@ NB_MODULE(_native, module)
     bind_kems(module);
     bind_x25519(module);
     bind_sm2(module);
+    bind_rings(module);
+    bind_samplers(module);
     bind_signatures(module);
 }

@@ -54,6 +54,34 @@ const char *gezi_status_message(gezi_status status)
         return "this is a private key; give its public key instead";
     case GEZI_ERR_FILE_TLS_ONLY:
         return "this algorithm is for TLS only and has no key files; use X-Wing";
+    case GEZI_ERR_MEMORY:
+        return "out of memory";
+    case GEZI_ERR_DEGREE:
+        return "n must be a power of two from 2 to 2^17";
+    case GEZI_ERR_MODULUS:
+        return "q must be from 2 to 2^62";
+    case GEZI_ERR_NOT_PRIME:
+        return "q is not prime, and this needs a prime";
+    case GEZI_ERR_NO_TRANSFORM:
+        return "q has too few roots of unity for a transform: q - 1 must be a multiple of 4 and of "
+               "n / 8";
+    case GEZI_ERR_NO_ROOT:
+        return "there is no root of unity of that order: it must divide q - 1";
+    case GEZI_ERR_FEW_PRIMES:
+        return "there are not that many primes of that size that are 1 modulo 2n";
+    case GEZI_ERR_BITS:
+        return "the number of bits is out of range";
+    case GEZI_ERR_COLUMNS:
+        return "a matrix must have from 1 to 4096 columns";
+    case GEZI_ERR_UNREDUCED:
+        return "a value is too large for q, or for its number of bits";
+    case GEZI_ERR_NOT_INVERTIBLE:
+        return "the element has no inverse: it shares a factor with x^n + 1";
+    case GEZI_ERR_NOISE:
+        return "sigma must be from 0.5 to 2^20, and eta from 1 to 32";
+    case GEZI_ERR_FAILURE_RATE:
+        return "decryption would fail more often than the limit allows; raise q, or lower n or "
+               "sigma";
     }
     return "unknown status";
 }

@@ -72,8 +72,8 @@ GEZI_NOINLINE ZEROES_REGISTERS void gezi_wipe_traces(const gezi_stack_mark *note
 {
     const gezi_stack_mark mark = noted != NULL ? *noted : GEZI_STACK_UNMARKED;
     const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    const size_t depth =
-        (mark.lowest < here ? here - mark.lowest : GEZI_STACK_GAP) + KERNEL_STACK_BYTES;
+    const size_t depth = (mark.lowest < here ? here - mark.lowest : GEZI_STACK_GAP) +
+                         (mark.covers_kernels ? 0 : KERNEL_STACK_BYTES);
 
     /* Registers first: a signal's frame would copy them to stack that has been wiped. */
     wipe_vector_registers();

@@ -12,6 +12,7 @@ typedef struct {
     uintptr_t lowest; /* stack address noted so far */
     uintptr_t exempt;
     size_t exempt_len;
+    bool covers_kernels; /* every kernel that ran has noted its own frame */
 } gezi_stack_mark;
 
 #define GEZI_STACK_UNMARKED ((gezi_stack_mark){.lowest = UINTPTR_MAX})

@@ -76,6 +76,22 @@ __attribute__((section(".start"))) void start(void)
     test_abort();
 }
 
+void *malloc(size_t len)
+{
+    return test_allocate_aligned(len);
+}
+
+void *calloc(size_t count, size_t len)
+{
+    return memset(malloc(count * len), 0, count * len);
+}
+
+/* Memory comes back after each request. */
+void free(void *block)
+{
+    (void)block;
+}
+
 char *getenv(const char *name)
 {
     (void)name;

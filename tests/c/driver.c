@@ -43,6 +43,12 @@ static const struct {
     HANDLER(hash_digest),
     HANDLER(hash_stream),
     HANDLER(sponge_script),
+    HANDLER(number_theory),
+    HANDLER(modular_arrays),
+    HANDLER(ring_elements),
+    HANDLER(sample_script),
+    HANDLER(gaussian_kernels),
+    HANDLER(rlwe_exchange),
 };
 
 field output_field(size_t len)

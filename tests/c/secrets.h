@@ -30,5 +30,6 @@ typedef struct {
  */
 bool set_scene(secret_scene *scene, size_t index, uint8_t variant);
 bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant);
+bool set_ring_scene(secret_scene *scene, size_t index, uint8_t variant);
 
 void fill_secret(secret bytes, size_t label);

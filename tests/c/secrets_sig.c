@@ -124,8 +124,9 @@ bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
 
     sig = gezi_sig_at(index);
     if (sig == NULL) {
-        return false;
+        return set_ring_scene(scene, index - GEZI_COUNT(entries), variant);
     }
+    CHECK(index < GEZI_COUNT(entries));
     fill_secret((secret){seed, sizeof seed}, 2 * (size_t)variant);
     fill_secret((secret){coins, sizeof coins}, 2 * (size_t)variant + 1);
     MUST(gezi_sig_keygen_derand(sig, pk, sig->pk_len, sk, sig->sk_len, seed, sizeof seed));

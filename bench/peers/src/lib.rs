@@ -40,3 +40,34 @@ pub extern "C" fn dalek_verify(signature: &[u8; 64], message: &[u8; 32], pk: &[u
         .and_then(|key| key.verify(message, &Signature::from_bytes(signature)))
         .is_ok()
 }
+
+/// A plan, and the product of two elements in a row. out has room for two, as the peer works in place.
+macro_rules! tfhe_product {
+    ($module:ident, $word:ty, $plan:ident, $multiply:ident) => {
+        #[no_mangle]
+        pub extern "C" fn $plan(n: usize, q: $word) -> Box<tfhe_ntt::$module::Plan> {
+            Box::new(tfhe_ntt::$module::Plan::try_new(n, q).expect("a prime with roots"))
+        }
+
+        /// # Safety
+        /// Both arrays hold two elements.
+        #[no_mangle]
+        pub unsafe extern "C" fn $multiply(
+            plan: &tfhe_ntt::$module::Plan,
+            out: *mut $word,
+            factors: *const $word,
+        ) {
+            let n = plan.ntt_size();
+            let both = std::slice::from_raw_parts_mut(out, 2 * n);
+            both.copy_from_slice(std::slice::from_raw_parts(factors, 2 * n));
+            let (a, b) = both.split_at_mut(n);
+            plan.fwd(a);
+            plan.fwd(b);
+            plan.mul_assign_normalize(a, b);
+            plan.inv(a);
+        }
+    };
+}
+
+tfhe_product!(prime32, u32, tfhe_plan32, tfhe_multiply32);
+tfhe_product!(prime64, u64, tfhe_plan64, tfhe_multiply64);

@@ -15,9 +15,11 @@
 #include "curve/sm2.h"
 #include "hash/keccak.h"
 #include "hash/sha2.h"
+#include "lattice/gaussian.h"
 #include "lattice/ring16.h"
 #include "lattice/ring32.h"
 #include "lattice/rounding.h"
+#include "lattice/words.h"
 
 /* Assembly. The wide ones take exactly as many states as their names say. */
 void gezi_keccak_bmi_x1(gezi_keccak_state *state);
@@ -47,6 +49,10 @@ GEZI_X86_DECLARE(GEZI_RING16, q3329)
 GEZI_X86_DECLARE(GEZI_CODING, coding)
 GEZI_X86_DECLARE(GEZI_RING32, q8380417)
 GEZI_X86_DECLARE(GEZI_ROUNDING, rounding)
+GEZI_X86_DECLARE(GEZI_GAUSSIAN, gaussian)
+
+extern const gezi_word_kernels gezi_words16_avx2, gezi_words32_avx2, gezi_words64_avx2,
+    gezi_words16_avx512, gezi_words32_avx512, gezi_words52_avx512, gezi_words64_avx512;
 
 GEZI_CURVE25519(GEZI_DECLARE, gezi_curve25519_adx)
 GEZI_CURVE25519(GEZI_DECLARE, gezi_curve25519_avx512)

@@ -1,0 +1,123 @@
+/* Whole products, from coefficients to coefficients. Each side keeps its own words. */
+#include "peers.h"
+#include "race.h"
+
+#include <flint/nmod_poly.h>
+#include <stdio.h>
+
+enum { ROOM = 4 * GEZI_RING_MAX_N };
+
+static _Alignas(64) int64_t wide[ROOM], product[GEZI_RING_MAX_N], lifted[GEZI_RING_MAX_N];
+static _Alignas(64) uint64_t words[ROOM], peer_words[ROOM], peer_product[2 * GEZI_RING_MAX_N];
+static _Alignas(64) uint8_t work[32 * 8 * GEZI_RING_MAX_N];
+static gezi_ring *ring;
+static size_t n;
+static void *plan;
+static nmod_t flint_modulus;
+
+/* Input i is the elements i and i + 1. The products are compared beforehand. */
+static void ours(uint8_t *out, size_t i)
+{
+    const size_t len = n * ring->mod.word_len;
+    const uint8_t *const a = (uint8_t *)words + i * len;
+
+    *out = gezi_ring_mul(ring, product, a, a + len, 1, work, sizeof work) == GEZI_OK;
+}
+
+static void tfhe(uint8_t *out, size_t i)
+{
+    if (ring->mod.word_len == 8) {
+        tfhe_multiply64(plan, peer_product, (uint64_t *)wide + i * n);
+    } else {
+        tfhe_multiply32(plan, (uint32_t *)peer_product, (uint32_t *)peer_words + i * n);
+    }
+    *out = 1;
+}
+
+static void ntl(uint8_t *out, size_t i)
+{
+    ntl_multiply(plan, i);
+    *out = 1;
+}
+
+static void flint(uint8_t *out, size_t i)
+{
+    mp_limb_t *const a = (mp_limb_t *)wide + i * n, *const full = (mp_limb_t *)peer_product;
+
+    _nmod_poly_mul(full, a, (slong)n, a + n, (slong)n, flint_modulus);
+    _nmod_vec_sub(full, full, full + n, (slong)n - 1, flint_modulus);
+    *out = 1;
+}
+
+static int64_t peer_coefficient(racer *rival, size_t i)
+{
+    if (rival == ntl) {
+        return ntl_coefficient(plan, i);
+    }
+    return ring->mod.word_len < 8 && rival == tfhe ? ((uint32_t *)peer_product)[i]
+                                                   : (int64_t)peer_product[i];
+}
+
+static void race_product(size_t degree, uint64_t q, racer *rival, race_target target)
+{
+    const size_t inputs = degree <= 256    ? 32
+                          : degree <= 4096 ? 8
+                                           : 3,
+                 count = (inputs + 1) * degree;
+    char subject[40];
+    uint8_t done;
+
+    n = degree;
+    MUST(gezi_ring_create(&ring, n, q));
+    fill_inputs(wide, count * sizeof *wide);
+    MUST(gezi_mod_reduce(&ring->mod, words, wide, count, GEZI_FROM_INT64));
+    MUST(gezi_mod_lift(&ring->mod, wide, words, count, 0));
+    for (size_t i = 0; i < count; i++) {
+        ((uint32_t *)peer_words)[i] = (uint32_t)wide[i];
+    }
+    nmod_init(&flint_modulus, q);
+    if (rival == tfhe) {
+        plan = ring->mod.word_len == 8 ? tfhe_plan64(n, q) : tfhe_plan32(n, (uint32_t)q);
+    } else if (rival == ntl) {
+        plan = ntl_load(n, q, wide, inputs + 1);
+    }
+    for (size_t i = 0; i < inputs; i++) {
+        ours(&done, i);
+        rival(&done, i);
+        MUST(gezi_mod_lift(&ring->mod, lifted, product, n, 0));
+        for (size_t j = 0; j < n; j++) {
+            REQUIRE(lifted[j] == peer_coefficient(rival, j));
+        }
+    }
+    (void)snprintf(subject, sizeof subject, "Ring %zu bits, n = %zu", ring->mod.bits, n);
+    race((race_course){subject, inputs}, (race_row){"product", 1, ours,
+                                                    rival == tfhe  ? "tfhe-ntt"
+                                                    : rival == ntl ? "NTL"
+                                                                   : "FLINT",
+                                                    rival, .target = target});
+    gezi_ring_free(ring);
+}
+
+static void race_prime(unsigned bits, size_t degree, racer *rival, race_target target)
+{
+    uint64_t q;
+
+    MUST(gezi_ntt_primes(&q, 1, bits, degree));
+    race_product(degree, q, rival, target);
+}
+
+void race_rings(void)
+{
+    for (size_t degree = 128; degree <= 256; degree *= 2) {
+        race_prime(14, degree, tfhe, (race_target){2.2, 1.2});
+        race_prime(14, degree, ntl, (race_target){150, 80});
+    }
+    race_prime(30, 256, tfhe, (race_target){1.2, 0});
+    race_prime(30, 1024, tfhe, (race_target){1.2, 0});
+    race_product(1024, (uint64_t)1 << 32, flint, (race_target){10, 0});
+    /* These also show how the time grows. */
+    for (size_t degree = 512; degree <= GEZI_RING_MAX_N; degree *= degree < 16384 ? 8 : 4) {
+        race_prime(50, degree, tfhe, (race_target){degree == 4096 ? 1.2 : 0, 0});
+    }
+    race_prime(60, 65536, tfhe, (race_target){1.2, 0});
+}

@@ -1,0 +1,252 @@
+"""Residues and ring elements as NumPy arrays."""
+
+import math
+import operator
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _native
+from ._buffers import Buffer
+from ._errors import InvalidParameters
+from ._native import Operation
+from ._primes import for_c
+
+Array = NDArray[np.signedinteger[Any]]
+Shape = int | tuple[int, ...]
+
+_INT64 = np.dtype(np.int64)
+_MAX_COLUMNS = 4096
+
+
+def _broadcast(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[int, ...]:
+    try:
+        return np.broadcast_shapes(first, second)
+    except ValueError:
+        raise ValueError(f"the shapes {first} and {second} do not broadcast") from None
+
+
+class _Residues:
+    """What acts on each coefficient alone.
+
+    Any integers mean their residues. Results are in [0, q), as int64; or as `dtype`, which is
+    faster, if all operands have that type.
+    """
+
+    _ring: _native.Ring | None = None
+
+    def __init__(self, q: int) -> None:
+        self._mod = _native.make_mod(for_c(q))
+        self._dtype = np.dtype(f"i{self._mod.word_len}")
+        # By gezi_integers.
+        names = ["i8", "u8", f"i{self._mod.word_len}", f"u{self._mod.word_len}"]
+        self._types = {np.dtype(name): code for code, name in enumerate(names)}
+
+    @property
+    def q(self) -> int:
+        return self._mod.q
+
+    @property
+    def dtype(self) -> np.dtype[np.signedinteger[Any]]:
+        """The type that the kernels compute in: int16 for q up to 2^14, int32 up to 2^30."""
+        return self._dtype
+
+    def _integers(self, values: ArrayLike) -> NDArray[Any]:
+        array = np.asarray(values)
+        if array.dtype.kind == "O" or (
+            array.dtype.kind == "f" and isinstance(values, list | tuple)
+        ):
+            # Python's integers, which no one type of NumPy's holds.
+            exact = np.array(values, dtype=object)
+            try:
+                residues = [operator.index(value) % self.q for value in exact.flat]
+            except TypeError as error:
+                raise TypeError(f"coefficients must be integers: {error}") from None
+            array = np.array(residues, _INT64).reshape(exact.shape)
+        if array.dtype.kind not in "biu":
+            raise TypeError(f"coefficients must be integers, not {array.dtype}")
+        if self._ring is not None and array.shape[-1:] != (self._ring.n,):
+            raise ValueError(
+                f"the last axis must have n = {self._ring.n} entries, but the shape is {array.shape}"
+            )
+        if array.dtype not in self._types:
+            array = array.astype(np.uint64 if array.dtype.kind == "u" else np.int64)
+        return array
+
+    def _apply(
+        self,
+        operation: Operation,
+        *operands: ArrayLike,
+        number: int = 0,
+        lowest: int = 0,
+        dtype: np.dtype[Any] | None = None,
+    ) -> Array:
+        arrays = [self._integers(operand) for operand in operands]
+        shape = arrays[0].shape
+        if arrays[-1].shape != shape:
+            shape = _broadcast(shape, arrays[-1].shape)
+            arrays = [np.broadcast_to(array, shape) for array in arrays]
+        out = np.empty(shape, dtype or self._result_type(arrays[0], arrays[-1]))
+        _native.apply(
+            operation, self._mod, self._ring, out,
+            np.ascontiguousarray(arrays[0]), self._types[arrays[0].dtype],
+            np.ascontiguousarray(arrays[1]) if len(arrays) > 1 else None, self._types[arrays[-1].dtype],
+            number, lowest,
+        )  # fmt: skip
+        return out
+
+    def _result_type(self, a: NDArray[Any], b: NDArray[Any]) -> np.dtype[Any]:
+        return self._dtype if a.dtype == b.dtype == self._dtype else _INT64
+
+    def _words(self, a: ArrayLike) -> Array:
+        return self._apply(Operation.REDUCE, a, dtype=self._dtype)
+
+    def _field_bits(self, bits: int | None, most: int) -> int:
+        bits = most if bits is None else operator.index(bits)
+        if not 1 <= bits <= most:
+            raise InvalidParameters(f"bits must be from 1 to {most} for q = {self.q}")
+        return bits
+
+    def reduce(self, a: ArrayLike) -> Array:
+        return self._apply(Operation.REDUCE, a)
+
+    def centre(self, a: ArrayLike) -> Array:
+        """The residues from -(q // 2) up, as int64."""
+        return self._apply(Operation.REDUCE, a, lowest=-(self.q // 2), dtype=_INT64)
+
+    def add(self, a: ArrayLike, b: ArrayLike) -> Array:
+        return self._apply(Operation.ADD, a, b)
+
+    def sub(self, a: ArrayLike, b: ArrayLike) -> Array:
+        return self._apply(Operation.SUB, a, b)
+
+    def scale(self, a: ArrayLike, factor: int) -> Array:
+        return self._apply(Operation.SCALE, a, number=operator.index(factor) % self.q)
+
+    def compress(self, a: ArrayLike, bits: int) -> Array:
+        """a 2^bits / q rounded, modulo 2^bits, as in FIPS 203."""
+        return self._apply(
+            Operation.COMPRESS, a, number=self._field_bits(bits, self.q.bit_length() - 1)
+        )
+
+    def decompress(self, a: ArrayLike, bits: int) -> Array:
+        return self._apply(
+            Operation.DECOMPRESS, a, number=self._field_bits(bits, self.q.bit_length() - 1)
+        )
+
+    def pack(self, a: ArrayLike, bits: int | None = None) -> bytes:
+        """All the residues in a row, lowest bit first. By default each has the bits of q - 1."""
+        return self._mod.pack(self._words(a), self._field_bits(bits, self._mod.bits))
+
+    def _unpack(self, data: Buffer, bits: int | None, shape: tuple[int, ...]) -> Array:
+        bits = self._field_bits(bits, self._mod.bits)
+        expected, found = (math.prod(shape) * bits + 7) // 8, memoryview(data).nbytes
+        if found != expected:
+            raise ValueError(
+                f"the shape {shape} takes {expected} bytes at {bits} bits, not {found}"
+            )
+        words = np.empty(shape, self._dtype)
+        self._mod.unpack(words, data, bits)
+        return words.astype(_INT64, copy=False)
+
+
+def _axes(shape: Shape) -> tuple[int, ...]:
+    return tuple(map(operator.index, shape if isinstance(shape, tuple | list) else (shape,)))
+
+
+class Modulus(_Residues):
+    """Arithmetic on arrays of any shape, modulo any q from 2 to 2^62."""
+
+    def __repr__(self) -> str:
+        return f"Modulus(q={self.q})"
+
+    def __reduce__(self) -> tuple[type["Modulus"], tuple[int]]:
+        return Modulus, (self.q,)
+
+    def mul(self, a: ArrayLike, b: ArrayLike) -> Array:
+        return self._apply(Operation.MUL, a, b)
+
+    def unpack(self, data: Buffer, bits: int | None = None, *, shape: Shape) -> Array:
+        return self._unpack(data, bits, _axes(shape))
+
+
+class Ring(_Residues):
+    """Z_q[x]/(x^n + 1), for n a power of two from 2 to 2^17 and any q from 2 to 2^62.
+
+    The last axis holds the n coefficients, the constant term first. Leading axes are batches, and
+    broadcast. Threads may share a ring.
+    """
+
+    _ring: _native.Ring
+
+    def __init__(self, n: int, q: int) -> None:
+        self._ring = _native.make_ring(for_c(n, 32), for_c(q))
+        super().__init__(q)
+
+    def __repr__(self) -> str:
+        return f"Ring(n={self.n}, q={self.q})"
+
+    def __reduce__(self) -> tuple[type["Ring"], tuple[int, int]]:
+        return Ring, (self.n, self.q)
+
+    @property
+    def n(self) -> int:
+        return self._ring.n
+
+    @property
+    def method(self) -> Literal["ntt", "incomplete ntt", "crt"]:
+        return "crt" if self.block is None else "ntt" if self.block == 1 else "incomplete ntt"
+
+    @property
+    def block(self) -> int | None:
+        """The degree d of the factors at which the transform stops, if there is one."""
+        return self._ring.block or None
+
+    @property
+    def root(self) -> int | None:
+        """The transform's root: the least of order 2n / d."""
+        return self._ring.root or None
+
+    def mul(self, a: ArrayLike, b: ArrayLike) -> Array:
+        return self._apply(Operation.RING_MUL, a, b)
+
+    def matvec(self, matrix: ArrayLike, vector: ArrayLike) -> Array:
+        """From the shapes (..., rows, columns, n) and (..., columns, n), to (..., rows, n)."""
+        a, v = self._integers(matrix), self._integers(vector)
+        if a.ndim < 3 or v.ndim < 2 or a.shape[-2] != v.shape[-2]:
+            raise ValueError(
+                f"the shapes must be (..., rows, columns, n) and (..., columns, n), not {a.shape} and {v.shape}"
+            )
+        rows, columns, n = a.shape[-3:]
+        if not 1 <= columns <= _MAX_COLUMNS:
+            raise InvalidParameters(f"a matrix must have from 1 to {_MAX_COLUMNS} columns")
+        batch = _broadcast(a.shape[:-3], v.shape[:-2])
+        out = np.empty((*batch, rows, n), self._dtype)
+        matrices = np.broadcast_to(self._words(a), (*batch, rows, columns, n))
+        vectors = np.broadcast_to(self._words(v), (*batch, columns, n))
+        # The last batch axis runs in C, unless it would repeat the matrix in memory.
+        outer = batch[:-1] if a.ndim > 3 and a.shape[-4] > 1 else batch
+        for at in np.ndindex(outer):
+            count = math.prod(batch[len(outer) :])
+            self._ring.matvec(out[at], matrices[at], vectors[at], count, rows, columns)
+        return out.astype(self._result_type(a, v), copy=False)
+
+    def invert(self, a: ArrayLike) -> Array:
+        """Raises NotInvertible if any element has no inverse. It needs a transform."""
+        return self._apply(Operation.INVERT, a)
+
+    def ntt(self, a: ArrayLike) -> Array:
+        """Entries d i to d i + d - 1 are a modulo x^d - root^(2 r + 1), where r is i bit-reversed."""
+        return self._apply(Operation.NTT, a)
+
+    def inverse_ntt(self, a: ArrayLike) -> Array:
+        return self._apply(Operation.INVERSE_NTT, a)
+
+    def pointwise(self, a: ArrayLike, b: ArrayLike) -> Array:
+        """The transform of a product, from those of its factors."""
+        return self._apply(Operation.POINTWISE, a, b)
+
+    def unpack(self, data: Buffer, bits: int | None = None, *, batch: Shape = ()) -> Array:
+        """The way back from pack. `batch` is the shape of the leading axes."""
+        return self._unpack(data, bits, (*_axes(batch), self.n))

@@ -1,0 +1,44 @@
+from . import _native
+from ._buffers import Buffer
+from ._errors import InvalidParameters
+from ._primes import for_c
+from ._samplers import Seed, stream_of
+
+
+class RLWE:
+    """Textbook ring-LWE encryption, for study. To protect data, use ML-KEM.
+
+    It resists only passive attackers, and nothing checks that the parameters are secure: see
+    `estimate`. Parameters whose `log2_failure` is above the limit are refused.
+    """
+
+    def __init__(self, n: int, q: int, sigma: float, *, max_log2_failure: float = -128) -> None:
+        parameters = for_c(n, 32), for_c(q), float(sigma)
+        self._log2_failure = _native.rlwe_log2_failure(*parameters)
+        if not max_log2_failure <= 0:
+            raise InvalidParameters("max_log2_failure is a logarithm, such as -128, so at most 0")
+        if self._log2_failure > max_log2_failure:
+            raise InvalidParameters(
+                f"a block fails to decrypt with probability up to 2^{self._log2_failure:.1f}, above "
+                f"the limit of 2^{max_log2_failure}; raise q, or lower n or sigma"
+            )
+        self._scheme = _native.Rlwe(*parameters, float(max_log2_failure))
+
+    @property
+    def log2_failure(self) -> float:
+        """log2 of an upper bound on the chance that one block of n bits decrypts wrongly."""
+        return self._log2_failure
+
+    def generate(self, seed: Seed = None) -> tuple[bytes, bytes]:
+        """A public key and its private key."""
+        with stream_of(seed) as stream:
+            return self._scheme.keygen(stream)
+
+    def encrypt(self, public_key: Buffer, message: Buffer, seed: Seed = None) -> bytes:
+        """The message may have any length, which the ciphertext shows."""
+        with stream_of(seed) as stream:
+            return self._scheme.encrypt(public_key, message, stream)
+
+    def decrypt(self, private_key: Buffer, ciphertext: Buffer) -> bytes:
+        """A wrong key or an altered ciphertext can give a wrong message, and no error."""
+        return self._scheme.decrypt(private_key, ciphertext)

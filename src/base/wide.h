@@ -1,0 +1,34 @@
+/* Arithmetic that is twice as wide as 64 bits, in constant time. */
+#pragma once
+
+#include "base/ct.h"
+
+GEZI_INLINE uint64_t gezi_mul_high64(uint64_t a, uint64_t b)
+{
+#if defined(__SIZEOF_INT128__)
+    return (uint64_t)((unsigned __int128)a * b >> 64);
+#else
+    const uint64_t a_low = (uint32_t)a, b_low = (uint32_t)b;
+    const uint64_t middle = (a >> 32) * b_low + (a_low * b_low >> 32);
+
+    return (a >> 32) * (b >> 32) + (middle >> 32) + ((a_low * (b >> 32) + (uint32_t)middle) >> 32);
+#endif
+}
+
+typedef struct {
+    uint64_t quotient, remainder;
+} gezi_division;
+
+/* Of high 2^64 + low, for high < divisor <= 2^63. A bit at a time: dividers are not constant time.
+ */
+static inline gezi_division gezi_divide(uint64_t high, uint64_t low, uint64_t divisor)
+{
+    for (size_t i = 0; i < 64; i++) {
+        high = (high << 1 | low >> 63) - divisor;
+        const uint64_t short_of = (uint64_t)(int32_t)gezi_ct_barrier(0 - (uint32_t)(high >> 63));
+
+        high += divisor & short_of;
+        low = (low << 1) + 1 + short_of;
+    }
+    return (gezi_division){low, high};
+}

@@ -1,0 +1,44 @@
+/* The contract of the kernels for a narrow discrete Gaussian. All are constant time. */
+#pragma once
+
+#include "base/backend.h"
+
+/* A probability is a multiple of 2^-126, in a high and a low limb of 63 bits. */
+enum { GEZI_GAUSSIAN_LIMBS = 2, GEZI_GAUSSIAN_LIMB_BITS = 63, GEZI_GAUSSIAN_MAX_ROWS = 512 };
+
+typedef struct {
+    size_t rows;   /* the magnitudes that can occur, from 0 */
+    size_t levels; /* the bits of the largest */
+    /* P(|x| >= m) for m from 1 to 2^levels - 1, as a binary search tree with its root at 1. */
+    uint64_t tails[GEZI_GAUSSIAN_LIMBS][GEZI_GAUSSIAN_MAX_ROWS];
+    /* P(|x| = m). They sum to exactly 1. */
+    uint64_t masses[GEZI_GAUSSIAN_LIMBS][GEZI_GAUSSIAN_MAX_ROWS];
+    /* For each limb and bit of the masses: the number of ones, and a bitmap of their rows. */
+    uint64_t weights[GEZI_GAUSSIAN_LIMBS][64];
+    uint64_t columns[GEZI_GAUSSIAN_LIMBS][GEZI_GAUSSIAN_MAX_ROWS / 64][64];
+} gezi_gaussian_table;
+
+/* Fills weights and columns from the masses. They must be zero before. */
+typedef void gezi_gaussian_transpose(gezi_gaussian_table *table);
+
+/*
+ * A group of eight samples takes nine words. A sample's own word has its sign in the lowest bit,
+ * and above that the high limb of a uniform fraction. All take their low limb from the top of the
+ * ninth. count is a multiple of the group.
+ */
+enum { GEZI_GAUSSIAN_GROUP = 8, GEZI_GAUSSIAN_GROUP_WORDS = 9 };
+typedef void gezi_gaussian_draw(int64_t *out, const uint64_t *words, size_t count,
+                                const gezi_gaussian_table *table);
+
+/* search counts the tails above the fraction. walk follows its bits down Knuth and Yao's tree. */
+#define GEZI_GAUSSIAN(X, prefix)                                                                   \
+    X(gezi_gaussian_transpose, transpose, prefix)                                                  \
+    X(gezi_gaussian_draw, search, prefix)                                                          \
+    X(gezi_gaussian_draw, walk, prefix)
+
+typedef struct {
+    GEZI_GAUSSIAN(GEZI_MEMBER, )
+} gezi_gaussian_kernels;
+
+extern const gezi_gaussian_kernels gezi_gaussian_backends[GEZI_BACKENDS];
+GEZI_GAUSSIAN(GEZI_DECLARE, gezi_gaussian_portable)

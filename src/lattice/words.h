@@ -1,0 +1,116 @@
+/*
+ * The contract of the kernels for a modulus and a length that are chosen at run time. All are
+ * constant time. Words are in [0, q) unless a kernel says otherwise, and 4q fits the radix. Arrays
+ * have any alignment, and an output may be an input, except in widen, narrow, zip and unzip.
+ */
+#pragma once
+
+#include "base/backend.h"
+#include "base/wipe.h"
+
+#include <gezi/modular.h>
+
+/* The places of gezi_mod's opaque words. */
+enum {
+    GEZI_MOD_BARRETT,   /* floor(2^(63 + bits) / q) */
+    GEZI_MOD_ONE,       /* the quotient of the factor 1 */
+    GEZI_MOD_SIGN_WORD, /* minus the value of a word's top bit, modulo q */
+    GEZI_MOD_SIGN_64,
+};
+
+/* The map from x to (x ^ flip) factor + addend. quotient is floor(factor 2^64 / q). */
+typedef struct {
+    uint64_t factor, quotient, addend, flip;
+} gezi_affine;
+
+typedef void gezi_words_combine(void *out, const void *a, const void *b, size_t count,
+                                const gezi_mod *mod);
+
+/*
+ * A negacyclic transform of a power of two of words, from 2 * lanes up, in the order of
+ * gezi/ring.h. A table has its twiddles and then their quotients, floor(twiddle 2^radix / q).
+ */
+typedef struct {
+    size_t size;
+    uint64_t q, q_inverse; /* modulo 2^64 */
+    const void *forward;   /* entry k is the root to the power of k's reversed bits */
+    const void *inverse;   /* their inverses */
+    /* Two entries for its last layer: the first two over the size, and those times 2^radix. */
+    const void *last, *last_of_product;
+} gezi_twiddles;
+
+typedef struct {
+    size_t lanes, radix;
+    /* Of any words, for limit <= 2^(bits of a word - 2). The answer is still secret. */
+    bool (*all_below)(const void *in, size_t count, uint64_t limit);
+    gezi_words_combine *add, *sub;
+    /* addend + a b. The addend may be NULL. */
+    void (*mul)(void *out, const void *addend, const void *a, const void *b, size_t count,
+                const gezi_mod *mod);
+    /* Takes any words that fit the radix. */
+    void (*scale)(void *out, const void *in, size_t count, const gezi_affine *map,
+                  const gezi_mod *mod);
+    /* quotient is floor((2^(64 + bits) - 1) / q). */
+    void (*compress)(void *out, const void *in, size_t count, size_t bits, uint64_t quotient,
+                     const gezi_mod *mod);
+    void (*decompress)(void *out, const void *in, size_t count, size_t bits, const gezi_mod *mod);
+    /* To 64 bits, plus an offset; and back, with none. */
+    void (*widen)(void *out, const void *in, size_t count, uint64_t offset);
+    void (*narrow)(void *out, const void *in, size_t count);
+    /* Interleaves the two halves of a multiple of 2 * lanes words; and parts them again. */
+    void (*zip)(void *out, const void *in, size_t count);
+    void (*unzip)(void *out, const void *in, size_t count);
+    void (*forward)(void *out, const void *in, const gezi_twiddles *twiddles);
+    /* The input is lost. */
+    void (*inverse)(void *out, void *in, const gezi_twiddles *twiddles);
+    /*
+     * Of two polynomials, with work for two more, which may be they. Takes any words, and returns
+     * whether all were below q, which is still secret. Lowers the mark to all the stack that it
+     * used.
+     */
+    bool (*product)(void *out, const void *a, const void *b, void *work,
+                    const gezi_twiddles *twiddles, gezi_stack_mark *mark);
+} gezi_word_kernels;
+
+/* Radix 52 is in 64-bit words, and is radix 64 where there is no IFMA. */
+typedef enum {
+    GEZI_RADIX_16,
+    GEZI_RADIX_32,
+    GEZI_RADIX_52,
+    GEZI_RADIX_64,
+    GEZI_RADICES
+} gezi_radix;
+
+extern const gezi_word_kernels gezi_words16_portable, gezi_words32_portable, gezi_words64_portable;
+
+#define GEZI_PORTABLE_WORDS                                                                        \
+    {&gezi_words16_portable, &gezi_words32_portable, &gezi_words64_portable, &gezi_words64_portable}
+
+extern const gezi_word_kernels *const gezi_words_backends[GEZI_BACKENDS][GEZI_RADICES];
+
+/* The best kernels that have at most that many lanes. */
+static inline const gezi_word_kernels *gezi_words_within(gezi_radix radix, size_t most_lanes)
+{
+#if GEZI_X86_BACKENDS
+    for (size_t backend = gezi_cpu_get().chosen; backend != GEZI_PORTABLE; backend--) {
+        if (gezi_words_backends[backend][radix]->lanes <= most_lanes) {
+            return gezi_words_backends[backend][radix];
+        }
+    }
+#endif
+    (void)most_lanes;
+    return (const gezi_word_kernels *const[])GEZI_PORTABLE_WORDS[radix];
+}
+
+static inline gezi_radix gezi_radix_of(size_t word_len, uint64_t q)
+{
+    if (word_len < 8) {
+        return word_len == 2 ? GEZI_RADIX_16 : GEZI_RADIX_32;
+    }
+    return q <= (uint64_t)1 << 50 ? GEZI_RADIX_52 : GEZI_RADIX_64;
+}
+
+static inline const gezi_word_kernels *gezi_words_of(const gezi_mod *mod)
+{
+    return gezi_words_within(gezi_radix_of(mod->word_len, mod->q), SIZE_MAX);
+}

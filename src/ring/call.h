@@ -1,0 +1,69 @@
+/* What the toolkit's public calls share. */
+#pragma once
+
+#include "base/wipe.h"
+
+/* More than the frames between a public call and its kernels, with their buffers. */
+enum { GEZI_ARRAY_STACK = 512, GEZI_RING_STACK = 1024, GEZI_BUFFERED_STACK = 4096 };
+
+/*
+ * The body of a public call. `work` gives its status, may use `depth` bytes of stack above the
+ * kernels, and must not be inlined; for a depth of 0 it lowers `mark` itself. A failure zeroes the
+ * output.
+ */
+#define GEZI_FINISH(depth, out, out_len, work)                                                     \
+    gezi_stack_mark mark = GEZI_STACK_UNMARKED;                                                    \
+    gezi_status result;                                                                            \
+                                                                                                   \
+    if ((depth) != 0) {                                                                            \
+        gezi_stack_note_below(&mark, depth);                                                       \
+    }                                                                                              \
+    GEZI_RUN_AND_WIPE(&mark, result = (work));                                                     \
+    if (result != GEZI_OK) {                                                                       \
+        gezi_clear_output(out, out_len);                                                           \
+    }                                                                                              \
+    return result
+
+/* Runs a step of a function that returns a status. */
+#define GEZI_TRY(step)                                                                             \
+    do {                                                                                           \
+        const gezi_status step_status = (step);                                                    \
+        if (step_status != GEZI_OK) {                                                              \
+            return step_status;                                                                    \
+        }                                                                                          \
+    } while (0)
+
+/* Whether an array of that many items of at most 2^size_bits bytes could exist. */
+GEZI_INLINE gezi_status gezi_check_array(const void *array, size_t count, size_t size_bits)
+{
+    if (count > SIZE_MAX >> size_bits) {
+        return GEZI_ERR_LENGTH;
+    }
+    return gezi_missing(array, count) ? GEZI_ERR_ARGUMENT : GEZI_OK;
+}
+
+/* The bytes of such an array, or 0 if it could not. */
+GEZI_INLINE size_t gezi_array_len(size_t count, size_t size_bits)
+{
+    return count > SIZE_MAX >> size_bits ? 0 : count << size_bits;
+}
+
+GEZI_INLINE size_t gezi_log2(size_t power_of_two)
+{
+    return (size_t)__builtin_ctzl(power_of_two);
+}
+
+GEZI_INLINE size_t gezi_bit_length(uint64_t number)
+{
+    return number == 0 ? 0 : 64 - (size_t)__builtin_clzll(number);
+}
+
+GEZI_INLINE bool gezi_is_modulus(uint64_t q)
+{
+    return q >= 2 && q <= (uint64_t)1 << 62;
+}
+
+GEZI_INLINE bool gezi_is_degree(size_t n)
+{
+    return n >= 2 && n <= (size_t)1 << 17 && (n & (n - 1)) == 0;
+}

@@ -1,0 +1,148 @@
+#include "ring/crt.h"
+
+#include "ring/montgomery.h"
+
+/*
+ * The sum is below terms n q^2 in magnitude. The primes exceed 2^50 (1 - 2^-20), so with one bit
+ * for the sign and one for that shortfall it fits.
+ */
+size_t gezi_crt_count(const gezi_mod *mod, size_t n, size_t terms)
+{
+    const size_t bits = 2 * mod->bits + gezi_log2(n) + gezi_bit_length(terms - 1) + 2;
+    size_t count = 1;
+
+    while (count * GEZI_CRT_BITS < bits) {
+        count++;
+    }
+    return count;
+}
+
+static uint64_t product_modulo(uint64_t residue, uint64_t factor, uint64_t q)
+{
+    return gezi_divide(gezi_mul_high64(residue, factor), residue * factor, q).remainder;
+}
+
+/* The primes ascend, so that a digit is already reduced modulo each later one. */
+void gezi_crt_init(gezi_crt *crt, const gezi_mod *mod, size_t n, size_t count, uint8_t *tables)
+{
+    uint64_t primes[GEZI_CRT_MAX_PRIMES], weight = 1;
+
+    crt->mod = *mod;
+    crt->wide = gezi_mod_of(mod->q, 8);
+    if (gezi_ntt_primes(primes, count, GEZI_CRT_BITS, n) != GEZI_OK) {
+        __builtin_unreachable(); /* there are millions */
+    }
+    for (size_t i = 0; i < count; i++, tables += gezi_transform_tables_len(n, 1, 8)) {
+        gezi_crt_prime *const prime = &crt->primes[i];
+        const uint64_t p = primes[count - 1 - i];
+        const gezi_mod mod_p = gezi_mod_of(p, 8);
+        const odd_modulus m = odd_modulus_of(p);
+
+        gezi_transform_init(&prime->transform, &mod_p, n, 1, tables);
+        for (size_t j = 0; j < i; j++) {
+            const uint64_t inverse =
+                power_vartime(to_montgomery(primes[count - 1 - j], &m), p - 2, &m);
+
+            prime->divide[j] = gezi_affine_of(from_montgomery(inverse, &m), 0, p);
+        }
+        prime->weigh = gezi_affine_of(weight, 0, mod->q);
+        prime->recentre = product_modulo(weight != 0 ? mod->q - weight : 0, p / 2, mod->q);
+        weight = product_modulo(weight, p, mod->q);
+    }
+}
+
+/* An element modulo one prime. It is in `room` unless it serves as it is. */
+static const uint8_t *residues(const gezi_crt *crt, const gezi_transform *transform, uint8_t *room,
+                               const uint8_t *in)
+{
+    const gezi_affine identity = gezi_shift_by(0, &transform->mod);
+
+    if (crt->mod.word_len != 8) {
+        gezi_words_of(&crt->mod)->widen(room, in, transform->twiddles.size, 0);
+    } else if (crt->mod.q > transform->mod.q) {
+        gezi_widest_words()->scale(room, in, transform->twiddles.size, &identity, &transform->mod);
+    } else {
+        return in;
+    }
+    return room;
+}
+
+void gezi_crt_forward(const gezi_crt *crt, size_t count, uint8_t *image, const uint8_t *in)
+{
+    for (size_t i = 0; i < count; i++) {
+        const gezi_transform *const transform = &crt->primes[i].transform;
+        uint8_t *const plane = image + 8 * transform->twiddles.size * i;
+
+        gezi_planes_forward(transform, plane, residues(crt, transform, plane, in), NULL);
+    }
+}
+
+/*
+ * Garner's digits v0 + v1 p0 + v2 p0 p1 + ..., summed modulo q. Half a prime is added to the top
+ * digit and taken off the sum, which gives negative numbers their sign.
+ */
+static void recombine(const gezi_crt *crt, size_t count, uint8_t *out, uint8_t *image)
+{
+    const size_t n = crt->primes->transform.twiddles.size;
+    const gezi_word_kernels *const wide = gezi_words_of(&crt->wide);
+    uint8_t *const sum = crt->mod.word_len == 8 ? out : image;
+
+    for (size_t i = 0; i < count; i++) {
+        const gezi_transform *const transform = &crt->primes[i].transform;
+        const gezi_mod *const p = &transform->mod;
+        uint8_t *const digit = image + 8 * n * i;
+
+        for (size_t j = 0; j < i; j++) {
+            gezi_affine divide = crt->primes[i].divide[j];
+
+            divide.addend = j + 2 == count ? p->q / 2 : 0;
+            transform->words->sub(digit, digit, image + 8 * n * j, n, p);
+            transform->words->scale(digit, digit, n, &divide, p);
+        }
+        if (count == 1) {
+            const gezi_affine shift = gezi_shift_by(p->q / 2, p);
+
+            transform->words->scale(digit, digit, n, &shift, p);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        gezi_affine weigh = crt->primes[i].weigh;
+        uint8_t *const digit = image + 8 * n * i;
+
+        weigh.addend = i + 1 == count ? crt->primes[i].recentre : 0;
+        wide->scale(i == 0 ? sum : digit, digit, n, &weigh, &crt->wide);
+        if (i != 0) {
+            wide->add(sum, sum, digit, n, &crt->wide);
+        }
+    }
+    if (sum != out) {
+        gezi_words_of(&crt->mod)->narrow(out, sum, n);
+    }
+}
+
+void gezi_crt_inverse(const gezi_crt *crt, size_t count, uint8_t *out, uint8_t *image)
+{
+    for (size_t i = 0; i < count; i++) {
+        const gezi_transform *const transform = &crt->primes[i].transform;
+        uint8_t *const plane = image + 8 * transform->twiddles.size * i;
+
+        gezi_planes_inverse(transform, plane, plane, NULL);
+    }
+    recombine(crt, count, out, image);
+}
+
+void gezi_crt_product(const gezi_crt *crt, size_t count, uint8_t *out, const uint8_t *a,
+                      const uint8_t *b, uint8_t *work, gezi_stack_mark *mark)
+{
+    const size_t len = 8 * crt->primes->transform.twiddles.size;
+    uint8_t *const image = work + 2 * len;
+
+    for (size_t i = 0; i < count; i++) {
+        const gezi_transform *const transform = &crt->primes[i].transform;
+
+        transform->words->product(image + i * len, residues(crt, transform, work, a),
+                                  residues(crt, transform, work + len, b), work,
+                                  &transform->twiddles, mark);
+    }
+    recombine(crt, count, out, image);
+}

@@ -1,0 +1,36 @@
+/*
+ * Products for any q: exact over the integers, from their residues modulo primes just below 2^50,
+ * the widest that IFMA takes. An image is an element's transforms modulo the first `count` primes.
+ */
+#pragma once
+
+#include "ring/transform.h"
+
+enum { GEZI_CRT_BITS = 50, GEZI_CRT_MAX_PRIMES = 4 };
+
+typedef struct {
+    gezi_transform transform;
+    gezi_affine divide[GEZI_CRT_MAX_PRIMES - 1]; /* by each earlier prime, modulo this one */
+    gezi_affine weigh;                           /* by their product, modulo q */
+    uint64_t recentre;                           /* minus that times half this prime, modulo q */
+} gezi_crt_prime;
+
+typedef struct {
+    gezi_mod mod, wide; /* q, in its own words and in 64 bits */
+    gezi_crt_prime primes[GEZI_CRT_MAX_PRIMES];
+} gezi_crt;
+
+/* How many primes hold a sum of that many products. */
+size_t gezi_crt_count(const gezi_mod *mod, size_t n, size_t terms);
+
+/* tables has the room of a transform for each prime. */
+void gezi_crt_init(gezi_crt *crt, const gezi_mod *mod, size_t n, size_t count, uint8_t *tables);
+
+void gezi_crt_forward(const gezi_crt *crt, size_t count, uint8_t *image, const uint8_t *in);
+
+/* The image is lost. */
+void gezi_crt_inverse(const gezi_crt *crt, size_t count, uint8_t *out, uint8_t *image);
+
+/* All the steps of one product, with work for three images. */
+void gezi_crt_product(const gezi_crt *crt, size_t count, uint8_t *out, const uint8_t *a,
+                      const uint8_t *b, uint8_t *work, gezi_stack_mark *mark);

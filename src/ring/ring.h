@@ -1,0 +1,44 @@
+/* A ring, as gezi_ring_create makes it. Its tables follow it in the same allocation. */
+#pragma once
+
+#include "ring/crt.h"
+
+#include <gezi/ring.h>
+
+typedef struct {
+    gezi_ring shown;
+    union {
+        gezi_transform transform;
+        gezi_crt crt;
+    };
+} gezi_whole_ring;
+
+/* An image is what products are taken of: the planes of a transform, or one for each prime. */
+static inline size_t gezi_ring_primes(const gezi_ring *ring, size_t columns)
+{
+    return ring->method == GEZI_RING_CRT ? gezi_crt_count(&ring->mod, ring->n, columns) : 0;
+}
+
+static inline size_t gezi_ring_image_len(const gezi_ring *ring, size_t primes)
+{
+    return ring->n * (primes != 0 ? 8 * primes : ring->mod.word_len);
+}
+
+/* For the images of the vector, an entry, a sum and scratch; or 0. */
+static inline size_t gezi_ring_room(const gezi_ring *ring, size_t columns)
+{
+    size_t len;
+
+    if (columns == 0 || columns > GEZI_RING_MAX_COLUMNS ||
+        __builtin_mul_overflow(columns + 3,
+                               gezi_ring_image_len(ring, gezi_ring_primes(ring, columns)), &len)) {
+        return 0;
+    }
+    return len + 63;
+}
+
+/* The first address from there on that starts a cache line. */
+static inline uint8_t *gezi_line_from(void *memory)
+{
+    return (uint8_t *)memory + (0 - (uintptr_t)memory) % 64;
+}

@@ -1,0 +1,181 @@
+/* The stream of words, and the samplers that cut it into fields. */
+#include "ring/sampler.h"
+
+#include "base/bytes.h"
+
+enum { SOURCES = 8, BLOCK_WORDS = GEZI_SHAKE256_RATE / 8, READY = 0x73616D70 };
+
+typedef struct __attribute__((may_alias)) {
+    gezi_stream sources[SOURCES];
+    uint32_t ready;
+    size_t source, used; /* whose block is being read, and how many of its words are gone */
+} whole_sampler;
+
+_Static_assert(sizeof(whole_sampler) <= sizeof(gezi_sampler), "the state must fit");
+
+/* Leaves the next block of each source in its state. */
+static void permute_all(whole_sampler *self)
+{
+    gezi_sponge sponge = {0};
+
+    for (size_t i = 0; i < SOURCES; i++) {
+        gezi_stream_submit(&sponge, &self->sources[i]);
+    }
+    gezi_sponge_await(&sponge, self->sources, SOURCES);
+}
+
+static GEZI_NOINLINE gezi_status start(whole_sampler *self, const uint8_t *seed, size_t seed_len,
+                                       bool draws_seed)
+{
+    static const uint8_t label[] = "Gezi sampler";
+    uint8_t entropy[32];
+    gezi_sponge sponge = {0};
+
+    if (self == NULL || gezi_missing(seed, seed_len)) {
+        return GEZI_ERR_ARGUMENT;
+    }
+    if (draws_seed) {
+        GEZI_TRY(gezi_random(entropy, seed_len = sizeof entropy));
+        seed = entropy;
+    }
+    for (size_t i = 0; i < SOURCES; i++) {
+        gezi_stream_open(&self->sources[i], GEZI_SHAKE256, label, sizeof label - 1);
+        gezi_stream_append(&self->sources[i], i);
+        gezi_stream_feed(&sponge, &self->sources[i], seed, seed_len);
+        gezi_stream_draw(&sponge, &self->sources[i], NULL, 0);
+    }
+    gezi_sponge_await(&sponge, self->sources, SOURCES);
+    self->ready = READY;
+    self->source = self->used = 0;
+    return GEZI_OK;
+}
+
+gezi_status gezi_sampler_init(gezi_sampler *sampler)
+{
+    GEZI_FINISH(GEZI_RING_STACK, sampler, sizeof *sampler,
+                start((whole_sampler *)sampler, NULL, 0, true));
+}
+
+gezi_status gezi_sampler_init_derand(gezi_sampler *sampler, const uint8_t *seed, size_t seed_len)
+{
+    GEZI_FINISH(GEZI_RING_STACK, sampler, sizeof *sampler,
+                start((whole_sampler *)sampler, seed, seed_len, false));
+}
+
+gezi_status gezi_sampler_check(const gezi_sampler *sampler, const int64_t *out, size_t count)
+{
+    if (sampler == NULL) {
+        return GEZI_ERR_ARGUMENT;
+    }
+    return ((const whole_sampler *)sampler)->ready != READY ? GEZI_ERR_STATE
+                                                            : gezi_check_array(out, count, 3);
+}
+
+void gezi_sampler_draw(gezi_sampler *sampler, uint64_t *words, size_t count)
+{
+    whole_sampler *const self = (whole_sampler *)sampler;
+
+    while (count != 0) {
+        if (self->used == BLOCK_WORDS) {
+            self->used = 0;
+            self->source = (self->source + 1) % SOURCES;
+            if (self->source == 0) {
+                permute_all(self);
+            }
+        }
+        const uint8_t *const next = self->sources[self->source].state.bytes + 8 * self->used;
+        const size_t len = count < BLOCK_WORDS - self->used ? count : BLOCK_WORDS - self->used;
+
+        /* The barrier keeps this a call, as in the sponge. */
+        memcpy(words, next, gezi_ct_barrier((uint32_t)(8 * len)));
+        for (size_t i = 0; i < len; i++, words++) {
+            *words = gezi_little_endian64(*words);
+        }
+        self->used += len;
+        count -= len;
+    }
+}
+
+typedef struct {
+    gezi_sampler *sampler;
+    uint64_t word;
+    size_t left; /* of its bits */
+} fields;
+
+/* For 1 <= bits <= 64. */
+GEZI_INLINE uint64_t next_field(fields *from, size_t bits)
+{
+    if (from->left < bits) {
+        uint64_t word;
+
+        gezi_sampler_draw(from->sampler, &word, 1);
+        *from = (fields){from->sampler, word, 64};
+    }
+    const uint64_t field = from->word & UINT64_MAX >> (64 - bits);
+
+    from->word = from->word >> (bits - 1) >> 1;
+    from->left -= bits;
+    return field;
+}
+
+static GEZI_NOINLINE gezi_status uniform(int64_t *out, size_t count, uint64_t q, int64_t lowest,
+                                         gezi_sampler *sampler)
+{
+    fields from = {sampler, 0, 0};
+
+    GEZI_TRY(gezi_sampler_check(sampler, out, count));
+    if (!gezi_is_modulus(q)) {
+        return GEZI_ERR_MODULUS;
+    }
+    for (size_t i = 0, bits = gezi_bit_length(q - 1); i < count;) {
+        const uint64_t field = next_field(&from, bits);
+
+        /* A skipped field is overwritten, and says nothing of those that are kept. */
+        memcpy(&out[i], &(int64_t){(int64_t)field + lowest}, sizeof *out);
+        i += gezi_declassified((uint32_t)((field - q) >> 63));
+    }
+    return GEZI_OK;
+}
+
+gezi_status gezi_sample_uniform(int64_t *out, size_t count, uint64_t q, gezi_sampler *sampler)
+{
+    GEZI_FINISH(GEZI_RING_STACK, out, gezi_array_len(count, 3), uniform(out, count, q, 0, sampler));
+}
+
+gezi_status gezi_sample_ternary(int64_t *out, size_t count, gezi_sampler *sampler)
+{
+    GEZI_FINISH(GEZI_RING_STACK, out, gezi_array_len(count, 3),
+                uniform(out, count, 3, -1, sampler));
+}
+
+/* The ones in the low half, less those in the high half. A library's count may use a table. */
+GEZI_INLINE int64_t balance(uint64_t halves)
+{
+    halves -= halves >> 1 & 0x5555555555555555;
+    halves = (halves & 0x3333333333333333) + (halves >> 2 & 0x3333333333333333);
+    halves = ((halves + (halves >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x01010101;
+    return (int64_t)(halves >> 24 & 0xFF) - (int64_t)(halves >> 56);
+}
+
+static GEZI_NOINLINE gezi_status binomial(int64_t *out, size_t count, unsigned eta,
+                                          gezi_sampler *sampler)
+{
+    fields from = {sampler, 0, 0};
+
+    GEZI_TRY(gezi_sampler_check(sampler, out, count));
+    if (eta == 0 || eta > 32) {
+        return GEZI_ERR_NOISE;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t field = next_field(&from, 2 * (size_t)eta);
+        const int64_t sample = balance((field & (((uint64_t)1 << eta) - 1)) | field >> eta << 32);
+
+        memcpy(&out[i], &sample, sizeof sample);
+    }
+    return GEZI_OK;
+}
+
+gezi_status gezi_sample_binomial(int64_t *out, size_t count, unsigned eta, gezi_sampler *sampler)
+{
+    GEZI_FINISH(GEZI_RING_STACK, out, gezi_array_len(count, 3), binomial(out, count, eta, sampler));
+}

@@ -1,0 +1,11 @@
+/* The stream of gezi/sample.h. */
+#pragma once
+
+#include "hash/sponge.h"
+#include "ring/call.h"
+
+#include <gezi/sample.h>
+
+gezi_status gezi_sampler_check(const gezi_sampler *sampler, const int64_t *out, size_t count);
+
+void gezi_sampler_draw(gezi_sampler *sampler, uint64_t *words, size_t count);

@@ -1,0 +1,114 @@
+/* The toolkit's argument checks. */
+#include "api.h"
+
+#include <math.h>
+
+static uint8_t work[1 << 16];
+static const uint16_t zeros[64], too_large[64] = {[63] = 7681};
+
+#define WORK work, sizeof work
+
+static void test_arrays(void)
+{
+    gezi_mod mod;
+
+    CHECK(gezi_mod_init(NULL, 17) == GEZI_ERR_ARGUMENT);
+    CHECK(gezi_mod_init(&mod, 1) == GEZI_ERR_MODULUS);
+    CHECK(gezi_mod_init(&mod, ((uint64_t)1 << 62) + 1) == GEZI_ERR_MODULUS);
+    FAILS(STATE, 0, 0, gezi_mod_add(&mod, a, zeros, zeros, 64));
+    MUST(gezi_mod_init(&mod, 7681));
+    MUST(gezi_mod_add(&mod, NULL, NULL, NULL, 0));
+    FAILS(ARGUMENT, 0, 0, gezi_mod_mul(NULL, a, zeros, zeros, 64));
+    FAILS(ARGUMENT, 128, 0, gezi_mod_sub(&mod, a, zeros, NULL, 64));
+    FAILS(LENGTH, 0, 0, gezi_mod_sub(&mod, a, zeros, zeros, SIZE_MAX));
+    FAILS(UNREDUCED, 128, 0, gezi_mod_add(&mod, a, zeros, too_large, 64));
+    FAILS(UNREDUCED, 128, 0, gezi_mod_scale(&mod, a, zeros, 64, 7681));
+    FAILS(UNREDUCED, 128, 0, gezi_mod_scale(&mod, a, zeros, 64, UINT64_MAX));
+    FAILS(ARGUMENT, 128, 0, gezi_mod_reduce(&mod, a, zeros, 64, (gezi_integers)(sizeof a)));
+    FAILS(ARGUMENT, 512, 0, gezi_mod_lift(&mod, (void *)a, zeros, 64, -7681));
+    FAILS(BITS, 128, 0, gezi_mod_compress(&mod, a, zeros, 64, 13));
+    FAILS(BITS, 128, 0, gezi_mod_decompress(&mod, a, zeros, 64, 0));
+    FAILS(BITS, 112, 0, gezi_mod_pack(&mod, a, 112, zeros, 64, 14));
+    FAILS(LENGTH, 103, 0, gezi_mod_pack(&mod, a, 103, zeros, 64, 13));
+    FAILS(LENGTH, 128, 0, gezi_mod_unpack(&mod, a, 64, work, 105, 13));
+}
+
+static void test_elements(void)
+{
+    gezi_ring *ring = (void *)work;
+
+    CHECK(gezi_ring_create(NULL, 64, 7681) == GEZI_ERR_ARGUMENT);
+    CHECK(gezi_ring_create(&ring, 48, 7681) == GEZI_ERR_DEGREE && ring == NULL);
+    CHECK(gezi_ring_create(&ring, 2 * GEZI_RING_MAX_N, 7681) == GEZI_ERR_DEGREE);
+    CHECK(gezi_ring_create(&ring, 64, 0) == GEZI_ERR_MODULUS);
+    gezi_ring_free(NULL);
+    MUST(gezi_ring_create(&ring, 64, 7681));
+    CHECK(ring->method == GEZI_RING_FULL_NTT && ring->block == 1 && ring->mod.word_len == 2);
+    CHECK(gezi_ring_work_len(NULL, 1) == 0 && gezi_ring_work_len(ring, 0) == 0);
+    MUST(gezi_ring_mul(ring, NULL, NULL, NULL, 0, WORK));
+    FAILS(ARGUMENT, 0, 0, gezi_ring_mul(NULL, a, zeros, zeros, 1, WORK));
+    FAILS(ARGUMENT, 128, 0, gezi_ring_mul(ring, a, NULL, zeros, 1, WORK));
+    FAILS(ARGUMENT, 128, 0, gezi_ring_ntt(ring, a, zeros, 1, NULL, 0));
+    FAILS(LENGTH, 128, 0,
+          gezi_ring_mul(ring, a, zeros, zeros, 1, work, gezi_ring_work_len(ring, 1) - 1));
+    FAILS(LENGTH, 0, 0, gezi_ring_mul(ring, a, zeros, zeros, SIZE_MAX / 64, WORK));
+    FAILS(COLUMNS, 128, 0,
+          gezi_ring_matvec(ring, a, zeros, zeros, 1, GEZI_RING_MAX_COLUMNS + 1, WORK));
+    FAILS(NOT_INVERTIBLE, 128, 0, gezi_ring_invert(ring, a, zeros, 1, WORK));
+    gezi_ring_free(ring);
+}
+
+static void test_samplers(gezi_sampler *sampler)
+{
+    static const double bad_sigmas[] = {0.499, 1048577, -3, NAN, INFINITY};
+    gezi_gaussian *gaussian;
+
+    MUST(gezi_sampler_init(sampler));
+    entropy_fails = true;
+    CHECK(gezi_sampler_init(sampler) == GEZI_ERR_ENTROPY);
+    entropy_fails = false;
+    FAILS(STATE, 80, 0, gezi_sample_ternary((void *)a, 10, sampler));
+    MUST(gezi_sampler_init_derand(sampler, NULL, 0));
+    FAILS(ARGUMENT, 80, 0, gezi_sample_ternary((void *)a, 10, NULL));
+    FAILS(ARGUMENT, 80, 0, gezi_sample_gaussian((void *)a, 10, NULL, sampler));
+    FAILS(MODULUS, 80, 0, gezi_sample_uniform((void *)a, 10, 1, sampler));
+    FAILS(NOISE, 80, 0, gezi_sample_binomial((void *)a, 10, 33, sampler));
+    for (size_t i = 0; i < GEZI_COUNT(bad_sigmas); i++) {
+        CHECK(gezi_gaussian_create(&gaussian, bad_sigmas[i], GEZI_GAUSSIAN_TABLE) ==
+              GEZI_ERR_NOISE);
+    }
+}
+
+static void test_rlwe(gezi_sampler *sampler)
+{
+    uint8_t pk[208], sk[104], ct[8 + 208];
+    gezi_rlwe *rlwe;
+
+    CHECK(gezi_rlwe_create(&rlwe, 64, 257, 2, -64) == GEZI_ERR_FAILURE_RATE && rlwe == NULL);
+    CHECK(gezi_rlwe_create(&rlwe, 64, 7681, 2, NAN) == GEZI_ERR_FAILURE_RATE);
+    MUST(gezi_rlwe_create(&rlwe, 64, 7681, 2, -64));
+    CHECK(gezi_rlwe_ciphertext_len(rlwe, SIZE_MAX / 20) == 0);
+    FAILS(LENGTH, 208, 103, gezi_rlwe_keygen(rlwe, a, 208, b, 103, sampler, WORK));
+    MUST(gezi_rlwe_keygen(rlwe, pk, sizeof pk, sk, sizeof sk, sampler, WORK));
+    FAILS(LENGTH, 216, 0, gezi_rlwe_encrypt(rlwe, a, 216, sk, 9, pk, sizeof pk, sampler, WORK));
+    MUST(gezi_rlwe_encrypt(rlwe, ct, sizeof ct, sk, 8, pk, sizeof pk, sampler, WORK));
+    CHECK(work[0] == 0 && memcmp(work, work + 1, sizeof work - 1) == 0);
+    FAILS(LENGTH, 7, 0, gezi_rlwe_decrypt(rlwe, a, 7, ct, sizeof ct, sk, sizeof sk, WORK));
+    FAILS(CIPHERTEXT, 8, 0, gezi_rlwe_decrypt(rlwe, a, 8, ct, sizeof ct - 1, sk, sizeof sk, WORK));
+    memset(ct + 8, 0xFF, 2);
+    FAILS(CIPHERTEXT, 8, 0, gezi_rlwe_decrypt(rlwe, a, 8, ct, sizeof ct, sk, sizeof sk, WORK));
+    FAILS(PRIVATE_KEY, 8, 0, gezi_rlwe_decrypt(rlwe, a, 8, ct, sizeof ct, ct + 8, sizeof sk, WORK));
+    FAILS(PUBLIC_KEY, 216, 0,
+          gezi_rlwe_encrypt(rlwe, a, 216, sk, 8, ct + 8, sizeof pk, sampler, WORK));
+    gezi_rlwe_free(rlwe);
+}
+
+void test_toolkit(void)
+{
+    gezi_sampler sampler;
+
+    test_arrays();
+    test_elements();
+    test_samplers(&sampler);
+    test_rlwe(&sampler);
+}

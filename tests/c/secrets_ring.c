@@ -1,0 +1,160 @@
+/* The toolkit's calls, in rings of each word size and method. */
+#include "secrets.h"
+
+enum { N = 1024, COUNT = 2 };
+
+static const struct {
+    const char *name;
+    size_t n;
+    uint64_t q;
+} rings[] = {
+    {"Ring(128, 12289)", 128, 12289},
+    {"Ring(1024, 3329)", N, 3329},
+    {"Ring(1024, 8380417)", N, 8380417},
+    {"Ring(1024, 50 bits)", N, 1125899906826241},
+    {"Ring(1024, 62 bits)", N, 4611686018427365377},
+    {"Ring(64, 2^13)", 64, 8192},
+    {"Ring(64, 2^62)", 64, (uint64_t)1 << 62},
+};
+
+static gezi_ring *ring;
+static gezi_rlwe *rlwe;
+static gezi_gaussian *gaussians[4];
+static gezi_sampler sampler;
+static int64_t integers[COUNT * N], samples[COUNT * N];
+static uint64_t words[COUNT * N], other[COUNT * N], work[32 * N];
+static uint8_t seed[32], message[40], packed[sizeof words], pk[512], sk[256], ct[2048];
+
+#define WORK work, sizeof work
+
+static void reduce(void)
+{
+    MUST(gezi_mod_reduce(&ring->mod, other, integers, COUNT * ring->n, GEZI_FROM_SIGNED_WORDS));
+    MUST(gezi_mod_reduce(&ring->mod, words, integers, COUNT * ring->n, GEZI_FROM_INT64));
+}
+
+static void ring_mul(void)
+{
+    reduce();
+    MUST(gezi_ring_mul(ring, other, words, other, COUNT, WORK));
+}
+
+static void ring_matvec(void)
+{
+    reduce();
+    MUST(gezi_ring_matvec(ring, other, words, other, 1, COUNT, WORK));
+}
+
+static void ring_transforms(void)
+{
+    reduce();
+    if (ring->method != GEZI_RING_CRT) {
+        MUST(gezi_ring_ntt(ring, other, other, COUNT, WORK));
+        MUST(gezi_ring_pointwise(ring, other, words, other, COUNT, WORK));
+        MUST(gezi_ring_inverse_ntt(ring, other, other, COUNT, WORK));
+        MUST(gezi_ring_invert(ring, other, words, 1, WORK));
+    }
+}
+
+static void mod_arithmetic(void)
+{
+    const size_t count = COUNT * ring->n - 3;
+
+    reduce();
+    MUST(gezi_mod_add(&ring->mod, other, words, other, count));
+    MUST(gezi_mod_sub(&ring->mod, other, words, other, count));
+    MUST(gezi_mod_mul(&ring->mod, other, words, other, count));
+    MUST(gezi_mod_scale(&ring->mod, other, words, count, (uint64_t)integers[0] & 2047));
+}
+
+static void mod_lift(void)
+{
+    reduce();
+    MUST(gezi_mod_lift(&ring->mod, samples, words, ring->n, -1000));
+}
+
+static void mod_packing(void)
+{
+    reduce();
+    MUST(gezi_mod_compress(&ring->mod, other, words, 61, 11));
+    MUST(gezi_mod_pack(&ring->mod, packed, GEZI_PACKED_LEN(61, 11), other, 61, 11));
+    MUST(gezi_mod_unpack(&ring->mod, other, 61, packed, GEZI_PACKED_LEN(61, 11), 11));
+    MUST(gezi_mod_decompress(&ring->mod, other, other, 61, 11));
+}
+
+static void sampler_init(void)
+{
+    MUST(gezi_sampler_init_derand(&sampler, seed, sizeof seed));
+}
+
+static void sample_fields(void)
+{
+    sampler_init();
+    MUST(gezi_sample_uniform(samples, N, 3329, &sampler));
+    MUST(gezi_sample_ternary(samples, N, &sampler));
+    MUST(gezi_sample_binomial(samples, N, 5, &sampler));
+}
+
+static void sample_gaussians(void)
+{
+    sampler_init();
+    for (size_t i = 0; i < GEZI_COUNT(gaussians); i++) {
+        MUST(gezi_sample_gaussian(samples, 131, gaussians[i], &sampler));
+    }
+}
+
+static void rlwe_exchange(void)
+{
+    const size_t ct_len = gezi_rlwe_ciphertext_len(rlwe, sizeof message);
+
+    sampler_init();
+    MUST(gezi_rlwe_keygen(rlwe, pk, rlwe->pk_len, sk, rlwe->sk_len, &sampler, WORK));
+    MUST(gezi_rlwe_encrypt(rlwe, ct, ct_len, message, sizeof message, pk, rlwe->pk_len, &sampler,
+                           WORK));
+    MUST(gezi_rlwe_decrypt(rlwe, packed, sizeof message, ct, ct_len, sk, rlwe->sk_len, WORK));
+}
+
+static const secret_call ring_calls[] = {CALL(ring_mul, NOTHING),
+                                         CALL(ring_matvec, NOTHING),
+                                         CALL(ring_transforms, NOTHING),
+                                         CALL(mod_arithmetic, NOTHING),
+                                         CALL(mod_lift, NOTHING),
+                                         CALL(mod_packing, NOTHING),
+                                         {0}};
+
+static const secret_call sampler_calls[] = {CALL(sampler_init, NOTHING),
+                                            CALL(sample_fields, NOTHING),
+                                            CALL(sample_gaussians, NOTHING),
+                                            CALL(rlwe_exchange, NOTHING),
+                                            {0}};
+
+bool set_ring_scene(secret_scene *scene, size_t index, uint8_t variant)
+{
+    static gezi_ring *made[GEZI_COUNT(rings)];
+
+    if (index > GEZI_COUNT(rings)) {
+        return false;
+    }
+    if (index < GEZI_COUNT(rings)) {
+        if (made[index] == NULL) {
+            MUST(gezi_ring_create(&made[index], rings[index].n, rings[index].q));
+        }
+        ring = made[index];
+        *scene = (secret_scene){
+            rings[index].name, ring_calls, {{(uint8_t *)integers, sizeof integers}}, 0};
+    } else {
+        for (size_t i = 0; rlwe == NULL && i < GEZI_COUNT(gaussians); i++) {
+            MUST(gezi_gaussian_create(&gaussians[i], i < 2 ? 3.2 : 1000,
+                                      (gezi_gaussian_method)(i % 2)));
+        }
+        if (rlwe == NULL) {
+            MUST(gezi_rlwe_create(&rlwe, 128, 12289, 2, -64));
+        }
+        *scene = (secret_scene){
+            "Samplers", sampler_calls, {{seed, sizeof seed}, {message, sizeof message}}, 0};
+    }
+    for (size_t i = 0; i < 2; i++) {
+        fill_secret(scene->secrets[i], 100 * (size_t)(variant + 1) + i);
+    }
+    return true;
+}
