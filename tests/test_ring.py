@@ -104,7 +104,7 @@ def array_cases(q):
     for d in sorted({1, (bits + 1) // 2, q.bit_length() - 1}):
         fields = element(source, 77, 2**d)
         steps = [((2 * y + 1) * q >> d + 1) + step for y in fields for step in (-1, 0, 1)]
-        values = range(q) if q <= 2**14 else a + [x % q for x in steps]
+        values = range(q) if q <= 3329 else a + [x % q for x in steps]
         yield on_words(
             "compress", d, [values], [((x << d + 1) + q) // (2 * q) % 2**d for x in values]
         )

@@ -19,6 +19,17 @@
 #define GEZI_NOINLINE __attribute__((noinline))
 #define GEZI_UNROLL _Pragma("GCC unroll 32")
 
+/* For large bodies. They would fill a small flash, and take minutes to compile with a sanitizer. */
+#if GEZI_SMALL || defined(GEZI_SANITIZED)
+#define GEZI_UNROLL_FOR_SPEED
+#else
+#define GEZI_UNROLL_FOR_SPEED GEZI_UNROLL
+#endif
+
+#define EACH_OF(i, count)                                                                          \
+    GEZI_UNROLL_FOR_SPEED                                                                          \
+    for (size_t i = 0; (i) != (count); (i)++)
+
 /* Keeps vectors within cache lines. Only speed depends on it. */
 #define GEZI_ALIGNMENT (GEZI_SMALL ? 8 : 64)
 #define GEZI_ALIGNED _Alignas(GEZI_ALIGNMENT)

@@ -1,5 +1,5 @@
 #define WORD_BITS 64
-#include "lattice/lanes_portable.h"
+#include "base/lanes_portable.h"
 
 #define GAUSSIAN_KERNEL(name) gezi_gaussian_portable_##name
 #include "lattice/gaussian_lanes.h"

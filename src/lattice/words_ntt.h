@@ -68,10 +68,6 @@ GEZI_INLINE void inverse_butterfly(lanes *x, lanes *y, fixed_factor f, lanes q, 
     *x = reduces_sum ? reduce_once(sum, q + q) : sum;
 }
 
-#define EACH_OF(i, count)                                                                          \
-    GEZI_UNROLL                                                                                    \
-    for (size_t i = 0; (i) != (count); (i)++)
-
 /* A tree of twiddles below k, with the root at f[1]. */
 GEZI_INLINE void load_twiddles(fixed_factor f[GROUP], table from, pass p)
 {

@@ -21,6 +21,7 @@ speaker: enabled=0
 log: log.txt
 panic: action=fatal
 """
+PROGRAM_ROOM = 2 << 20
 CYLINDER = 16 * 63 * 512
 BARE = ["-nostdlib", "-static", "-no-pie", "-Wl,--build-id=none"]
 
@@ -52,8 +53,8 @@ class Bochs(Target):
 
     def attempt(self, program, stdin=b""):
         boot, code = program
-        assert len(code) <= 1 << 20
-        disk = code.ljust(1 << 20, b"\0") + len(stdin).to_bytes(4, "little") + stdin
+        assert len(code) <= PROGRAM_ROOM
+        disk = code.ljust(PROGRAM_ROOM, b"\0") + len(stdin).to_bytes(4, "little") + stdin
         boot = boot[:506] + (-(-len(disk) // 512)).to_bytes(4, "little") + boot[510:]
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)

@@ -3,7 +3,7 @@
 
 #define LANES_BYTES 32
 #include "arch/avx2/vector.h"
-#include "lattice/lanes.h"
+#include "base/lanes.h"
 
 /* 16 or 32 of them. */
 GEZI_INLINE vec vec_repeat_bytes(const void *bytes, size_t len)

@@ -3,7 +3,7 @@
 
 #define LANES_BYTES 64
 #include "arch/avx512/vector.h"
-#include "lattice/lanes.h"
+#include "base/lanes.h"
 
 /* 16, 32 or 64 of them. */
 GEZI_INLINE vec vec_repeat_bytes(const void *bytes, size_t len)

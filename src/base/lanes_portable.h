@@ -2,8 +2,8 @@
 #pragma once
 
 #define LANES_BYTES (WORD_BITS / 8)
+#include "base/lanes.h"
 #include "base/wide.h"
-#include "lattice/lanes.h"
 
 enum { RADIX = WORD_BITS, ESTIMATE_IS_EXACT = true };
 
