@@ -33,7 +33,7 @@ FAULTS = {
         "(bound + a)",
         "FAILED",
     ),
-    "wrong noise": ("host", "kernels", "lattice/poly16.c", "- (value >> 2)", "", "FAILED"),
+    "wrong noise": ("host", "kernels", "lattice/poly16.c", "+ (value >> 4)", "", "FAILED"),
     "a lost lane": ("host", "kernels", "arch/avx2/keccak.c", "count == 1", "count <= 2", "FAILED"),
     "ignored entropy": ("host", "api", "base/random.c", "!= 0) {", "> 0) {", "FAILED"),
     "a shallow wipe": ("host", "stack", "base/wipe.c", "? 2304", "? 256", "FAILED"),

@@ -16,20 +16,38 @@ from generators import (
     shuffles,
     sm2,
 )
-from generators.ring16 import Q3329, VectorTables
+from generators.ring16 import Q3329, Q7681, VectorTables
 from generators.ring32 import Q8380417
+from generators.trinomial import RINGS, TrinomialTables
 
 SOURCES = Path(__file__).resolve().parent.parent / "src"
+
+
+def ring16_files(
+    name: str, avx2: VectorTables, avx512: VectorTables
+) -> dict[str, Callable[[], str]]:
+    return {
+        f"lattice/{name}_constants.h": avx2.ring.constants,
+        f"lattice/{name}_tables.h": avx2.ring.portable_tables,
+        f"arch/avx2/{name}_tables.h": avx2.text,
+        f"arch/avx512/{name}_tables.h": avx512.text,
+    }
+
 
 OUTPUTS: dict[str, Callable[[], str]] = {
     "hash/keccak_tables.h": keccak.portable_tables,
     "arch/avx2/keccak_x1.S": keccak_scalar.source_file,
     "arch/avx2/keccak_x4.S": keccak_avx2.source_file,
     "arch/avx512/keccak_lanes.S": keccak_avx512.source_file,
-    "lattice/q3329_constants.h": Q3329.constants,
-    "lattice/q3329_tables.h": Q3329.portable_tables,
-    "arch/avx2/q3329_tables.h": VectorTables(Q3329, units=8).text,
-    "arch/avx512/q3329_tables.h": VectorTables(Q3329, units=16).text,
+    **ring16_files("q3329", VectorTables(Q3329, 8), VectorTables(Q3329, 16)),
+    **ring16_files("q7681", VectorTables(Q7681, 8), VectorTables(Q7681, 16)),
+    **{
+        path: generator
+        for name, ring in RINGS.items()
+        for path, generator in ring16_files(
+            name, TrinomialTables(ring, 8), TrinomialTables(ring, 16)
+        ).items()
+    },
     "hash/sha2_tables.h": sha2.tables,
     "lattice/q8380417_constants.h": Q8380417.constants,
     "lattice/q8380417_tables.h": Q8380417.portable_tables,

@@ -12,7 +12,9 @@
 #ifndef GEZI_GEZI_H
 #define GEZI_GEZI_H
 
+#include <gezi/aigis_enc.h>
 #include <gezi/common.h>
+#include <gezi/ctru.h>
 #include <gezi/ed25519.h>
 #include <gezi/hash.h>
 #include <gezi/hybrid.h>
@@ -23,6 +25,7 @@
 #include <gezi/modular.h>
 #include <gezi/ring.h>
 #include <gezi/rlwe.h>
+#include <gezi/saber.h>
 #include <gezi/sample.h>
 #include <gezi/sig.h>
 #include <gezi/sm2.h>

@@ -38,6 +38,7 @@ bool gezi_key_algorithm_at(gezi_key_algorithm *algorithm, size_t index)
 
 bool gezi_key_algorithm_find(gezi_key_algorithm *algorithm, const char *name)
 {
+    name = gezi_kem_find(name) != NULL ? gezi_kem_find(name)->name : name;
     for (size_t i = 0; name != NULL && gezi_key_algorithm_at(algorithm, i); i++) {
         if (gezi_same_name(name, algorithm->name)) {
             return true;

@@ -7,6 +7,8 @@
 static const char *canonical_name(const char *name)
 {
     static const char *const spellings[][3] = {
+        {"Aigis-enc-2", "Aigis-enc-768"},
+        {"Aigis-enc-2-SM3", "Aigis-enc-768-SM3"},
         {"SHA-224", "SHA224", "SHA2-224"},
         {"SHA-256", "SHA256", "SHA2-256"},
         {"SHA-384", "SHA384", "SHA2-384"},
@@ -18,7 +20,8 @@ static const char *canonical_name(const char *name)
     };
 
     for (size_t i = 0; name != NULL && i < GEZI_COUNT(spellings); i++) {
-        if (gezi_same_name(name, spellings[i][1]) || gezi_same_name(name, spellings[i][2])) {
+        if (gezi_same_name(name, spellings[i][1]) ||
+            (spellings[i][2] != NULL && gezi_same_name(name, spellings[i][2]))) {
             return spellings[i][0];
         }
     }
@@ -46,7 +49,12 @@ static const char *canonical_name(const char *name)
     }
 
 REGISTER(kem, &gezi_ml_kem_512, &gezi_ml_kem_768, &gezi_ml_kem_1024, &gezi_x_wing,
-         &gezi_x25519_ml_kem_768, &gezi_sm2_ml_kem_768)
+         &gezi_x25519_ml_kem_768, &gezi_sm2_ml_kem_768, &gezi_aigis_enc_1, &gezi_aigis_enc_2,
+         &gezi_aigis_enc_3, &gezi_aigis_enc_4, &gezi_aigis_enc_1_sm3, &gezi_aigis_enc_2_sm3,
+         &gezi_aigis_enc_3_sm3, &gezi_aigis_enc_4_sm3, &gezi_ctru_512, &gezi_ctru_768,
+         &gezi_ctru_1024, &gezi_cntr_512, &gezi_cntr_768, &gezi_cntr_1024, &gezi_lightsaber,
+         &gezi_saber, &gezi_firesaber, &gezi_lightsaber_plus, &gezi_saber_plus,
+         &gezi_firesaber_plus)
 REGISTER(sig, &gezi_ml_dsa_44, &gezi_ml_dsa_65, &gezi_ml_dsa_87, &gezi_ed25519, &gezi_sm2)
 REGISTER(hash, &gezi_sha224, &gezi_sha256, &gezi_sha384, &gezi_sha512, &gezi_sha512_224,
          &gezi_sha512_256, &gezi_sha3_224, &gezi_sha3_256, &gezi_sha3_384, &gezi_sha3_512,

@@ -1,5 +1,6 @@
 #include "lattice/coding.h"
 
+#include "base/ct.h"
 #include "lattice/bits.h"
 
 void gezi_coding_portable_pack_fields(uint8_t *bytes, const gezi_poly16 *fields, size_t bits)
@@ -39,5 +40,27 @@ void gezi_coding_portable_pack32(uint8_t *bytes, const gezi_poly32 *in, gezi_cod
 
     for (size_t i = 0; i < GEZI_N; i++) {
         gezi_write_bits(&writer, (uint32_t)(coding.offset - in->c[i]), coding.bits);
+    }
+}
+
+void gezi_coding_portable_pack_shifted(uint8_t *bytes, const gezi_poly16 *in, size_t bits,
+                                       size_t shift, int16_t addend)
+{
+    gezi_bit_writer writer = {.next = bytes};
+
+    for (size_t i = 0; i < GEZI_N; i++) {
+        gezi_write_bits(&writer, (uint32_t)(in->c[i] + addend) >> shift, bits);
+    }
+}
+
+void gezi_coding_portable_unpack_shifted(gezi_poly16 *out, const uint8_t *bytes, size_t bits,
+                                         size_t shift)
+{
+    gezi_bit_reader reader = {.next = bytes};
+
+    for (size_t i = 0; i < GEZI_N; i++) {
+        out->c[i] =
+            (int16_t)((int32_t)gezi_ct_barrier(gezi_read_bits(&reader, bits) << (32 - bits)) >>
+                      (32 - bits - shift));
     }
 }

@@ -30,8 +30,20 @@ typedef void gezi_coding_unpack32(gezi_poly32 *out, const uint8_t *bytes, gezi_c
 /* For a shift of 0, an even width, and coefficients that have a field. */
 typedef void gezi_coding_pack32(uint8_t *bytes, const gezi_poly32 *in, gezi_coding coding);
 
+/*
+ * For moduli that are powers of two. A field of 1 to 13 bits is (coefficient + addend) >> shift,
+ * cut to its width; and it comes back as a two's-complement number, times 2^shift. bits + shift
+ * <= 16.
+ */
+typedef void gezi_coding_pack_shifted(uint8_t *bytes, const gezi_poly16 *in, size_t bits,
+                                      size_t shift, int16_t addend);
+typedef void gezi_coding_unpack_shifted(gezi_poly16 *out, const uint8_t *bytes, size_t bits,
+                                        size_t shift);
+
 #define GEZI_CODING(X, prefix)                                                                     \
     X(gezi_coding_pack_fields, pack_fields, prefix)                                                \
+    X(gezi_coding_pack_shifted, pack_shifted, prefix)                                              \
+    X(gezi_coding_unpack_shifted, unpack_shifted, prefix)                                          \
     X(gezi_coding_unpack16, unpack16, prefix)                                                      \
     X(gezi_coding_unpack32, unpack32, prefix)                                                      \
     X(gezi_coding_pack32, pack32, prefix)

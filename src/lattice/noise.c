@@ -1,6 +1,6 @@
 #include "lattice/noise.h"
 
-_Static_assert(64 * 2 <= GEZI_SHAKE256_RATE && 64 * GEZI_MAX_ETA <= GEZI_KECCAK_BYTES,
+_Static_assert(64 * 2 <= GEZI_SHAKE256_RATE && 64 * GEZI_NOISE_MAX_ETA <= GEZI_KECCAK_BYTES,
                "the sizes that GEZI_NOISE_BUFFER assumes");
 
 /* Where a polynomial's bytes appear: in its stream's state, or else in a spare one. */

@@ -8,7 +8,7 @@
 #include "hash/sponge.h"
 #include "lattice/poly16.h"
 
-enum { GEZI_NOISE_SEED_BYTES = 32 };
+enum { GEZI_NOISE_SEED_BYTES = 32, GEZI_NOISE_MAX_ETA = 3 };
 
 /* Room for each polynomial's stream, and for its bytes if one block does not hold them. */
 #define GEZI_NOISE_BUFFER(name, count, eta)                                                        \

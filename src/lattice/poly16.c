@@ -1,5 +1,6 @@
 #include "lattice/poly16.h"
 
+#include "base/ct.h"
 #include "lattice/bits.h"
 
 void gezi_poly16_portable_add(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
@@ -16,20 +17,38 @@ void gezi_poly16_portable_sub(gezi_poly16 *out, const gezi_poly16 *a, const gezi
     }
 }
 
-/* The number of ones in a value below 8. */
+/* The number of ones in a byte. */
 GEZI_INLINE int weight(uint32_t value)
 {
-    return (int)(value - (value >> 1) - (value >> 2));
+    value -= value >> 1 & 0x55;
+    value = (value & 0x33) + (value >> 2 & 0x33);
+    return (int)((value & 15) + (value >> 4));
 }
 
 void gezi_poly16_portable_binomial(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
 {
     gezi_bit_reader reader = {.next = bytes};
 
-    _Static_assert(GEZI_MAX_ETA <= 3, "weight takes three bits");
     for (size_t i = 0; i < GEZI_N; i++) {
         const uint32_t field = gezi_read_bits(&reader, 2 * eta);
 
         out->c[i] = (int16_t)(weight(field & ((1U << eta) - 1)) - weight(field >> eta));
+    }
+}
+
+/* large + 7681 t, for the centred t that gives the other residue too. */
+void gezi_poly16_portable_crt(gezi_poly16 *out, const gezi_poly16 *large, const gezi_poly16 *small,
+                              const gezi_crt16 *prime)
+{
+    const int32_t q = prime->q;
+
+    for (size_t i = 0; i < GEZI_N; i++) {
+        const int32_t difference = small->c[i] - large->c[i];
+        int32_t t =
+            (difference * prime->factor - (int16_t)(difference * prime->factor_over_q) * q) >> 16;
+
+        t += q & (int32_t)gezi_ct_barrier((uint32_t)((t + q / 2) >> 31));
+        t -= q & (int32_t)gezi_ct_barrier((uint32_t)((q / 2 - t) >> 31));
+        out->c[i] = (int16_t)(large->c[i] + 7681 * t);
     }
 }

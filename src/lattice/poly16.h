@@ -6,25 +6,38 @@
 
 #include "base/backend.h"
 
-enum { GEZI_N = 256, GEZI_MAX_ETA = 3 };
+enum { GEZI_N = 256, GEZI_MAX_ETA = 8 };
 
 /* Coefficients in natural order, as any representatives that the next kernel accepts. */
 typedef struct {
     int16_t c[GEZI_N];
 } gezi_poly16;
 
-/* Plain sums and differences. The results must fit 16 bits. */
+/* Plain sums and differences, modulo 2^16. */
 typedef void gezi_poly16_combine(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b);
 
 /*
  * The centred binomial distribution, from 64 eta bytes (FIPS 203, Algorithm 8).
- * 1 <= eta <= GEZI_MAX_ETA, and out is in [-eta, eta].
+ * eta is from 1 to GEZI_MAX_ETA but not 7, and out is in [-eta, eta].
  */
 typedef void gezi_poly16_binomial(gezi_poly16 *out, const uint8_t *bytes, size_t eta);
+
+/* A prime below 3500, to pair with 7681. */
+typedef struct {
+    int16_t q, factor, factor_over_q; /* 2^16 / 7681 modulo q, and that over q modulo 2^16 */
+} gezi_crt16;
+
+/*
+ * From residues in (-7681, 7681) and (-q, q), the low 16 bits of the integer that has them both.
+ * Its magnitude must be below 7681 (q - 3) / 2.
+ */
+typedef void gezi_poly16_crt(gezi_poly16 *out, const gezi_poly16 *large, const gezi_poly16 *small,
+                             const gezi_crt16 *prime);
 
 #define GEZI_POLY16(X, prefix)                                                                     \
     X(gezi_poly16_combine, add, prefix)                                                            \
     X(gezi_poly16_combine, sub, prefix)                                                            \
+    X(gezi_poly16_crt, crt, prefix)                                                                \
     X(gezi_poly16_binomial, binomial, prefix)
 
 typedef struct {

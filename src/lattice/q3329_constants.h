@@ -8,11 +8,13 @@ enum {
     RING_Q = 3329, /* the modulus */
     RING_BITS = 12, /* of a packed residue */
     RING_Q_INVERSE = -3327, /* modulo R = 2^16 */
-    RING_R_SQUARED = 1353, /* modulo q */
     RING_BARRETT = 10, /* 2^15 / q, rounded */
     RING_REDUCED_BOUND = 2160, /* the most that Barrett reduction leaves */
     RING_RECIPROCAL_UP = 20159, /* 2^26 / q, rounded up; exact for dividends below 2q */
-    RING_INVERSE_SCALE = 512, /* R / 128 */
-    RING_LAST_ZETA = -266, /* zeta[1] R / 128 */
+    RING_INVERSE_SCALE = 512, /* of the last sums */
+    RING_LAST_ZETA = -266, /* and of the last differences */
+    RING_FORWARD_REDUCTIONS = 0x0, /* bit n: layer n reduces its addends */
     RING_INVERSE_REDUCTIONS = 0x24, /* bit n: layer n reduces sums */
+    RING_IS_COMPLETE = 0, /* whether the NTT has an eighth layer */
+    RING_FACTOR_SCALE = 1353, /* R^2, halved if it has */
 };

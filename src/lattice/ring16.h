@@ -1,5 +1,6 @@
 /*
  * The contract of the kernels for a ring Z_q[x]/(x^256 + 1) with a 16-bit q and a seven-layer NTT.
+ * A complete ring has an eighth layer, which dot undoes: its results serve only dot and inverse.
  * All but the uniform sampler are constant time.
  *
  * The order, scaling and range of NTT-domain values belong to the back end, so the kernels that
@@ -28,7 +29,7 @@ typedef union {
     gezi_ntt16 ntt;
 } gezi_element16;
 
-/* The NTT (FIPS 203, Algorithm 9) of coefficients in (-q, q). */
+/* The NTT (FIPS 203, Algorithm 9) of coefficients in (-q, q) or [-4096, 4096]. */
 typedef void gezi_ring16_ntt(gezi_element16 *element);
 
 /* Its inverse (Algorithm 10), on a result of dot. Gives coefficients in (-q, q). */
@@ -60,7 +61,12 @@ typedef void gezi_ring16_compress(uint8_t *bytes, const gezi_poly16 *in, size_t 
 /* The way back (equation 4.8), to [0, q). */
 typedef void gezi_ring16_decompress(gezi_poly16 *out, const uint8_t *bytes, size_t bits);
 
-/* uniform_vartime fills a gezi_ntt16 from SHAKE128 (Algorithm 7). GEZI_N are missing at first. */
+/*
+ * uniform_vartime fills a gezi_ntt16 (Algorithm 7), of which GEZI_N are missing at first. It takes
+ * this many bytes, for candidates of that width, and may read 32 more.
+ */
+#define GEZI_UNIFORM_BLOCK(bits) ((bits) == 12 ? GEZI_SHAKE128_RATE : 12 * (bits))
+
 #define GEZI_RING16(X, prefix)                                                                     \
     X(gezi_ring16_ntt, ntt, prefix)                                                                \
     X(gezi_ring16_inverse, inverse, prefix)                                                        \
@@ -80,3 +86,8 @@ typedef struct {
 enum { GEZI_Q3329_BYTES = 384 };
 extern const gezi_ring16_kernels gezi_q3329_backends[GEZI_BACKENDS];
 GEZI_RING16(GEZI_DECLARE, gezi_q3329_portable)
+
+/* The complete ring of Aigis-enc, with 13 bits. */
+enum { GEZI_Q7681_BYTES = 416 };
+extern const gezi_ring16_kernels gezi_q7681_backends[GEZI_BACKENDS];
+GEZI_RING16(GEZI_DECLARE, gezi_q7681_portable)

@@ -4,54 +4,37 @@
  */
 #pragma once
 
-#include "base/ct.h"
-#include "lattice/bits.h"
-#include "lattice/reduce16.h"
-#include "lattice/ring16.h"
-
-GEZI_INLINE void butterfly(int16_t *x, int16_t *y, int16_t zeta)
-{
-    const int16_t product = montgomery_multiply(*y, zeta);
-
-    *y = (int16_t)(*x - product);
-    *x = (int16_t)(*x + product);
-}
+#include "lattice/butterfly16.h"
+#include "lattice/compress16_portable.h"
 
 /* Two layers in one pass over memory. The first has `groups` groups of 4 * span values. */
-GEZI_INLINE void two_layers(int16_t *c, size_t groups, size_t span)
+GEZI_INLINE void two_layers(int16_t *c, size_t groups, size_t span, unsigned layer)
 {
     for (size_t k = groups; k < 2 * groups; k++, c += 4 * span) {
         for (size_t i = 0; i < span; i++) {
-            butterfly(&c[i], &c[i + 2 * span], ring_zetas[k]);
-            butterfly(&c[i + span], &c[i + 3 * span], ring_zetas[k]);
-            butterfly(&c[i], &c[i + span], ring_zetas[2 * k]);
-            butterfly(&c[i + 2 * span], &c[i + 3 * span], ring_zetas[2 * k + 1]);
+            butterfly(&c[i], &c[i + 2 * span], ring_zetas[k], layer);
+            butterfly(&c[i + span], &c[i + 3 * span], ring_zetas[k], layer);
+            butterfly(&c[i], &c[i + span], ring_zetas[2 * k], layer + 1);
+            butterfly(&c[i + 2 * span], &c[i + 3 * span], ring_zetas[2 * k + 1], layer + 1);
         }
     }
 }
 
-/* A layer adds less than q to the magnitude, so seven need no reduction. */
 void RING_KERNEL(ntt)(gezi_element16 *element)
 {
     int16_t *const c = element->poly.c;
 
     for (size_t i = 0; i < 128; i++) {
-        butterfly(&c[i], &c[i + 128], ring_zetas[1]);
+        butterfly(&c[i], &c[i + 128], ring_zetas[1], 0);
     }
-    two_layers(c, 2, 32);
-    two_layers(c, 8, 8);
-    two_layers(c, 32, 2);
-}
-
-/* Sums double in each layer, and are reduced only where the next layer could overflow. */
-GEZI_INLINE void inverse_butterfly(int16_t *x, int16_t *y, int16_t zeta, unsigned layer)
-{
-    const int16_t sum = (int16_t)(*x + *y);
-
-    *y = montgomery_multiply((int16_t)(*y - *x), zeta);
-    *x = sum;
-    if (RING_INVERSE_REDUCTIONS >> layer & 1) {
-        *x = barrett_reduce(sum);
+    two_layers(c, 2, 32, 1);
+    two_layers(c, 8, 8, 3);
+    two_layers(c, 32, 2, 5);
+    for (size_t i = 0; RING_IS_COMPLETE && i < GEZI_N; i += 2) {
+        c[i] = barrett_reduce(c[i]);
+        butterfly(&c[i], &c[i + 1], ring_zetas[128 + i / 2], 7);
+        c[i] = barrett_reduce(c[i]);
+        c[i + 1] = barrett_reduce(c[i + 1]);
     }
 }
 
@@ -85,7 +68,7 @@ void RING_KERNEL(inverse)(gezi_element16 *element)
 void RING_KERNEL(factor)(gezi_factor16 *out, const gezi_ntt16 *in)
 {
     for (size_t i = 0; i < GEZI_N; i++) {
-        out->opaque[i] = montgomery_multiply(in->opaque[i], RING_R_SQUARED);
+        out->opaque[i] = montgomery_multiply(in->opaque[i], RING_FACTOR_SCALE);
     }
 }
 
@@ -106,7 +89,13 @@ void RING_KERNEL(dot)(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt1
             sums[1] += x[0] * y[1] + x[1] * y[0];
             sums[2] += x[1] * y[1];
         }
-        sums[0] += montgomery_reduce(sums[2]) * gamma;
+        if (RING_IS_COMPLETE) {
+            /* Two plain products, and the inverse of the eighth layer. */
+            sums[1] = montgomery_reduce(sums[2] - sums[0]) * ring_zetas[255 - i / 2];
+            sums[0] += sums[2];
+        } else {
+            sums[0] += montgomery_reduce(sums[2]) * gamma;
+        }
         for (size_t j = 0; j < 2; j++) {
             int16_t value = montgomery_reduce(sums[j]);
 
@@ -123,7 +112,7 @@ size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t 
     gezi_ntt16 *const out = target;
     gezi_bit_reader reader = {.next = block};
 
-    for (size_t i = 0; i < 8 * GEZI_SHAKE128_RATE / RING_BITS && missing != 0; i++) {
+    for (size_t i = 0; i < 8 * GEZI_UNIFORM_BLOCK(RING_BITS) / RING_BITS && missing != 0; i++) {
         const uint32_t candidate = gezi_read_bits(&reader, RING_BITS);
 
         /* A rejected candidate is overwritten by the next. */
@@ -153,26 +142,5 @@ void RING_KERNEL(export)(uint8_t *bytes, const gezi_ntt16 *in)
 
     for (size_t i = 0; i < GEZI_N; i++) {
         gezi_write_bits(&writer, canonical(in->opaque[i]), RING_BITS);
-    }
-}
-
-void RING_KERNEL(compress)(uint8_t *bytes, const gezi_poly16 *in, size_t bits)
-{
-    gezi_bit_writer writer = {.next = bytes};
-
-    for (size_t i = 0; i < GEZI_N; i++) {
-        gezi_write_bits(&writer, (uint32_t)compress(in->c[i], bits), bits);
-    }
-}
-
-void RING_KERNEL(decompress)(gezi_poly16 *out, const uint8_t *bytes, size_t bits)
-{
-    gezi_bit_reader reader = {.next = bytes};
-
-    for (size_t i = 0; i < GEZI_N; i++) {
-        /* Without the barrier, a copy specialised to one bit could become a branch. */
-        const uint32_t field = gezi_ct_barrier(gezi_read_bits(&reader, bits));
-
-        out->c[i] = (int16_t)((field * RING_Q + (1U << (bits - 1))) >> bits);
     }
 }

@@ -35,6 +35,13 @@ typedef struct {
 /* Runs count jobs of one operation. Only the first three get more than one. It may change them. */
 typedef gezi_stack_mark gezi_kem_function(const void *params, gezi_kem_job *jobs, size_t count);
 
+/* Defines one of these as a call of another that takes one more argument. */
+#define GEZI_KEM_VARIANT(name, function, argument)                                                 \
+    static gezi_stack_mark name(const void *params, gezi_kem_job *jobs, size_t count)              \
+    {                                                                                              \
+        return function(params, jobs, count, argument);                                            \
+    }
+
 struct gezi_kem_scheme {
     gezi_kem_function *const *functions; /* by operation */
     const void *params;

@@ -194,7 +194,7 @@ static void test_uniform(uint32_t rejected_of_64)
     for (size_t missing = GEZI_N; missing != 0;) {
         gezi_bit_writer writer = {.next = state};
 
-        for (size_t i = 0; i < 8 * GEZI_SHAKE128_RATE / RING_BITS; i++) {
+        for (size_t i = 0; i < 8 * GEZI_UNIFORM_BLOCK(RING_BITS) / RING_BITS; i++) {
             const uint32_t margin = test_random() & 1 ? 0 : test_random() % 700;
 
             gezi_write_bits(&writer,
@@ -245,7 +245,7 @@ void test_ring16(void)
             test_products(i, i, length);
             test_products(8, i, length);
         }
-        test_poly16(1 + (size_t)i % GEZI_MAX_ETA);
+        test_poly16(i % 7 == 0 ? GEZI_MAX_ETA : (size_t)i % 7);
         test_uniform((uint32_t)i * 63 / (PATTERNS - 1));
         if (i % 8 == 0) {
             test_against_schoolbook(i);

@@ -2,20 +2,29 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
-from .layout import centred, inner_twiddles, mirrored
+from .layout import centred, inner_twiddles
 from .text import c_array, c_enum, c_header
 
 R = 1 << 16
 LIMIT = (1 << 15) - 1
 MAX_DOT_LENGTH = 4
+MIN_INPUT_BOUND = 4096
+
+Table = tuple[str, str, list[list[int]]]  # a name, a comment and rows
 
 
 @dataclass(frozen=True)
 class Ring:
+    """Z_q[x]/(x^256 + 1). The root has order 256; or 512, if an eighth layer completes the NTT."""
+
     q: int
-    root: int  # of order 256
+    root: int
+
+    @property
+    def is_complete(self) -> bool:
+        return pow(self.root, 256, self.q) != 1
 
     @property
     def bits(self) -> int:
@@ -29,8 +38,14 @@ class Ring:
         return centred(value * R, self.q)
 
     def zeta(self, k: int) -> int:
-        """Entry k of the table in FIPS 203, Appendix A."""
-        return pow(self.root, int(f"{k:07b}"[::-1], 2), self.q)
+        """Twiddle k, as in FIPS 203, Appendix A. Those from 128 are the eighth layer's."""
+        return pow(self.root, int(f"{k:0{7 + self.is_complete}b}"[::-1], 2), self.q)
+
+    def inverse_twiddle(self, k: int) -> int:
+        """The factor of y - x. The last layer's, and 0 for its x + y, also divide by 128."""
+        if k < 2:
+            return pow(128, -1, self.q) * self.zeta(k)
+        return -pow(self.zeta(k), -1, self.q)
 
     def reduction_bound(self, magnitude: int) -> int:
         """The largest Montgomery reduction of a value up to that magnitude."""
@@ -49,18 +64,30 @@ class Ring:
         assert bound < self.q
         return bound
 
+    def first_layer_bound(self, magnitude: int) -> int:
+        return magnitude + self.product_bound(magnitude)
+
+    def forward(self) -> tuple[int, int]:
+        """The bound after seven layers, and bit n if layer n must first reduce what it adds to."""
+        bound, layers = self.first_layer_bound(max(self.q - 1, MIN_INPUT_BOUND)), 0
+        for layer in range(1, 7):
+            kept = bound
+            if bound + self.product_bound(bound) > LIMIT:
+                layers, kept = layers | 1 << layer, self.reduced_bound
+            bound = kept + self.product_bound(bound)
+        return bound, layers
+
     def dot_bound(self) -> int:
-        """The largest result of dot. Checks on the way that the transform needs no reduction."""
-        transformed = self.q - 1
-        for _ in range(7):
-            transformed += self.product_bound(transformed)
-        products = max(MAX_DOT_LENGTH * (2**self.bits - 1), transformed) * self.product_bound(
-            transformed
-        )
+        """The largest result of dot."""
+        transformed = self.forward()[0]
+        if self.is_complete:
+            transformed = self.reduction_bound(2 * transformed * (self.q // 2))
+        factor = self.product_bound(max(transformed, 2**self.bits))
+        products = max(MAX_DOT_LENGTH * (2**self.bits - 1), transformed) * factor
         # The portable kernel reduces the x^2 terms first; the vector ones have them in the factor.
         folded = self.reduction_bound(products) * (self.q // 2)
         result = self.reduction_bound(products + max(products, folded))
-        assert result + transformed <= LIMIT, "an addend must fit"
+        assert result + max(result, transformed) <= LIMIT, "an addend must fit"
         return max(result, self.reduced_bound)
 
     def inverse_reductions(self) -> int:
@@ -75,28 +102,35 @@ class Ring:
         assert self.product_bound(2 * bound) < self.q
         return layers
 
+    def own_constants(self) -> list[tuple[str, object, str]]:
+        scale = R * pow(1 + self.is_complete, -1, self.q)
+        return [
+            ("IS_COMPLETE", int(self.is_complete), "whether the NTT has an eighth layer"),
+            ("FACTOR_SCALE", self.montgomery(scale), "R^2, halved if it has"),
+        ]
+
     def constants(self) -> str:
-        scale = pow(128, -1, self.q)
         reciprocal = -(-(2**26) // self.q)
         assert all(a * reciprocal >> 26 == a // self.q for a in range(2 * self.q))
         values = [
             ("Q", self.q, "the modulus"),
             ("BITS", self.bits, "of a packed residue"),
             ("Q_INVERSE", centred(pow(self.q, -1, R), R), "modulo R = 2^16"),
-            ("R_SQUARED", self.montgomery(R), "modulo q"),
             ("BARRETT", self.barrett, "2^15 / q, rounded"),
             ("REDUCED_BOUND", self.reduced_bound, "the most that Barrett reduction leaves"),
             ("RECIPROCAL_UP", reciprocal, "2^26 / q, rounded up; exact for dividends below 2q"),
-            ("INVERSE_SCALE", self.montgomery(scale), "R / 128"),
-            ("LAST_ZETA", self.montgomery(scale * self.zeta(1)), "zeta[1] R / 128"),
+            ("INVERSE_SCALE", self.montgomery(self.inverse_twiddle(0)), "of the last sums"),
+            ("LAST_ZETA", self.montgomery(self.inverse_twiddle(1)), "and of the last differences"),
+            ("FORWARD_REDUCTIONS", hex(self.forward()[1]), "bit n: layer n reduces its addends"),
             ("INVERSE_REDUCTIONS", hex(self.inverse_reductions()), "bit n: layer n reduces sums"),
+            *self.own_constants(),
         ]
         return c_header(__name__, [c_enum("RING", values)])
 
     def portable_tables(self) -> str:
-        zetas = [self.montgomery(self.zeta(k)) for k in range(128)]
-        comment = "The twiddles of FIPS 203, Appendix A, times R and centred."
-        return c_header(__name__, [c_array(comment, "int16_t ring_zetas[128]", zetas)])
+        zetas = [self.montgomery(self.zeta(k)) for k in range(128 << self.is_complete)]
+        comment = "The twiddles, times R and centred."
+        return c_header(__name__, [c_array(comment, "int16_t ring_zetas[]", zetas)])
 
 
 @dataclass(frozen=True)
@@ -119,19 +153,30 @@ class VectorTables:
         ]
         return [self.row(row) for row in rows]
 
-    def inverse_twiddle(self, k: int) -> int:
-        scale = pow(128, -1, self.ring.q)
-        if k < 2:
-            return scale * self.ring.zeta(k)
-        return self.ring.zeta(mirrored(k))
+    def rows(self, pair: Callable[[int], tuple[int, int]]) -> list[list[int]]:
+        """From the two constants of each unit."""
+        values = [value for unit in range(128) for value in pair(unit)]
+        return [self.row(values[n : n + 2 * self.units]) for n in range(0, 256, 2 * self.units)]
+
+    def own_tables(self) -> list[Table]:
+        q, zeta = self.ring.q, self.ring.zeta
+        if not self.ring.is_complete:
+            gammas = self.rows(lambda i: (R, (-1) ** i * zeta(64 + i // 2) * R))
+            return [("gammas", "R and gamma R, for the pair that is modulo x^2 - gamma.", gammas)]
+        half, lanes = R * pow(2, -1, q), 2 * self.units
+        signs = (
+            self.rows(partial(lambda i, sign: (1, sign * zeta(128 + i)), sign=s)) for s in (1, -1)
+        )
+        last = [plus[:lanes] + minus[:lanes] for plus, minus in zip(*signs, strict=True)]
+        gammas = self.rows(
+            lambda i: (half * pow(zeta(128 + i), -1, q), -half * pow(zeta(128 + i), -1, q))
+        )
+        return [
+            ("last_zetas", "1 and zeta for each pair of the eighth layer; then 1 and -zeta.", last),
+            ("gammas", "R / (2 zeta) and its negative, which undo that layer.", gammas),
+        ]
 
     def text(self) -> str:
-        gammas = [
-            value * R
-            for unit in range(128)
-            for value in (1, (-1) ** unit * self.ring.zeta(64 + unit // 2))
-        ]
-        lanes = 2 * self.units
         tables = [
             (
                 "zetas",
@@ -140,22 +185,19 @@ class VectorTables:
             ),
             (
                 "inverse_zetas",
-                "The same for the inverse. Rows 0 and 1 also divide by 128.",
-                self.twiddles(self.inverse_twiddle),
+                "The same for the inverse. Rows 0 and 1 also scale.",
+                self.twiddles(self.ring.inverse_twiddle),
             ),
-            (
-                "gammas",
-                "R and gamma R, for the pair that is taken modulo x^2 - gamma.",
-                [self.row(gammas[n : n + lanes]) for n in range(0, 256, lanes)],
-            ),
+            *self.own_tables(),
         ]
         return c_header(
             __name__,
             [
-                c_array(comment, f"_Alignas(64) int16_t ring_{name}[][{2 * lanes}]", rows)
+                c_array(comment, f"_Alignas(64) int16_t ring_{name}[][{len(rows[0])}]", rows)
                 for name, comment, rows in tables
             ],
         )
 
 
 Q3329 = Ring(q=3329, root=17)
+Q7681 = Ring(q=7681, root=62)

@@ -128,7 +128,7 @@ static const _Alignas(64) int16_t ring_zetas[][32] = {
      -17422, -17422, 23132, 23132},
 };
 
-/* The same for the inverse. Rows 0 and 1 also divide by 128. */
+/* The same for the inverse. Rows 0 and 1 also scale. */
 static const _Alignas(64) int16_t ring_inverse_zetas[][32] = {
     {512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512,
      512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512, 512},
@@ -251,7 +251,7 @@ static const _Alignas(64) int16_t ring_inverse_zetas[][32] = {
      11182, 11182, -335, -335},
 };
 
-/* R and gamma R, for the pair that is taken modulo x^2 - gamma. */
+/* R and gamma R, for the pair that is modulo x^2 - gamma. */
 static const _Alignas(64) int16_t ring_gammas[][32] = {
     {1353, -302, 1353, 302, 1353, 495, 1353, -495, 1353, -174, 1353, 174, 1353, -1236, 1353,
      1236, 20553, 21714, 20553, -21714, 20553, -8465, 20553, 8465, 20553, -10926, 20553, 10926,

@@ -83,3 +83,35 @@ void KERNEL(coding, pack32)(uint8_t *bytes, const gezi_poly32 *in, gezi_coding c
                  &(coded_values){&in->c[i], coding.offset});
     }
 }
+
+typedef struct {
+    const gezi_poly16 *values;
+    size_t shift;
+    int16_t addend;
+} shifted_values;
+
+GEZI_INLINE vec shifted_at(const void *source, size_t i, size_t bits)
+{
+    const shifted_values *const in = source;
+
+    return VEC(srli_epi16)(vec_add(vec_load(in->values, i), vec_splat(in->addend)),
+                           (uint8_t)in->shift) &
+           vec_splat((int16_t)((1 << bits) - 1));
+}
+
+void KERNEL(coding, pack_shifted)(uint8_t *bytes, const gezi_poly16 *in, size_t bits, size_t shift,
+                                  int16_t addend)
+{
+    vec_pack(bytes, bits, shifted_at, &(shifted_values){in, shift, addend});
+}
+
+void KERNEL(coding, unpack_shifted)(gezi_poly16 *out, const uint8_t *bytes, size_t bits,
+                                    size_t shift)
+{
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        const vec at_top = VEC(slli_epi16)(vec_unpack(bytes, bits, i), (uint8_t)(16 - bits));
+
+        vec_store(out, i, VEC(srai_epi16)(at_top, (uint8_t)(16 - bits - shift)));
+    }
+}

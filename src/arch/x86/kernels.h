@@ -15,10 +15,13 @@
 #include "curve/sm2.h"
 #include "hash/keccak.h"
 #include "hash/sha2.h"
+#include "hash/sm3.h"
+#include "lattice/e8.h"
 #include "lattice/gaussian.h"
 #include "lattice/ring16.h"
 #include "lattice/ring32.h"
 #include "lattice/rounding.h"
+#include "lattice/trinomial.h"
 #include "lattice/words.h"
 
 /* Assembly. The wide ones take exactly as many states as their names say. */
@@ -46,6 +49,12 @@ gezi_sha256_compress gezi_sha256_x86_compress; /* needs the SHA extensions */
 
 GEZI_X86_DECLARE(GEZI_POLY16, poly16)
 GEZI_X86_DECLARE(GEZI_RING16, q3329)
+GEZI_X86_DECLARE(GEZI_RING16, q7681)
+GEZI_X86_DECLARE(GEZI_TRINOMIAL_KEY, t3457)
+GEZI_X86_DECLARE(GEZI_TRINOMIAL_KEY, t3457x3)
+GEZI_X86_DECLARE(GEZI_TRINOMIAL, t7681)
+GEZI_X86_DECLARE(GEZI_E8, e8)
+GEZI_X86_DECLARE(GEZI_SM3, sm3)
 GEZI_X86_DECLARE(GEZI_CODING, coding)
 GEZI_X86_DECLARE(GEZI_RING32, q8380417)
 GEZI_X86_DECLARE(GEZI_ROUNDING, rounding)

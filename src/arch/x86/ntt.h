@@ -6,8 +6,9 @@
  * each later one, vec_split first moves the partners into matching lanes. The layers between
  * blocks take a pass of their own.
  *
- * Define first: ntt_element, NTT_LAYERS, BLOCK_LAYERS, butterfly and inverse_butterfly. Their row
- * is the number of the twiddle below NTT_VECTORS, and from there counts the pairs of inner layers.
+ * Define first: ntt_element, NTT_LAYERS, BLOCK_LAYERS, butterfly, inverse_butterfly, and
+ * transformed, which has the last word on each vector of a forward transform. A butterfly's row is
+ * the number of the twiddle below NTT_VECTORS, and from there counts the pairs of inner layers.
  */
 #pragma once
 
@@ -45,6 +46,7 @@ GEZI_INLINE size_t inner_row(ntt_group group, size_t i, size_t layer)
 
 GEZI_INLINE void forward_pass(ntt_element *element, ntt_group group)
 {
+    const size_t done = group.stride == 1 ? TOP_LAYERS : 0;
     vec v[BLOCK];
 
     EACH_VECTOR (i, group) {
@@ -56,7 +58,7 @@ GEZI_INLINE void forward_pass(ntt_element *element, ntt_group group)
 
         EACH_VECTOR (i, group) {
             if ((i & span) == 0) {
-                butterfly(&v[i], &v[i + span], outer_row(group, i, span));
+                butterfly(&v[i], &v[i + span], outer_row(group, i, span), done + layer);
             }
         }
     }
@@ -66,13 +68,15 @@ GEZI_INLINE void forward_pass(ntt_element *element, ntt_group group)
             if (group.stride == 1 && i % 2 == 0) {
                 vec_split(&v[i], &v[i + 1], layer);
                 if (layer < INNER_LAYERS) {
-                    butterfly(&v[i], &v[i + 1], inner_row(group, i, layer));
+                    butterfly(&v[i], &v[i + 1], inner_row(group, i, layer),
+                              done + group.layers + layer);
                 }
             }
         }
     }
     EACH_VECTOR (i, group) {
-        vec_store(element, place(group, i), v[i]);
+        vec_store(element, place(group, i),
+                  group.stride == 1 ? transformed(v[i], place(group, i)) : v[i]);
     }
 }
 
@@ -111,7 +115,7 @@ GEZI_INLINE void inverse_pass(ntt_element *element, ntt_group group)
     }
 }
 
-void RING_KERNEL(ntt)(ntt_element *element)
+GEZI_INLINE void forward_layers(ntt_element *element)
 {
     GEZI_UNROLL
     for (size_t i = 0; i != (BLOCKS > 1 ? BLOCK : 0); i++) {
@@ -123,7 +127,7 @@ void RING_KERNEL(ntt)(ntt_element *element)
     }
 }
 
-void RING_KERNEL(inverse)(ntt_element *element)
+GEZI_INLINE void inverse_layers(ntt_element *element)
 {
     GEZI_UNROLL
     for (size_t block = 0; block < BLOCKS; block++) {

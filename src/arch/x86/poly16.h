@@ -32,16 +32,52 @@ void KERNEL(poly16, binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta
         }
         return;
     }
-    const vec weights = vec_repeat(0x0302020102010100, 0);
-    const vec low_bits = vec_splat((int16_t)((1 << eta) - 1));
+    const vec weights = vec_repeat(0x0302020102010100, 0x0403030203020201);
+    const vec low_bits = vec_splat((int16_t)((1 << eta) - 1)), nibbles = vec_splat(0x0F0F);
+
+    if (eta <= 4) {
+        GEZI_UNROLL
+        for (size_t i = 0; i < VECTORS; i++) {
+            const vec fields = vec_unpack(bytes, 2 * eta, i);
+            const vec high = VEC(srli_epi16)(fields, (uint8_t)eta);
+
+            vec_store(out, i,
+                      vec_sub(vec_shuffle_bytes(weights, fields & low_bits),
+                              vec_shuffle_bytes(weights, high)));
+        }
+        return;
+    }
+    /* With the high bits flipped, the ones are eta more than the sample. */
+    for (size_t i = 0; i < VECTORS; i++) {
+        const vec fields = (eta == 8 ? vec_load(bytes, i) : vec_unpack(bytes, 2 * eta, i)) ^
+                           VEC(slli_epi16)(low_bits, (uint8_t)eta);
+        const vec ones = vec_add(vec_shuffle_bytes(weights, fields & nibbles),
+                                 vec_shuffle_bytes(weights, VEC(srli_epi16)(fields, 4) & nibbles));
+
+        vec_store(out, i,
+                  vec_sub(vec_add(ones & vec_splat(0xFF), VEC(srli_epi16)(ones, 8)),
+                          vec_splat((int16_t)eta)));
+    }
+}
+
+void KERNEL(poly16, crt)(gezi_poly16 *out, const gezi_poly16 *large, const gezi_poly16 *small,
+                         const gezi_crt16 *prime)
+{
+    const vec q = vec_splat(prime->q), half = VEC(srli_epi16)(q, 1),
+              factor = vec_splat(prime->factor);
+    const vec factor_over_q = vec_splat(prime->factor_over_q),
+              large_q = vec_opaque(vec_splat(7681));
 
     GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {
-        const vec fields = vec_unpack(bytes, 2 * eta, i);
-        const vec high = VEC(srli_epi16)(fields, (uint8_t)eta);
+        const vec difference = vec_sub(vec_load(small, i), vec_load(large, i));
+        const vec t = vec_sub(vec_mul_high(difference, factor),
+                              vec_mul_high(vec_mul_low(difference, factor_over_q), q));
+        /* Read as unsigned, the candidate in [0, q) is the smallest of the three. */
+        const vec raised = vec_add(t, half);
+        const vec least =
+            VEC(min_epu16)(VEC(min_epu16)(raised, vec_add(raised, q)), vec_sub(raised, q));
 
-        vec_store(out, i,
-                  vec_sub(vec_shuffle_bytes(weights, fields & low_bits),
-                          vec_shuffle_bytes(weights, high)));
+        vec_store(out, i, vec_add(vec_load(large, i), vec_mul_low(vec_sub(least, half), large_q)));
     }
 }

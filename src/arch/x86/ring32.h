@@ -24,10 +24,11 @@ GEZI_INLINE vec times_twiddle(vec a, const void *outer, const void *inner, size_
                               interleaved ? vec_odd_down(quotients) : quotients);
 }
 
-GEZI_INLINE void butterfly(vec *x, vec *y, size_t row)
+GEZI_INLINE void butterfly(vec *x, vec *y, size_t row, size_t layer)
 {
     const vec product = times_twiddle(*y, ring32_zetas, ring32_inner_zetas, row);
 
+    (void)layer;
     *y = vec_sub32(*x, product);
     *x = vec_add32(*x, product);
 }
@@ -45,9 +46,21 @@ GEZI_INLINE void inverse_butterfly(vec *x, vec *y, size_t row, size_t layer)
     }
 }
 
+#define transformed(v, i) (v)
+
 enum { NTT_LAYERS = 8, BLOCK_LAYERS = LANES32 == 16 ? 4 : 3 };
 typedef gezi_element32 ntt_element;
 #include "arch/x86/ntt.h"
+
+void RING_KERNEL(ntt)(ntt_element *element)
+{
+    forward_layers(element);
+}
+
+void RING_KERNEL(inverse)(ntt_element *element)
+{
+    inverse_layers(element);
+}
 
 GEZI_INLINE void accumulate(vec sums[2], vec x, vec y)
 {

@@ -50,18 +50,10 @@ void gezi_k_pke_keygen(ml_kem_call *call, uint8_t *ek, uint8_t *dk, gezi_stream 
 }
 
 /* Compresses the next polynomial of a ciphertext into the sink. scratch is overwritten. */
-static void emit(k_pke_sink *sink, const gezi_poly16 *poly, size_t bits, gezi_poly16 *scratch)
+static void emit(gezi_ct_sink *sink, const gezi_poly16 *poly, size_t bits, gezi_poly16 *scratch)
 {
-    const size_t len = GEZI_N / 8 * bits;
-
-    if (sink->out != NULL) {
-        RING(compress)(sink->out, poly, bits);
-        sink->out += len;
-    } else {
-        RING(compress)((uint8_t *)scratch, poly, bits);
-        sink->mismatch |= gezi_ct_mask_differ((uint8_t *)scratch, sink->expected, len);
-        sink->expected += len;
-    }
+    RING(compress)(gezi_ct_room(sink, scratch), poly, bits);
+    gezi_ct_advance(sink, scratch, bits);
 }
 
 /* out = NTT^-1(row . y) + noise. */
@@ -73,7 +65,7 @@ static void noisy_product(ml_kem_call *call, gezi_element16 *out, const ml_kem_m
     POLY(add)(&out->poly, &out->poly, noise);
 }
 
-void gezi_k_pke_encrypt(ml_kem_call *call, k_pke_sink *sink, const k_pke_public *key,
+void gezi_k_pke_encrypt(ml_kem_call *call, gezi_ct_sink *sink, const k_pke_public *key,
                         const uint8_t *m, const uint8_t *r)
 {
     const ml_kem_params *const params = call->params;

@@ -1,6 +1,7 @@
 /* K-PKE, the encryption inside ML-KEM (FIPS 203, section 5). */
 #pragma once
 
+#include "schemes/ct_sink.h"
 #include "schemes/ml_kem/matrix.h"
 
 typedef struct {
@@ -8,20 +9,13 @@ typedef struct {
     ml_kem_matrix t;
 } k_pke_public;
 
-/* Where a ciphertext goes: it is written to out, or if that is NULL compared with expected. */
-typedef struct {
-    uint8_t *out;
-    const uint8_t *expected;
-    uint32_t mismatch; /* a secret mask */
-} k_pke_sink;
-
 /* Algorithm 13, from line 3. Feeds ek to a stream as its rows appear, so that H(ek) starts early.
  */
 void gezi_k_pke_keygen(ml_kem_call *call, uint8_t *ek, uint8_t *dk, gezi_stream *ek_hash,
                        const uint8_t *rho, const uint8_t *sigma);
 
 /* Algorithm 14, from line 9. */
-void gezi_k_pke_encrypt(ml_kem_call *call, k_pke_sink *sink, const k_pke_public *key,
+void gezi_k_pke_encrypt(ml_kem_call *call, gezi_ct_sink *sink, const k_pke_public *key,
                         const uint8_t *m, const uint8_t *r);
 
 /* Algorithm 15. */

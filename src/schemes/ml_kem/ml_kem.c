@@ -143,7 +143,7 @@ static gezi_stack_mark keygen(const void *params, gezi_kem_job *jobs, size_t cou
 }
 
 /* (K, r) = G(m, h), then the encryption of m under r: Algorithm 17, and lines 6 and 8 of 18. */
-static void derive_and_encrypt(ml_kem_call *call, uint8_t *shared_key, k_pke_sink *sink,
+static void derive_and_encrypt(ml_kem_call *call, uint8_t *shared_key, gezi_ct_sink *sink,
                                const k_pke_public *key, const uint8_t *m, const uint8_t *h)
 {
     GEZI_ALIGNED gezi_stream g;
@@ -173,7 +173,7 @@ static gezi_stack_mark encaps(const void *params, gezi_kem_job *jobs, size_t cou
     for (size_t i = 0; i < count; i++) {
         bool reduced;
         const k_pke_public key = open_ek(&call, rows, matrix_streams, &reduced, jobs[i].key);
-        k_pke_sink sink = {.out = jobs[i].public_out};
+        gezi_ct_sink sink = {.out = jobs[i].public_out};
 
         gezi_sponge_await(&call.sponge, &streams[i], count - i);
         if (reduced) {
@@ -190,7 +190,7 @@ static gezi_stack_mark encaps_prepared(const void *params, gezi_kem_job *job, si
     ml_kem_call call = {.params = params, .stack = GEZI_STACK_UNMARKED};
     const prepared_key *const prepared = (const prepared_key *)job->key;
     const k_pke_public key = prepared_public(params, prepared);
-    k_pke_sink sink = {.out = job->public_out};
+    gezi_ct_sink sink = {.out = job->public_out};
 
     (void)count;
     derive_and_encrypt(&call, job->secret_out, &sink, &key, job->coins, prepared->h);
@@ -201,7 +201,7 @@ static gezi_stack_mark encaps_prepared(const void *params, gezi_kem_job *job, si
 static uint32_t decrypt_and_compare(ml_kem_call *call, gezi_kem_job *job, const ml_kem_matrix *s,
                                     const k_pke_public *key, const uint8_t *h)
 {
-    k_pke_sink sink = {.expected = job->ct};
+    gezi_ct_sink sink = {.expected = job->ct};
     uint8_t m[ML_KEM_SEED];
 
     gezi_k_pke_decrypt(call, m, s, job->ct);

@@ -1,0 +1,8 @@
+#include "arch/avx2/t3457_tables.h"
+#include "arch/avx2/vector.h"
+#include "lattice/t3457_constants.h"
+
+#define RING_KERNEL(name) gezi_t3457_avx2_##name
+#include "arch/x86/trinomial.h"
+
+#include "arch/x86/trinomial_keys.h"

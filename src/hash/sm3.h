@@ -1,0 +1,27 @@
+/* The contract of counter-mode SM3, which hashes many short messages in lanes. It is constant time.
+ */
+#pragma once
+
+#include "base/backend.h"
+
+/*
+ * Stream s is SM3(c || seed || tag s) for c = first, first + 1, ... as four big-endian bytes. A
+ * seed has 32 bytes, and a tag 1 or 2.
+ */
+typedef struct {
+    const uint8_t *seed, *tags;
+    size_t tag_len, streams;
+    size_t first, blocks; /* of each stream */
+} gezi_sm3_streams;
+
+/* Writes the blocks of one stream after another. */
+typedef void gezi_sm3_expand(uint8_t *out, const gezi_sm3_streams *request);
+
+#define GEZI_SM3(X, prefix) X(gezi_sm3_expand, expand, prefix)
+
+typedef struct {
+    GEZI_SM3(GEZI_MEMBER, )
+} gezi_sm3_kernels;
+
+extern const gezi_sm3_kernels gezi_sm3_backends[GEZI_BACKENDS];
+GEZI_SM3(GEZI_DECLARE, gezi_sm3_portable)

@@ -1,0 +1,169 @@
+/* Liang, Fang, Zheng and Zhao, "Compact and efficient KEMs over NTRU lattices". */
+#include "schemes/ctru/pke.h"
+
+#include "lattice/coding.h"
+
+#define POLY(kernel) GEZI_KERNEL(poly16, kernel)
+#define CODING(kernel) GEZI_KERNEL(coding, kernel)
+#define RING(kernel) (p->parts == 3 ? GEZI_KERNEL(t3457x3, kernel) : GEZI_KERNEL(t3457, kernel))
+#define LARGE_RING(kernel) GEZI_KERNEL(t7681, kernel)
+
+/* Declares an element, and marks the stack that the kernels will use below it. */
+#define ELEMENT(name)                                                                              \
+    GEZI_ALIGNED gezi_element16 name[p->parts];                                                    \
+    gezi_stack_note_below(&call->stack, GEZI_TRINOMIAL_STACK)
+
+static void sample(const ctru_params *p, gezi_element16 *out, const uint8_t *noise)
+{
+    for (size_t i = 0; i < p->parts; i++) {
+        POLY(binomial)(&out[i].poly, noise + 64 * p->eta * i, p->eta);
+    }
+}
+
+static gezi_coding secret_coding(const ctru_params *p)
+{
+    return (gezi_coding){2 * (int32_t)p->eta + 1, (uint8_t)p->secret_bits, 0};
+}
+
+/* f = 2 f' + 1 and h = g / f. The public key carries the factor R that the kernels leave in it. */
+bool gezi_ctru_keygen(ctru_call *call, uint8_t *pk, uint8_t *secret, const uint8_t *noise)
+{
+    const ctru_params *const p = call->params;
+    ELEMENT(f);
+    ELEMENT(g);
+
+    sample(p, f, noise);
+    for (size_t i = 0; i < p->parts; i++, secret += gezi_coded_len(secret_coding(p))) {
+        POLY(add)(&f[i].poly, &f[i].poly, &f[i].poly);
+        f[i].poly.c[0] = (int16_t)(f[i].poly.c[0] + (i == 0));
+        POLY(sub)(&g->poly, &f[i].poly, &f[i].poly);
+        POLY(sub)(&g->poly, &g->poly, &f[i].poly);
+        CODING(pack_shifted)(secret, &g->poly, p->secret_bits, 0, (int16_t)secret_coding(p).offset);
+    }
+    sample(p, g, noise + ctru_noise_len(p));
+    RING(ntt)(f, p->parts);
+    RING(ntt)(g, p->parts);
+    /* An f that fails is thrown away. */
+    if (gezi_declassified(RING(invert)(f, p->parts)) == 0) {
+        return false;
+    }
+    RING(multiply)(g, f, p->parts);
+    RING(export)(pk, g, p->parts);
+    gezi_declassify(pk, p->parts * CTRU_PART_BYTES);
+    return true;
+}
+
+bool gezi_ctru_open_public(ctru_call *call, gezi_element16 *h_hat, const uint8_t *pk)
+{
+    const ctru_params *const p = call->params;
+    ELEMENT(discarded);
+
+    return RING(import)(h_hat != NULL ? h_hat : discarded, pk, p->parts);
+}
+
+/* Whether f - 1 is twice a binomial sample. */
+static bool unpack_secret(const ctru_params *p, gezi_element16 *f, const uint8_t *secret)
+{
+    uint16_t bad = 0;
+
+    for (size_t i = 0; i < p->parts; i++, secret += gezi_coded_len(secret_coding(p))) {
+        int16_t *const c = f[i].poly.c;
+
+        bad |= !CODING(unpack16)(&f[i].poly, secret, secret_coding(p));
+        c[0] = (int16_t)(c[0] - (i == 0));
+        for (size_t j = 0; j < GEZI_N; j++) {
+            bad |= (uint16_t)c[j] & 1;
+        }
+        bad |= (uint16_t)(c[0] + 2 * (int)p->eta) >> 15;
+        c[0] = (int16_t)(c[0] + (i == 0));
+    }
+    /* It is true of every valid key. */
+    return gezi_declassified(bad) == 0;
+}
+
+bool gezi_ctru_open_secret(ctru_call *call, gezi_element16 *f_hats, const uint8_t *secret)
+{
+    const ctru_params *const p = call->params;
+    ELEMENT(f);
+    const bool is_valid = unpack_secret(p, f, secret);
+
+    if (f_hats != NULL) {
+        RING(ntt)(memcpy(f_hats, f, sizeof f), p->parts);
+        LARGE_RING(ntt)(memcpy(f_hats + p->parts, f, sizeof f), p->parts);
+    }
+    return is_valid;
+}
+
+bool gezi_ctru_encrypt(ctru_call *call, gezi_ct_sink *sink, const ctru_key *key, const uint8_t *m,
+                       const uint8_t *noise)
+{
+    const ctru_params *const p = call->params;
+    ELEMENT(sigma);
+    ELEMENT(scratch);
+    const bool is_valid = key->pk == NULL || RING(import)(scratch, key->pk, p->parts);
+    gezi_poly16 *const term = &scratch[0].poly, *const packed = &scratch[1].poly;
+    uint8_t code[GEZI_E8_CODE_BYTES];
+
+    sample(p, sigma, noise);
+    RING(ntt)(sigma, p->parts);
+    RING(multiply)(sigma, key->pk == NULL ? key->h_hat : scratch, p->parts);
+    RING(inverse)(sigma, p->parts);
+    for (size_t i = 0; i < p->parts; i++) {
+        gezi_poly16 *const part = &sigma[i].poly;
+        uint8_t *const out = gezi_ct_room(sink, packed);
+
+        gezi_e8_encode(code, m + i * GEZI_E8_MESSAGE_BYTES);
+        if (p->adds_noise) {
+            POLY(binomial)(term, noise + ctru_noise_len(p) + 64 * p->eta * i, p->eta);
+            POLY(add)(part, part, term);
+            RING(decompress)(term, code, 1);
+            POLY(add)(part, part, term);
+        }
+        RING(compress)(out, part, p->q2_bits);
+        if (!p->adds_noise) {
+            /* Here the code word joins after the rounding. */
+            CODING(unpack_shifted)(part, out, p->q2_bits, 0);
+            CODING(unpack_shifted)(term, code, 1, p->q2_bits - 1);
+            POLY(add)(part, part, term);
+            CODING(pack_shifted)(out, part, p->q2_bits, 0, 0);
+        }
+        gezi_ct_advance(sink, packed, p->q2_bits);
+    }
+    return is_valid;
+}
+
+/*
+ * c f over the integers, from two moduli (Wei, Zheng and Zhao, on CTRU for the Cortex-M4). With c
+ * centred it is at most 2^10 (3 n eta + 1) < 2^23, and the primes hold more than 1.5 times that.
+ */
+bool gezi_ctru_decrypt(ctru_call *call, uint8_t *m, const ctru_key *key, const uint8_t *ct)
+{
+    static const gezi_crt16 prime = {3457, -194, -17858};
+    const ctru_params *const p = call->params;
+    ELEMENT(small);
+    ELEMENT(large);
+    ELEMENT(f);
+    bool is_valid = true;
+
+    for (size_t k = 0; k < 2; k++) {
+        gezi_trinomial_transform *const ntt = k == 0 ? RING(ntt) : LARGE_RING(ntt);
+        gezi_element16 *const c = k == 0 ? small : large;
+
+        if (key->secret != NULL) {
+            is_valid = unpack_secret(p, f, key->secret);
+            ntt(f, p->parts);
+        }
+        for (size_t i = 0; i < p->parts; i++) {
+            CODING(unpack_shifted)(&c[i].poly, ct + i * GEZI_N / 8 * p->q2_bits, p->q2_bits, 0);
+        }
+        ntt(c, p->parts);
+        (k == 0 ? RING(multiply) : LARGE_RING(multiply))(
+            c, key->secret != NULL ? f : key->f_hats + k * p->parts, p->parts);
+        (k == 0 ? RING(inverse) : LARGE_RING(inverse))(c, p->parts);
+    }
+    for (size_t i = 0; i < p->parts; i++) {
+        POLY(crt)(&large[i].poly, &large[i].poly, &small[i].poly, &prime);
+        GEZI_KERNEL(e8, decode)(m + i * GEZI_E8_MESSAGE_BYTES, &large[i].poly, p->q2_bits);
+    }
+    return is_valid;
+}

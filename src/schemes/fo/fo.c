@@ -1,0 +1,259 @@
+#include "schemes/fo/fo.h"
+
+enum { SEED = GEZI_FO_SEED };
+
+void gezi_fo_sha3(gezi_sponge *sponge, gezi_stream *stream, uint8_t *out, size_t out_len,
+                  const uint8_t *in, size_t in_len)
+{
+    gezi_stream_open(stream, out_len == SEED ? GEZI_SHA3_256 : GEZI_SHA3_512, NULL, 0);
+    gezi_stream_hurry(stream);
+    gezi_stream_feed(sponge, stream, in, in_len);
+    gezi_stream_draw(sponge, stream, out, out_len);
+}
+
+/* One job's values. Neighbours are hashed together. */
+typedef struct {
+    uint8_t m[SEED], h[SEED];
+    uint8_t derived[2 * SEED]; /* the pre-key and the coins; or rho and sigma */
+    uint8_t last_input[3 * SEED];
+    uint8_t checked_h[SEED];
+    gezi_fo_key key;
+    const uint8_t *secret, *z;
+} values;
+
+/* The matrices of a batch take turns in the rooms. Job i's may start once job i - wave is done. */
+typedef struct {
+    gezi_fo_call call;
+    values *of;
+    gezi_stream *rooms;
+    size_t count, wave, started;
+} batch;
+
+/* Declares b for `count` jobs, and `streams` for each. */
+#define OPEN_BATCH(streams_each, needs_rooms)                                                      \
+    const gezi_fo_params *const p = params;                                                        \
+    const size_t wave = count < p->inner->wave ? count : p->inner->wave;                           \
+    GEZI_BUFFER(gezi_stream, rooms, (needs_rooms) ? wave * p->room : 1);                           \
+    GEZI_ALIGNED gezi_stream streams[(streams_each) * count];                                      \
+    values of[count];                                                                              \
+    batch b = {                                                                                    \
+        {p, .stack = GEZI_STACK_UNMARKED}, of, (needs_rooms) ? rooms : NULL, count, wave, 0};      \
+    gezi_stack_note(&b.call.stack)
+
+/* Returns job i's key, with its matrix and those of the next jobs under way. */
+static const gezi_fo_key *key_of(batch *b, size_t i)
+{
+    for (; b->rooms != NULL && b->started < b->count && b->started < i + b->wave; b->started++) {
+        gezi_fo_key *const key = &b->of[b->started].key;
+
+        key->room = b->started < b->wave ? b->rooms + b->started * b->call.params->room
+                                         : b->of[b->started - b->wave].key.room;
+        b->call.params->inner->start(&b->call, key);
+    }
+    return &b->of[i].key;
+}
+
+static gezi_fo_key key_from(const gezi_fo_params *p, const uint8_t *pk)
+{
+    return (gezi_fo_key){.rho = pk + p->pk_len - SEED, .pk = pk};
+}
+
+static void hash(batch *b, gezi_stream *stream, uint8_t *out, const uint8_t *in, size_t in_len)
+{
+    b->call.params->hash(&b->call.sponge, stream, out, SEED, in, in_len);
+}
+
+static gezi_stack_mark keygen(const void *params, gezi_kem_job *jobs, size_t count)
+{
+    OPEN_BATCH(1, true);
+    for (size_t i = 0; i < count; i++) {
+        p->inner->derive_seeds(&b.call, &streams[i], of[i].derived, jobs[i].coins);
+        of[i].key = (gezi_fo_key){.rho = of[i].derived};
+    }
+    gezi_sponge_await(&b.call.sponge, streams, count);
+    for (size_t i = 0; i < count; i++) {
+        /* rho ships in the public key. */
+        gezi_declassify(of[i].derived, SEED);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint8_t *const pk = jobs[i].public_out, *const copy = jobs[i].secret_out + p->secret_len;
+
+        p->inner->keygen(&b.call, pk, jobs[i].secret_out, key_of(&b, i), of[i].derived + SEED);
+        memcpy(pk + p->pk_len - SEED, of[i].derived, SEED);
+        gezi_declassify(pk, p->pk_len);
+        hash(&b, &streams[i], copy + p->pk_len, pk, p->pk_len);
+        memcpy(copy, pk, p->pk_len);
+        memcpy(copy + p->pk_len + SEED, jobs[i].coins + p->seed_len - SEED, SEED);
+    }
+    gezi_sponge_await(&b.call.sponge, streams, count);
+    return b.call.stack;
+}
+
+/* The secret is H(key, H(ct)), with h between them where the key is m itself. */
+static size_t last_input_len(const gezi_fo_params *p)
+{
+    return p->inner->has_pre_key ? 2 * SEED : 3 * SEED;
+}
+
+static void hash_ciphertext(batch *b, gezi_stream *stream, values *v, const uint8_t *ct)
+{
+    hash(b, stream, v->last_input + last_input_len(b->call.params) - SEED, ct,
+         b->call.params->ct_len);
+}
+
+/* From m and h, to the ciphertext and all of the last input that comes before its hash. */
+static void derive_and_encrypt(batch *b, size_t i, gezi_ct_sink *sink)
+{
+    const gezi_fo_params *const p = b->call.params;
+    const size_t len = p->inner->has_pre_key ? 2 * SEED : SEED;
+    values *const v = &b->of[i];
+    const uint8_t *const m_and_h = (const uint8_t *)v;
+    GEZI_ALIGNED gezi_stream stream;
+
+    p->hash(&b->call.sponge, &stream, v->derived, len, m_and_h, 2 * SEED);
+    gezi_sponge_await(&b->call.sponge, &stream, 1);
+    p->inner->encrypt(&b->call, sink, key_of(b, i), v->m, v->derived + len - SEED);
+    memcpy(v->last_input, p->inner->has_pre_key ? v->derived : m_and_h, last_input_len(p) - SEED);
+}
+
+/* Awaits all the streams, and then uses the first ones again. */
+static gezi_stack_mark finish(batch *b, gezi_kem_job *jobs, gezi_stream *streams)
+{
+    gezi_sponge_await(&b->call.sponge, streams, 2 * b->count);
+    for (size_t i = 0; i < b->count; i++) {
+        hash(b, &streams[i], jobs[i].secret_out, b->of[i].last_input,
+             last_input_len(b->call.params));
+    }
+    gezi_sponge_await(&b->call.sponge, streams, b->count);
+    return b->call.stack;
+}
+
+static gezi_stack_mark encapsulate(const void *params, gezi_kem_job *jobs, size_t count,
+                                   bool is_prepared)
+{
+    OPEN_BATCH(2, !is_prepared);
+    for (size_t i = 0; i < count; i++) {
+        hash(&b, &streams[i], of[i].m, jobs[i].coins, SEED);
+        if (is_prepared) {
+            memcpy(of[i].h, jobs[i].key, SEED);
+            of[i].key = (gezi_fo_key){.prepared = jobs[i].key + 2 * SEED};
+            streams[count + i].queued = false;
+        } else {
+            hash(&b, &streams[count + i], of[i].h, jobs[i].key, p->pk_len);
+            of[i].key = key_from(p, jobs[i].key);
+        }
+    }
+    key_of(&b, 0);
+    gezi_sponge_await(&b.call.sponge, streams, 2 * count);
+    for (size_t i = 0; i < count; i++) {
+        derive_and_encrypt(&b, i, &(gezi_ct_sink){.out = jobs[i].public_out});
+        hash_ciphertext(&b, &streams[i], &of[i], jobs[i].public_out);
+    }
+    return finish(&b, jobs, streams);
+}
+
+/* Reads a private key, and asks for the hash that checks it. */
+static void open_private(batch *b, gezi_stream *stream, values *v, const uint8_t *sk)
+{
+    const gezi_fo_params *const p = b->call.params;
+    const uint8_t *const pk = sk + p->secret_len;
+
+    memcpy(v->h, pk + p->pk_len, SEED);
+    v->key = key_from(p, pk);
+    v->secret = sk;
+    v->z = pk + p->pk_len + SEED;
+    hash(b, stream, v->checked_h, pk, p->pk_len);
+}
+
+static void decrypt(batch *b, gezi_kem_job *job, values *v)
+{
+    /* It is true of every valid key. */
+    if (gezi_declassified(b->call.params->inner->decrypt(&b->call, v->m, v->secret, job->ct)) ==
+        0) {
+        job->status = GEZI_ERR_PRIVATE_KEY;
+    }
+}
+
+static void check_h(gezi_kem_job *job, const values *v)
+{
+    if (memcmp(v->h, v->checked_h, SEED) != 0) {
+        job->status = GEZI_ERR_PRIVATE_KEY;
+    }
+}
+
+static gezi_stack_mark decapsulate(const void *params, gezi_kem_job *jobs, size_t count,
+                                   bool is_prepared)
+{
+    OPEN_BATCH(2, !is_prepared);
+    for (size_t i = 0; i < count; i++) {
+        hash_ciphertext(&b, &streams[i], &of[i], jobs[i].ct);
+        if (is_prepared) {
+            memcpy(of[i].h, jobs[i].key, SEED);
+            of[i].z = jobs[i].key + SEED;
+            of[i].key = (gezi_fo_key){.prepared = of[i].z + SEED};
+            of[i].secret = of[i].z + SEED + p->prepared_len;
+            streams[count + i].queued = false;
+        } else {
+            open_private(&b, &streams[count + i], &of[i], jobs[i].key);
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        gezi_ct_sink sink = {.expected = jobs[i].ct};
+
+        key_of(&b, i);
+        decrypt(&b, &jobs[i], &of[i]);
+        derive_and_encrypt(&b, i, &sink);
+        gezi_ct_copy_if(of[i].last_input, of[i].z, SEED, sink.mismatch);
+    }
+    finish(&b, jobs, streams);
+    for (size_t i = 0; !is_prepared && i < count; i++) {
+        check_h(&jobs[i], &of[i]);
+    }
+    return b.call.stack;
+}
+
+/* Checks a key, and writes its public half or its prepared form. */
+static gezi_stack_mark examine(const void *params, gezi_kem_job *job, size_t count,
+                               gezi_kem_operation operation)
+{
+    const bool is_private = operation != GEZI_KEM_PREPARE_PUBLIC;
+    uint8_t *const out = operation == GEZI_KEM_PREPARE_PRIVATE ? job->secret_out : job->public_out;
+
+    OPEN_BATCH(1, operation != GEZI_KEM_PUBLIC_KEY);
+    if (is_private) {
+        open_private(&b, streams, of, job->key);
+        decrypt(&b, job, of);
+    } else {
+        of->key = key_from(p, job->key);
+        hash(&b, streams, of->checked_h, job->key, p->pk_len);
+    }
+    if (operation != GEZI_KEM_PUBLIC_KEY) {
+        p->inner->prepare(&b.call, out + 2 * SEED, key_of(&b, 0));
+    }
+    gezi_sponge_await(&b.call.sponge, streams, 1);
+    if (is_private) {
+        check_h(job, of);
+    }
+    if (operation == GEZI_KEM_PUBLIC_KEY) {
+        memcpy(out, of->key.pk, p->pk_len);
+    } else {
+        memcpy(out, of->checked_h, SEED);
+    }
+    if (operation == GEZI_KEM_PREPARE_PRIVATE) {
+        memcpy(out + SEED, of->z, SEED);
+        memcpy(out + 2 * SEED + p->prepared_len, of->secret, p->secret_len);
+    }
+    return b.call.stack;
+}
+
+GEZI_KEM_VARIANT(encaps, encapsulate, false)
+GEZI_KEM_VARIANT(decaps, decapsulate, false)
+GEZI_KEM_VARIANT(public_key, examine, GEZI_KEM_PUBLIC_KEY)
+GEZI_KEM_VARIANT(prepare_public, examine, GEZI_KEM_PREPARE_PUBLIC)
+GEZI_KEM_VARIANT(prepare_private, examine, GEZI_KEM_PREPARE_PRIVATE)
+GEZI_KEM_VARIANT(encaps_prepared, encapsulate, true)
+GEZI_KEM_VARIANT(decaps_prepared, decapsulate, true)
+
+gezi_kem_function *const gezi_fo_functions[GEZI_KEM_OPERATIONS] = {
+    keygen,         encaps,          decaps,          public_key,
+    prepare_public, prepare_private, encaps_prepared, decaps_prepared};
