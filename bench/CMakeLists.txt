@@ -13,6 +13,8 @@ foreach(crate IN LISTS crates)
   add_executable(race-${cpu} ${sources})
   target_include_directories(race-${cpu} SYSTEM PRIVATE ${GEZI_PEERS}/ipp/include
     ${GEZI_PEERS}/ipp/include/aggregator)
+  target_compile_definitions(race-${cpu} PRIVATE PEER_FOLDER="${GEZI_PEERS}/${cpu}")
+  target_link_options(race-${cpu} PRIVATE LINKER:--wrap=PQCRYPTO_RUST_randombytes)
   target_link_libraries(race-${cpu} PRIVATE gezi::static ${crate} ${aws_lc}
     ${GEZI_PEERS}/ipp/lib/libippcp.a ${GEZI_PEERS}/ipp/lib/libcrypto_mb.a OpenSSL::Crypto ntl flint gmp m)
 endforeach()

@@ -8,7 +8,8 @@ static const struct {
     const char *name;
     void (*run)(void);
 } groups[] = {{"ml-kem", race_ml_kem}, {"ml-dsa", race_ml_dsa}, {"curve25519", race_curve25519},
-              {"sm2", race_sm2},       {"ring", race_rings},    {"hash", race_hashes}};
+              {"sm2", race_sm2},       {"ring", race_rings},    {"research", race_research_kems},
+              {"hash", race_hashes}};
 
 int main(int argc, char **argv)
 {

@@ -74,3 +74,8 @@ void tfhe_multiply64(const void *plan, uint64_t *out, const uint64_t *factors);
 void *ntl_load(size_t n, uint64_t q, const int64_t *coefficients, size_t count);
 void ntl_multiply(void *loaded, size_t first);
 int64_t ntl_coefficient(const void *loaded, size_t i);
+
+int PQCLEAN_SABER_AVX2_crypto_kem_keypair(uint8_t *pk, uint8_t *sk);
+int PQCLEAN_SABER_AVX2_crypto_kem_enc(uint8_t *ct, uint8_t *ss, const uint8_t *pk);
+int PQCLEAN_SABER_AVX2_crypto_kem_dec(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+int __wrap_PQCRYPTO_RUST_randombytes(uint8_t *out, size_t len);

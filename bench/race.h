@@ -59,5 +59,6 @@ void race_ml_kem(void);
 void race_ml_dsa(void);
 void race_curve25519(void);
 void race_sm2(void);
+void race_research_kems(void);
 void race_rings(void);
 void race_hashes(void);

@@ -5,6 +5,7 @@ import json
 import os
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 from typing import TypedDict
 
@@ -14,7 +15,18 @@ ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
 PEERS = BUILD / "peers"
 RESULTS = BUILD / "bench.json"
-GROUPS = ["ml-kem", "ml-dsa", "curve25519", "sm2", "hash", "ring", "python", "numpy", "pipe"]
+GROUPS = [
+    "ml-kem",
+    "ml-dsa",
+    "curve25519",
+    "sm2",
+    "research",
+    "hash",
+    "ring",
+    "python",
+    "numpy",
+    "pipe",
+]
 IPP = ["ipp-crypto-static==2026.2.0", "ipp-crypto-include==2026.2.0"]
 
 
@@ -30,6 +42,42 @@ def run(*command: str | Path, **environment: str) -> str:
     return subprocess.check_output(command, env=os.environ | environment, cwd=ROOT, text=True)
 
 
+def build_pqmagic(cpu: str) -> None:
+    folder = PEERS / cpu
+    source = folder / "pqmagic-1.0.7/pqmagic/PQMagic"
+    if not source.exists():
+        run(
+            sys.executable,
+            "-m",
+            "pip",
+            "download",
+            "--no-deps",
+            "--no-binary=pqmagic",
+            "-d",
+            folder,
+            "pqmagic==1.0.7",
+        )
+        with tarfile.open(folder / "pqmagic-1.0.7.tar.gz") as archive:
+            archive.extractall(folder)
+        lists = source / "CMakeLists.txt"
+        lists.write_text(lists.read_text().replace("-march=native", f"-march={cpu}"))
+    others = [
+        "KYBER",
+        "ML_KEM",
+        "DILITHIUM",
+        "ML_DSA",
+        "AIGIS_SIG",
+        "SLH_DSA",
+        "SPHINCS_A",
+        "TEST",
+        "BENCH",
+    ]
+    for layer in "shake", "sm3":
+        options = [f"-DUSE_{layer.upper()}=ON", *(f"-DENABLE_{name}=OFF" for name in others)]
+        run("cmake", "-S", source, "-B", folder / f"pqmagic-{layer}", *options, CC="clang-19")
+        run("cmake", "--build", folder / f"pqmagic-{layer}")
+
+
 def build(processors: list[str]) -> None:
     if not (PEERS / "ipp/lib/libippcp.a").exists():
         run(sys.executable, "-m", "pip", "install", "--no-deps", "--prefix", PEERS / "ipp", *IPP)
@@ -41,6 +89,7 @@ def build(processors: list[str]) -> None:
             CFLAGS=f"-march={cpu}",
             RUSTFLAGS=f"-C target-cpu={cpu}",
         )
+        build_pqmagic(cpu)
     run("cmake", "--preset", "default", f"-DGEZI_PEERS={PEERS}")
     run("cmake", "--build", BUILD, "--parallel", str(os.cpu_count()))
 
@@ -65,7 +114,7 @@ def show(row: Row) -> None:
     ratio, target = row["peer_ns"] / row["gezi_ns"], row["target"]
     verdict = f"{target:7.2f} {'met' if ratio >= target else 'MISSED'}" if target else ""
     times = f"{row['gezi_ns'] / 1e3:12.2f}{row['peer_ns'] / 1e3:12.2f}"
-    print(f"{row['case']:44}{row['peer']:14}{times}{ratio:7.2f}{verdict}", flush=True)
+    print(f"{row['case']:52}{row['peer']:16}{times}{ratio:7.2f}{verdict}", flush=True)
 
 
 def store(rows: list[Row]) -> None:
@@ -84,7 +133,7 @@ def main() -> None:
     if gezi.backend() != "avx2":
         courses = {gezi.backend(): "native"} | (courses if gezi.backend() == "avx512" else {})
     build(list(courses.values()))
-    print(f"{'case':44}{'peer':14}{'Gezi, us':>12}{'peer, us':>12}{'ratio':>7}{'target':>7}")
+    print(f"{'case':52}{'peer':16}{'Gezi, us':>12}{'peer, us':>12}{'ratio':>7}{'target':>7}")
     for backend, cpu in courses.items():
         for group in groups:
             rows = race(group, backend, cpu)

@@ -86,6 +86,7 @@ algorithm find_algorithm(const char *name, families wanted)
         const size_t apart = distance(name, entry.name);
 
         if (strcasecmp(name, entry.name) == 0 ||
+            (entry.kem != NULL && entry.kem == gezi_kem_find(name)) ||
             (entry.hash != NULL && entry.hash == gezi_hash_find(name))) {
             if (!belongs(&entry, wanted)) {
                 FAIL("%s is of type %s, which this command cannot use; see 'gezi list'", entry.name,

@@ -22,6 +22,11 @@ TAINTED = [
 NOISE = "    gezi_noise_draw(&out->poly, noise, index, &call->stack);"
 COPY = "gezi_ct_copy_if(job->secret_out, k_bar, ML_KEM_SEED, mismatch);"
 LEAKS = {
+    "branch on a decoded message": (
+        "schemes/ctru/pke.c",
+        "        GEZI_KERNEL(e8, decode)(m + i * GEZI_E8_MESSAGE_BYTES, &large[i].poly, p->q2_bits);",
+        'GEZI_KERNEL(e8, decode)(m + 16 * i, &large[i].poly, p->q2_bits); if (*m) __asm__("nop");',
+    ),
     "branch on a product": (
         "ring/planes.c",
         "        if (j + 1 < d) {",

@@ -51,6 +51,7 @@ def clang_tidy() -> bool:
         "-Wextra",
         "-Iinclude",
         "-Isrc",
+        '-DPEER_FOLDER=""',
         *(f"-isystem{peer_headers}/{part}" for part in ("include", "include/aggregator")),
     ]
 

@@ -69,8 +69,9 @@ def backend() -> str:
 def find(family: Mapping[str, Info], name: str) -> Info:
     if not isinstance(name, str):
         raise TypeError(f"an algorithm's name is a str, not {type(name).__name__}")
-    if name.isascii() and "\0" not in name and (spelled_otherwise := _native.hash_find(name)):
-        name = spelled_otherwise.name
+    if name.upper() not in family and name.isascii() and "\0" not in name:
+        spelled_otherwise = _native.hash_find(name) or _native.kem_find(name)
+        name = spelled_otherwise.name if spelled_otherwise else name
     if info := family.get(name.upper()):
         return info
     for other in algorithms():

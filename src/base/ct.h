@@ -72,12 +72,19 @@ GEZI_INLINE uint32_t gezi_ct_mask_between(uint32_t a, uint32_t low, uint32_t hig
 /* All ones if the strings differ, else zero. */
 static inline uint32_t gezi_ct_mask_differ(const uint8_t *a, const uint8_t *b, size_t len)
 {
-    uint8_t difference = 0;
+    typedef uint32_t chunk __attribute__((vector_size(16), aligned(1), may_alias));
+    chunk chunks = {0};
+    size_t i = 0;
 
-    for (size_t i = 0; i < len; i++) {
-        difference |= a[i] ^ b[i];
+    for (; i + sizeof chunks <= len; i += sizeof chunks) {
+        chunks |= *(const chunk *)(a + i) ^ *(const chunk *)(b + i);
     }
-    return gezi_ct_mask_less(0, difference);
+    uint32_t difference = chunks[0] | chunks[1] | chunks[2] | chunks[3];
+
+    for (; i < len; i++) {
+        difference |= (uint32_t)(a[i] ^ b[i]);
+    }
+    return gezi_ct_mask_less(0, (difference | difference >> 16) & 0xFFFF);
 }
 
 /* Copies in to out if mask is all ones, and leaves out alone if it is zero. */

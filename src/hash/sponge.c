@@ -169,7 +169,7 @@ GEZI_INLINE void promote(gezi_sponge *sponge, const gezi_stream *streams, size_t
     close_end(&sponge->queues[GEZI_AWAITED], awaited);
 }
 
-void gezi_sponge_await(gezi_sponge *sponge, gezi_stream *streams, size_t count)
+GEZI_INLINE void await(gezi_sponge *sponge, gezi_stream *streams, size_t count, size_t spared)
 {
     size_t idle = 0;
 
@@ -183,10 +183,20 @@ void gezi_sponge_await(gezi_sponge *sponge, gezi_stream *streams, size_t count)
 
     promote(sponge, streams, count);
     for (size_t i = idle; i < count; i++) {
-        while (streams[i].queued) {
+        while (streams[i].queued && (spared == 0 || streams[i].missing > spared)) {
             step(sponge, lanes);
         }
     }
+}
+
+void gezi_sponge_await(gezi_sponge *sponge, gezi_stream *streams, size_t count)
+{
+    await(sponge, streams, count, 0);
+}
+
+void gezi_sponge_await_all_but(gezi_sponge *sponge, gezi_stream *stream, size_t missing)
+{
+    await(sponge, stream, 1, missing);
 }
 
 void gezi_stream_feed(gezi_sponge *sponge, gezi_stream *stream, const uint8_t *input, size_t len)

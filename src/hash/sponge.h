@@ -160,5 +160,8 @@ GEZI_INLINE void gezi_stream_drain_fresh(gezi_sponge *sponge, gezi_stream *strea
     gezi_stream_submit(sponge, stream);
 }
 
+/* Returns when a stream that draws bytes lacks no more than that many. */
+void gezi_sponge_await_all_but(gezi_sponge *sponge, gezi_stream *stream, size_t missing);
+
 /* Returns when the count streams of an array have done all that was asked of them. */
 void gezi_sponge_await(gezi_sponge *sponge, gezi_stream *streams, size_t count);

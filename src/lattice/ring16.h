@@ -40,8 +40,8 @@ typedef void gezi_ring16_factor(gezi_factor16 *out, const gezi_ntt16 *in);
 
 /*
  * out = addend + a[0] b[0] + ... (Algorithm 11), for 1 <= length <= GEZI_MAX_DOT_LENGTH. Each a
- * comes from uniform or import, or if it is the only one from ntt. addend is NULL or any NTT-domain
- * value. out may be the addend, or an only a.
+ * comes from uniform or import, or from ntt if the ring is complete or it is the only one. addend
+ * is NULL or any NTT-domain value. out may be the addend, or an only a.
  */
 typedef void gezi_ring16_dot(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16 *a,
                              const gezi_factor16 *b, size_t length);

@@ -2,12 +2,15 @@
 #pragma once
 
 #include "base/ct.h"
+#include "hash/sponge.h"
 #include "lattice/poly16.h"
 
 typedef struct {
     uint8_t *out;
     const uint8_t *expected;
     uint32_t mismatch; /* a secret mask */
+    gezi_sponge *sponge;
+    gezi_stream *hash; /* NULL, or fed with each polynomial that is written */
 } gezi_ct_sink;
 
 /* Where to pack the next polynomial. */
@@ -22,6 +25,9 @@ GEZI_INLINE void gezi_ct_advance(gezi_ct_sink *sink, const gezi_poly16 *scratch,
     const size_t len = GEZI_N / 8 * bits;
 
     if (sink->out != NULL) {
+        if (sink->hash != NULL) {
+            gezi_stream_feed(sink->sponge, sink->hash, sink->out, len);
+        }
         sink->out += len;
     } else {
         sink->mismatch |= gezi_ct_mask_differ((const uint8_t *)scratch, sink->expected, len);

@@ -49,6 +49,12 @@ static const struct {
     HANDLER(sample_script),
     HANDLER(gaussian_kernels),
     HANDLER(rlwe_exchange),
+    HANDLER(kem_accumulate),
+    HANDLER(aigis_uniform),
+    HANDLER(aigis_stretch),
+    HANDLER(saber_dot),
+    HANDLER(ctru_decrypt),
+    HANDLER(ctru_invert),
 };
 
 field output_field(size_t len)

@@ -1,6 +1,8 @@
 /* The driver's KEM calls. Each takes the algorithm's name and then the inputs of the C call. */
 #include "driver.h"
 
+#include <string.h>
+
 static const gezi_kem *kem_of(const field *in, size_t count, size_t inputs)
 {
     const gezi_kem *const kem = gezi_kem_find(text_of(in[0]));
@@ -126,4 +128,35 @@ void kem_decaps_batch(const field *in, size_t count)
     for (size_t i = 0; i < count / 2; i++) {
         answer(items[i].status, (field){items[i].ss, kem->ss_len}, (field){0});
     }
+}
+
+/* A digest of that many rounds, each on the next bytes of SHAKE128 and with a random ciphertext. */
+void kem_accumulate(const field *in, size_t count)
+{
+    const gezi_kem *const kem = kem_of(in, count, 1);
+    const field drawn = output_field(kem->seed_len + kem->coins_len + kem->ct_len),
+                digest = output_field(32);
+    const field pk = output_field(kem->pk_len), sk = output_field(kem->sk_len),
+                ct = output_field(kem->ct_len);
+    const field ss = output_field(kem->ss_len), rejection = output_field(kem->ss_len);
+    const field outputs[] = {pk, sk, ct, ss, rejection};
+    const uint8_t *const coins = drawn.data + kem->seed_len;
+    gezi_hash_stream source, transcript;
+
+    MUST(gezi_hash_init(&gezi_shake128, &source));
+    MUST(gezi_hash_init(&gezi_shake128, &transcript));
+    for (size_t round = 0; round < number_of(in[1]); round++) {
+        MUST(gezi_hash_squeeze(BUFFER(drawn), &source));
+        MUST(gezi_kem_keygen_derand(kem, BUFFER(pk), BUFFER(sk), drawn.data, kem->seed_len));
+        MUST(
+            gezi_kem_encaps_derand(kem, BUFFER(ct), BUFFER(ss), BUFFER(pk), coins, kem->coins_len));
+        MUST(gezi_kem_decaps(kem, BUFFER(rejection), BUFFER(ct), BUFFER(sk)));
+        CHECK(memcmp(rejection.data, BUFFER(ss)) == 0);
+        MUST(gezi_kem_decaps(kem, BUFFER(rejection), coins + kem->coins_len, kem->ct_len,
+                             BUFFER(sk)));
+        for (size_t i = 0; i < GEZI_COUNT(outputs); i++) {
+            MUST(gezi_hash_update(&transcript, BUFFER(outputs[i])));
+        }
+    }
+    answer(gezi_hash_final(BUFFER(digest), &transcript), digest, (field){0});
 }

@@ -38,7 +38,8 @@ static void test_keccak(void)
 void test_main(void)
 {
     test_keccak();
-    test_ring16();
+    test_q3329();
+    test_q7681();
     test_ring32();
     test_rounding();
 }

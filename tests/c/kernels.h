@@ -2,7 +2,8 @@
 
 #include "platform.h"
 
-void test_ring16(void);
+void test_q3329(void);
+void test_q7681(void);
 void test_ring32(void);
 void test_rounding(void);
 

@@ -185,6 +185,26 @@ bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
     }
     kem = gezi_kem_at(index);
     hash = kem == NULL ? gezi_hash_at(index - kems) : NULL;
+    if (kem != NULL && strcmp(kem->standing, "research") == 0) {
+        /* These check their secrets' range, so each variant takes that of a real key. */
+        const size_t z_at = kem->sk_len - 32,
+                     s_len = z_at - kem->pk_len - (kem->name[0] == 'C' ? 0 : 32);
+
+        fill_secret((secret){seed, sizeof seed}, 0);
+        fill_secret((secret){ct, kem->ct_len}, 1);
+        MUST(gezi_kem_keygen_derand(kem, pk, kem->pk_len, sk, kem->sk_len, seed, kem->seed_len));
+        fill_secret((secret){seed, sizeof seed}, 2 + (size_t)variant);
+        fill_secret((secret){coins, sizeof coins}, 4 + (size_t)variant);
+        keygen();
+        memcpy(sk, second[0], s_len);
+        memcpy(sk + z_at, second[0] + z_at, 32);
+        *scene = (secret_scene){
+            kem->name,
+            kem_calls,
+            {{seed, kem->seed_len}, {coins, kem->coins_len}, {sk, s_len}, {sk + z_at, 32}},
+            0};
+        return true;
+    }
     if (kem != NULL) {
         const bool is_sm2 = kem == &gezi_sm2_ml_kem_768, is_x25519 = kem == &gezi_x25519_ml_kem_768;
         const size_t s_len = kem == &gezi_x_wing ? 32

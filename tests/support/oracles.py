@@ -8,6 +8,7 @@ from kyber_py.ml_kem import ML_KEM_512, ML_KEM_768, ML_KEM_1024
 
 from . import gm
 from .edwards import x25519
+from .research import MODELS
 
 KEMS = {"ML-KEM-512": ML_KEM_512, "ML-KEM-768": ML_KEM_768, "ML-KEM-1024": ML_KEM_1024}
 SIGNATURES = {"ML-DSA-44": ML_DSA_44, "ML-DSA-65": ML_DSA_65, "ML-DSA-87": ML_DSA_87}
@@ -20,8 +21,9 @@ HASHES = {
 }
 SM2_HYBRID = "curveSM2MLKEM768"
 HYBRIDS = ["X-Wing", "X25519MLKEM768", SM2_HYBRID]
-ALGORITHMS = [*KEMS, *HYBRIDS, *SIGNATURES, "Ed25519", "SM2", "X25519", *HASHES]
+ALGORITHMS = [*KEMS, *HYBRIDS, *MODELS, *SIGNATURES, "Ed25519", "SM2", "X25519", *HASHES]
 SEED_LENGTHS = dict.fromkeys(KEMS, 64) | {"X25519MLKEM768": 96, SM2_HYBRID: 96}
+SEED_LENGTHS |= {name: model.seed_len for name, model in MODELS.items()}
 
 
 def digest(name, message, xof_length):
@@ -30,6 +32,8 @@ def digest(name, message, xof_length):
 
 
 def kem_keygen(name, seed):
+    if name in MODELS:
+        return MODELS[name].keygen(seed)
     if name in KEMS:
         return KEMS[name].key_derive(seed)
     if name == SM2_HYBRID:
@@ -47,6 +51,8 @@ def joined(name, ss_m, ss_x, ct_x, pk_x):
 
 
 def encaps(name, pk, coins):
+    if name in MODELS:
+        return MODELS[name].encaps(pk, coins)
     if name in KEMS:
         return KEMS[name]._encaps_internal(pk, coins)[::-1]
     if name == SM2_HYBRID:
@@ -58,6 +64,8 @@ def encaps(name, pk, coins):
 
 
 def decaps(name, sk, ciphertext):
+    if name in MODELS:
+        return MODELS[name].decaps(sk, ciphertext)
     if name in KEMS:
         return KEMS[name].decaps(sk, ciphertext)
     if name == SM2_HYBRID:
@@ -88,7 +96,7 @@ def sign(name, sk, message, context, coins):
 def keygen(name):
     """The key of the published examples, whose seed counts up."""
     seed = bytes(range(SEED_LENGTHS.get(name, 32)))
-    return seed, *(kem_keygen if name in [*KEMS, *HYBRIDS] else sig_keygen)(name, seed)
+    return seed, *(kem_keygen if name in [*KEMS, *HYBRIDS, *MODELS] else sig_keygen)(name, seed)
 
 
 def flip(data, bit):
@@ -99,9 +107,9 @@ def selftest_answer(name):
     data = bytes(range(256))
     if name == "X25519":
         transcript = x25519(data[:32]) + x25519(data[:32], data[32:64])
-    elif name in KEMS or name in HYBRIDS:
+    elif name in [*KEMS, *HYBRIDS, *MODELS]:
         _, pk, sk = keygen(name)
-        ct, secret = encaps(name, pk, data[: 32 if name in KEMS else 64])
+        ct, secret = encaps(name, pk, data[: 64 if name in HYBRIDS else 32])
         transcript = sk + ct + secret + decaps(name, sk, flip(ct, 8 * 100))
     elif name not in HASHES:
         pk, sk = sig_keygen(name, data[:32])

@@ -82,6 +82,7 @@ class Ring:
         transformed = self.forward()[0]
         if self.is_complete:
             transformed = self.reduction_bound(2 * transformed * (self.q // 2))
+            assert transformed < 2**self.bits
         factor = self.product_bound(max(transformed, 2**self.bits))
         products = max(MAX_DOT_LENGTH * (2**self.bits - 1), transformed) * factor
         # The portable kernel reduces the x^2 terms first; the vector ones have them in the factor.

@@ -61,7 +61,9 @@ static void matrix_entry(gezi_fo_call *call, gezi_ntt16 *out, const gezi_fo_key 
     if (GEZI_SMALL) {
         bytes = expand(call, own, (aigis_request){key->rho, tag, 2, 1, 0, AIGIS_ENTRY_BYTES});
     } else {
-        gezi_sponge_await(&call->sponge, key->room, k * k);
+        /* Key generation goes by rows, and H(pk) can start after the first. */
+        gezi_sponge_await(&call->sponge, key->pk == NULL ? &key->room[i * k] : key->room,
+                          key->pk == NULL ? k : k * k);
         bytes = (const uint8_t *)&key->room[k * k] + (i * k + j) * AIGIS_ENTRY_BYTES;
     }
     gezi_aigis_uniform_vartime(call, out, bytes, PARAMS->layer, key->rho, tag);
@@ -110,40 +112,46 @@ static void draw(gezi_fo_call *call, gezi_poly16 *out, const noise *source, size
 /* ---- Products ---- */
 
 /* Of the transpose of A with t as its last row; or of A itself, for a key that has no pk yet. */
-static const gezi_ntt16 *entry(gezi_fo_call *call, gezi_element16 *room, const gezi_fo_key *key,
-                               size_t i, size_t j)
+static void entry(gezi_fo_call *call, gezi_element16 *room, const gezi_fo_key *key, size_t i,
+                  size_t j)
 {
-    if (key->prepared != NULL) {
-        return (const gezi_ntt16 *)key->prepared + i * PARAMS->k + j;
-    }
     if (i == PARAMS->k) {
         RING(decompress)(&room->poly, key->pk + j * GEZI_N / 8 * PARAMS->d_t, PARAMS->d_t);
         RING(ntt)(room);
     } else {
         matrix_entry(call, &room->ntt, key, key->pk == NULL ? i : j, key->pk == NULL ? j : i);
     }
-    return &room->ntt;
 }
 
 /* Row i times the vector, plus noise i. scratch is overwritten. */
 static void noisy_row(gezi_fo_call *call, gezi_element16 *out, const gezi_fo_key *key, size_t i,
                       const gezi_factor16 *vector, const noise *errors, gezi_element16 *scratch)
 {
-    for (size_t j = 0; j < PARAMS->k; j++) {
-        RING(dot)(&out->ntt, j != 0 ? &out->ntt : NULL, entry(call, scratch, key, i, j), &vector[j],
-                  1);
+    const size_t k = PARAMS->k;
+
+    if (key->prepared != NULL) {
+        RING(dot)(&out->ntt, NULL, (const gezi_ntt16 *)key->prepared + i * k, vector, k);
+    } else {
+        /* The small profile has room for one entry at a time. */
+        for (size_t j = 0; j < k; j++) {
+            entry(call, &scratch[GEZI_SMALL ? 0 : j], key, i, j);
+            if (GEZI_SMALL || j + 1 == k) {
+                RING(dot)(&out->ntt, GEZI_SMALL && j != 0 ? &out->ntt : NULL, &scratch->ntt,
+                          GEZI_SMALL ? &vector[j] : vector, GEZI_SMALL ? 1 : k);
+            }
+        }
     }
     RING(inverse)(out);
     draw(call, &scratch->poly, errors, i);
     POLY(add)(&out->poly, &out->poly, &scratch->poly);
 }
 
-static void keygen(gezi_fo_call *call, uint8_t *pk, uint8_t *secret, const gezi_fo_key *key,
+static void keygen(gezi_fo_call *call, gezi_ct_sink *pk, uint8_t *secret, const gezi_fo_key *key,
                    const uint8_t *sigma)
 {
     const aigis_params *const p = PARAMS;
     GEZI_ALIGNED gezi_factor16 s_hat[p->k];
-    GEZI_ALIGNED gezi_element16 row, scratch;
+    GEZI_ALIGNED gezi_element16 row, scratch[GEZI_SMALL ? 1 : p->k];
     NOISE(s, sigma, 0, p->k, p->eta_s);
     NOISE(e, sigma, p->k, p->k, p->eta_e);
 
@@ -154,8 +162,9 @@ static void keygen(gezi_fo_call *call, uint8_t *pk, uint8_t *secret, const gezi_
         RING(factor)(&s_hat[i], &row.ntt);
     }
     for (size_t i = 0; i < p->k; i++) {
-        noisy_row(call, &row, key, i, s_hat, &e, &scratch);
-        RING(compress)(pk + i * GEZI_N / 8 * p->d_t, &row.poly, p->d_t);
+        noisy_row(call, &row, key, i, s_hat, &e, scratch);
+        RING(compress)(pk->out, &row.poly, p->d_t);
+        gezi_ct_advance(pk, NULL, p->d_t);
     }
 }
 
@@ -175,7 +184,7 @@ static void encrypt(gezi_fo_call *call, gezi_ct_sink *sink, const gezi_fo_key *k
 {
     const aigis_params *const p = PARAMS;
     GEZI_ALIGNED gezi_factor16 r_hat[p->k];
-    GEZI_ALIGNED gezi_element16 row, scratch;
+    GEZI_ALIGNED gezi_element16 row, scratch[GEZI_SMALL ? 1 : p->k];
     NOISE(r, coins, 0, p->k, p->eta_s);
     NOISE(e, coins, p->k, p->k + 1, p->eta_e);
 
@@ -187,14 +196,14 @@ static void encrypt(gezi_fo_call *call, gezi_ct_sink *sink, const gezi_fo_key *k
     for (size_t i = 0; i <= p->k; i++) {
         const size_t bits = i < p->k ? p->d_u : p->d_v;
 
-        noisy_row(call, &row, key, i, r_hat, &e, &scratch);
+        noisy_row(call, &row, key, i, r_hat, &e, scratch);
         if (i == p->k) {
             /* The designers subtract the message. */
-            RING(decompress)(&scratch.poly, m, 1);
-            POLY(sub)(&row.poly, &row.poly, &scratch.poly);
+            RING(decompress)(&scratch->poly, m, 1);
+            POLY(sub)(&row.poly, &row.poly, &scratch->poly);
         }
-        RING(compress)(gezi_ct_room(sink, &scratch.poly), &row.poly, bits);
-        gezi_ct_advance(sink, &scratch.poly, bits);
+        RING(compress)(gezi_ct_room(sink, &scratch->poly), &row.poly, bits);
+        gezi_ct_advance(sink, &scratch->poly, bits);
     }
 }
 

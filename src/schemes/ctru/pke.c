@@ -64,7 +64,7 @@ bool gezi_ctru_open_public(ctru_call *call, gezi_element16 *h_hat, const uint8_t
 /* Whether f - 1 is twice a binomial sample. */
 static bool unpack_secret(const ctru_params *p, gezi_element16 *f, const uint8_t *secret)
 {
-    uint16_t bad = 0;
+    uint16_t bad = 0, odd = 0;
 
     for (size_t i = 0; i < p->parts; i++, secret += gezi_coded_len(secret_coding(p))) {
         int16_t *const c = f[i].poly.c;
@@ -72,13 +72,13 @@ static bool unpack_secret(const ctru_params *p, gezi_element16 *f, const uint8_t
         bad |= !CODING(unpack16)(&f[i].poly, secret, secret_coding(p));
         c[0] = (int16_t)(c[0] - (i == 0));
         for (size_t j = 0; j < GEZI_N; j++) {
-            bad |= (uint16_t)c[j] & 1;
+            odd |= (uint16_t)c[j];
         }
         bad |= (uint16_t)(c[0] + 2 * (int)p->eta) >> 15;
         c[0] = (int16_t)(c[0] + (i == 0));
     }
     /* It is true of every valid key. */
-    return gezi_declassified(bad) == 0;
+    return gezi_declassified(bad | (odd & 1)) == 0;
 }
 
 bool gezi_ctru_open_secret(ctru_call *call, gezi_element16 *f_hats, const uint8_t *secret)
@@ -143,15 +143,15 @@ bool gezi_ctru_decrypt(ctru_call *call, uint8_t *m, const ctru_key *key, const u
     ELEMENT(small);
     ELEMENT(large);
     ELEMENT(f);
-    bool is_valid = true;
+    /* The second prime's room holds f until its turn. */
+    const bool is_valid = key->secret == NULL || unpack_secret(p, large, key->secret);
 
     for (size_t k = 0; k < 2; k++) {
         gezi_trinomial_transform *const ntt = k == 0 ? RING(ntt) : LARGE_RING(ntt);
         gezi_element16 *const c = k == 0 ? small : large;
 
         if (key->secret != NULL) {
-            is_valid = unpack_secret(p, f, key->secret);
-            ntt(f, p->parts);
+            ntt(memcpy(f, large, sizeof f), p->parts);
         }
         for (size_t i = 0; i < p->parts; i++) {
             CODING(unpack_shifted)(&c[i].poly, ct + i * GEZI_N / 8 * p->q2_bits, p->q2_bits, 0);

@@ -63,6 +63,28 @@ static void hash(batch *b, gezi_stream *stream, uint8_t *out, const uint8_t *in,
     b->call.params->hash(&b->call.sponge, stream, out, SEED, in, in_len);
 }
 
+/* With SHA3, the hash of an output starts as soon as its first polynomial is there. */
+static gezi_ct_sink open_output(batch *b, gezi_stream *stream, uint8_t *out)
+{
+    if (b->call.params->hash != gezi_fo_sha3) {
+        return (gezi_ct_sink){.out = out};
+    }
+    gezi_stream_open(stream, GEZI_SHA3_256, NULL, 0);
+    gezi_stream_hurry(stream);
+    return (gezi_ct_sink){.out = out, .sponge = &b->call.sponge, .hash = stream};
+}
+
+static void hash_output(batch *b, gezi_stream *stream, uint8_t *digest, const gezi_ct_sink *sink,
+                        const uint8_t *out, size_t len)
+{
+    if (sink->hash == NULL) {
+        hash(b, stream, digest, out, len);
+    } else {
+        gezi_stream_feed(sink->sponge, stream, sink->out, (size_t)(out + len - sink->out));
+        gezi_stream_draw(sink->sponge, stream, digest, SEED);
+    }
+}
+
 static gezi_stack_mark keygen(const void *params, gezi_kem_job *jobs, size_t count)
 {
     OPEN_BATCH(1, true);
@@ -77,15 +99,20 @@ static gezi_stack_mark keygen(const void *params, gezi_kem_job *jobs, size_t cou
     }
     for (size_t i = 0; i < count; i++) {
         uint8_t *const pk = jobs[i].public_out, *const copy = jobs[i].secret_out + p->secret_len;
+        gezi_ct_sink sink = open_output(&b, &streams[i], pk);
 
-        p->inner->keygen(&b.call, pk, jobs[i].secret_out, key_of(&b, i), of[i].derived + SEED);
+        p->inner->keygen(&b.call, &sink, jobs[i].secret_out, key_of(&b, i), of[i].derived + SEED);
         memcpy(pk + p->pk_len - SEED, of[i].derived, SEED);
         gezi_declassify(pk, p->pk_len);
-        hash(&b, &streams[i], copy + p->pk_len, pk, p->pk_len);
+        hash_output(&b, &streams[i], copy + p->pk_len, &sink, pk, p->pk_len);
         memcpy(copy, pk, p->pk_len);
         memcpy(copy + p->pk_len + SEED, jobs[i].coins + p->seed_len - SEED, SEED);
     }
     gezi_sponge_await(&b.call.sponge, streams, count);
+    for (size_t i = 0; i < count; i++) {
+        /* It is a hash of the public key. */
+        gezi_declassify(jobs[i].secret_out + p->secret_len + p->pk_len, SEED);
+    }
     return b.call.stack;
 }
 
@@ -95,10 +122,9 @@ static size_t last_input_len(const gezi_fo_params *p)
     return p->inner->has_pre_key ? 2 * SEED : 3 * SEED;
 }
 
-static void hash_ciphertext(batch *b, gezi_stream *stream, values *v, const uint8_t *ct)
+static uint8_t *ct_digest(const gezi_fo_params *p, values *v)
 {
-    hash(b, stream, v->last_input + last_input_len(b->call.params) - SEED, ct,
-         b->call.params->ct_len);
+    return v->last_input + last_input_len(p) - SEED;
 }
 
 /* From m and h, to the ciphertext and all of the last input that comes before its hash. */
@@ -146,8 +172,10 @@ static gezi_stack_mark encapsulate(const void *params, gezi_kem_job *jobs, size_
     key_of(&b, 0);
     gezi_sponge_await(&b.call.sponge, streams, 2 * count);
     for (size_t i = 0; i < count; i++) {
-        derive_and_encrypt(&b, i, &(gezi_ct_sink){.out = jobs[i].public_out});
-        hash_ciphertext(&b, &streams[i], &of[i], jobs[i].public_out);
+        gezi_ct_sink sink = open_output(&b, &streams[i], jobs[i].public_out);
+
+        derive_and_encrypt(&b, i, &sink);
+        hash_output(&b, &streams[i], ct_digest(p, &of[i]), &sink, jobs[i].public_out, p->ct_len);
     }
     return finish(&b, jobs, streams);
 }
@@ -186,7 +214,7 @@ static gezi_stack_mark decapsulate(const void *params, gezi_kem_job *jobs, size_
 {
     OPEN_BATCH(2, !is_prepared);
     for (size_t i = 0; i < count; i++) {
-        hash_ciphertext(&b, &streams[i], &of[i], jobs[i].ct);
+        hash(&b, &streams[i], ct_digest(p, &of[i]), jobs[i].ct, p->ct_len);
         if (is_prepared) {
             memcpy(of[i].h, jobs[i].key, SEED);
             of[i].z = jobs[i].key + SEED;

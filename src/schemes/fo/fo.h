@@ -44,7 +44,7 @@ typedef struct {
                          const uint8_t *coins);
     /* Starts to fill the key's room. One of the next three must follow. */
     void (*start)(gezi_fo_call *call, const gezi_fo_key *key);
-    void (*keygen)(gezi_fo_call *call, uint8_t *pk, uint8_t *secret, const gezi_fo_key *key,
+    void (*keygen)(gezi_fo_call *call, gezi_ct_sink *pk, uint8_t *secret, const gezi_fo_key *key,
                    const uint8_t *sigma);
     void (*prepare)(gezi_fo_call *call, void *out, const gezi_fo_key *key);
     void (*encrypt)(gezi_fo_call *call, gezi_ct_sink *sink, const gezi_fo_key *key,

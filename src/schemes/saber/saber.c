@@ -93,8 +93,8 @@ static GEZI_NOINLINE void by_columns(gezi_fo_call *call, product *of, size_t row
 
 static GEZI_NOINLINE void by_rows(gezi_fo_call *call, product *of, bool keeps_transforms)
 {
-    saber_factor factors[keeps_transforms ? PARAMS->l : 1];
-    saber_sum sum;
+    GEZI_ALIGNED saber_factor factors[keeps_transforms ? PARAMS->l : 1];
+    GEZI_ALIGNED saber_sum sum;
 
     for (size_t i = 0; i <= PARAMS->l; i++) {
         for (size_t j = 0; j < PARAMS->l; j++) {
@@ -109,11 +109,12 @@ static GEZI_NOINLINE void by_rows(gezi_fo_call *call, product *of, bool keeps_tr
     }
 }
 
-/* With its streams drawn ahead, the default profile can always go by columns. */
+/* The transpose can only go by columns. Rows let the hash of a ciphertext start early. */
 static void multiply(gezi_fo_call *call, product *of, const uint8_t *seed)
 {
-    const saber_strategy strategy =
-        GEZI_SMALL && of->m != NULL ? PARAMS->strategy : SABER_KEEP_SUMS;
+    const saber_strategy strategy = of->m == NULL ? SABER_KEEP_SUMS
+                                    : GEZI_SMALL  ? PARAMS->strategy
+                                                  : SABER_KEEP_TRANSFORMS;
     const bool keeps_bytes = !GEZI_SMALL || strategy == SABER_KEEP_BYTES;
     GEZI_ALIGNED saber_image scratch;
     gezi_stream streams[2];
@@ -130,14 +131,12 @@ static void multiply(gezi_fo_call *call, product *of, const uint8_t *seed)
     }
 }
 
-static void keygen(gezi_fo_call *call, uint8_t *pk, uint8_t *secret, const gezi_fo_key *key,
+static void keygen(gezi_fo_call *call, gezi_ct_sink *pk, uint8_t *secret, const gezi_fo_key *key,
                    const uint8_t *sigma)
 {
     multiply(call,
-             &(product){.key = key,
-                        .sink = &(gezi_ct_sink){.out = pk},
-                        .packed_secret = secret,
-                        .layout = &PARAMS->keygen_secret},
+             &(product){
+                 .key = key, .sink = pk, .packed_secret = secret, .layout = &PARAMS->keygen_secret},
              sigma);
 }
 

@@ -4,30 +4,48 @@
 
 #define PARAMS ((const saber_params *)call->params)
 
-/* A stretch that is skipped must be no longer than the one that is then read. */
-static void read_bytes(gezi_fo_call *call, uint8_t *out, saber_source *source, size_t offset,
-                       size_t len)
+/*
+ * Returns the bytes, which are in `room` unless they were drawn ahead. A stretch that is skipped
+ * must be no longer than the one that is then read.
+ */
+static const uint8_t *stretch(gezi_fo_call *call, uint8_t *room, saber_source *source,
+                              size_t offset, size_t len)
 {
     if (source->bytes != NULL) {
-        gezi_sponge_await(&call->sponge, source->stream, 1);
-        memcpy(out, source->bytes + offset, gezi_ct_barrier((uint32_t)len));
-    } else {
-        gezi_stream_draw(NULL, source->stream, out, offset - source->position);
-        gezi_stream_draw(NULL, source->stream, out, len);
-        source->position = offset + len;
+        gezi_sponge_await_all_but(&call->sponge, source->stream, source->position - offset - len);
+        return source->bytes + offset;
     }
+    gezi_stream_draw(NULL, source->stream, room, offset - source->position);
+    gezi_stream_draw(NULL, source->stream, room, len);
+    source->position = offset + len;
+    return room;
+}
+
+static void copy_stretch(gezi_fo_call *call, uint8_t *out, saber_source *source, size_t offset,
+                         size_t len)
+{
+    const uint8_t *const bytes = stretch(call, out, source, offset, len);
+
+    if (bytes != out) {
+        memcpy(out, bytes, gezi_ct_barrier((uint32_t)len));
+    }
+}
+
+static size_t matrix_len(const saber_params *p)
+{
+    return p->l * p->l * (p->matrix == SABER_IN_PAIRS ? SABER_PAIR_BYTES / 2 : SABER_ENTRY_BYTES);
 }
 
 saber_source gezi_saber_open_secret(gezi_fo_call *call, gezi_stream *stream, uint8_t *bytes,
                                     const saber_secret_layout *layout, const uint8_t *seed)
 {
+    const size_t len = layout->starts[PARAMS->l - 1] + layout->gap + GEZI_N / 8 * PARAMS->mu;
+
     gezi_stream_open(stream, GEZI_SHAKE128, seed, GEZI_FO_SEED);
     if (bytes != NULL) {
-        gezi_stream_drain_fresh(&call->sponge, stream, NULL, bytes,
-                                layout->starts[PARAMS->l - 1] + layout->gap +
-                                    GEZI_N / 8 * PARAMS->mu);
+        gezi_stream_drain_fresh(&call->sponge, stream, NULL, bytes, len);
     }
-    return (saber_source){stream, bytes, 0};
+    return (saber_source){stream, bytes, bytes != NULL ? len : 0};
 }
 
 void gezi_saber_secret(gezi_fo_call *call, gezi_poly16 *out, saber_source *source,
@@ -37,8 +55,8 @@ void gezi_saber_secret(gezi_fo_call *call, gezi_poly16 *out, saber_source *sourc
     uint8_t bytes[2 * half];
 
     gezi_stack_note(&call->stack);
-    read_bytes(call, bytes, source, layout->starts[i], half);
-    read_bytes(call, bytes + half, source, layout->starts[i] + half + layout->gap, half);
+    copy_stretch(call, bytes, source, layout->starts[i], half);
+    copy_stretch(call, bytes + half, source, layout->starts[i] + half + layout->gap, half);
     GEZI_KERNEL(poly16, binomial)(out, bytes, PARAMS->mu / 2);
 }
 
@@ -58,9 +76,7 @@ void gezi_saber_start_matrix(gezi_fo_call *call, const gezi_fo_key *key)
         /* It is the longest chain of permutations in the call. */
         gezi_stream_open(key->room, GEZI_SHAKE128, key->rho, GEZI_FO_SEED);
         gezi_stream_hurry(key->room);
-        gezi_stream_drain_fresh(
-            &call->sponge, key->room, NULL, bytes,
-            l * l * (PARAMS->matrix == SABER_IN_ORDER ? SABER_ENTRY_BYTES : SABER_PAIR_BYTES / 2));
+        gezi_stream_drain_fresh(&call->sponge, key->room, NULL, bytes, matrix_len(PARAMS));
         return;
     }
     for (size_t i = 0, at = 0; i < l; i++) {
@@ -79,11 +95,12 @@ void gezi_saber_entry(gezi_fo_call *call, gezi_poly16 *out, saber_source *source
     const size_t l = PARAMS->l, at = l * i + j, pair = at / 2 * SABER_PAIR_BYTES;
     const saber_matrix_layout layout = PARAMS->matrix;
     uint8_t bytes[SABER_ENTRY_BYTES];
+    const uint8_t *found = bytes;
 
     gezi_stack_note(&call->stack);
     if (key->room != NULL) {
-        gezi_sponge_await(&call->sponge, key->room, layout == SABER_ANY_ORDER ? l * l : 1);
-        *source = (saber_source){key->room, (const uint8_t *)&key->room[l * l], 0};
+        gezi_sponge_await(&call->sponge, key->room, layout == SABER_ANY_ORDER ? l * l : 0);
+        *source = (saber_source){key->room, (const uint8_t *)&key->room[l * l], matrix_len(PARAMS)};
     } else if (layout == SABER_ANY_ORDER) {
         open_entry(source->stream, key, i, j);
         source->position = at * SABER_ENTRY_BYTES;
@@ -91,13 +108,14 @@ void gezi_saber_entry(gezi_fo_call *call, gezi_poly16 *out, saber_source *source
         gezi_stream_open(source->stream, GEZI_SHAKE128, key->rho, GEZI_FO_SEED);
     }
     if (layout != SABER_IN_PAIRS || at % 2 == 0) {
-        read_bytes(call, bytes, source, layout == SABER_IN_PAIRS ? pair : at * SABER_ENTRY_BYTES,
-                   SABER_ENTRY_BYTES);
+        found =
+            stretch(call, bytes, source, layout == SABER_IN_PAIRS ? pair : at * SABER_ENTRY_BYTES,
+                    SABER_ENTRY_BYTES);
     } else {
         /* What the first entry left of the third block comes last. */
-        read_bytes(call, bytes + TWO_BLOCKS, source, pair + SABER_PAIR_BYTES - SABER_ENTRY_BYTES,
-                   SAVED);
-        read_bytes(call, bytes, source, pair + SABER_PAIR_BYTES - TWO_BLOCKS, TWO_BLOCKS);
+        copy_stretch(call, bytes + TWO_BLOCKS, source, pair + SABER_PAIR_BYTES - SABER_ENTRY_BYTES,
+                     SAVED);
+        copy_stretch(call, bytes, source, pair + SABER_PAIR_BYTES - TWO_BLOCKS, TWO_BLOCKS);
     }
-    GEZI_KERNEL(coding, unpack_shifted)(out, bytes, SABER_Q_BITS, 0);
+    GEZI_KERNEL(coding, unpack_shifted)(out, found, SABER_Q_BITS, 0);
 }

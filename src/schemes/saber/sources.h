@@ -40,7 +40,7 @@ typedef struct {
 typedef struct {
     gezi_stream *stream;
     const uint8_t *bytes;
-    size_t position;
+    size_t position; /* how much has been asked of the stream */
 } saber_source;
 
 /* Starts a secret's stream. bytes is NULL, or has room for SABER_PAIR_BYTES. */

@@ -1,15 +1,13 @@
-#include "kernels.h"
+/* The tests of a 16-bit ring. Include its constants, and define CHOSEN(name) and PORTABLE(name). */
+#pragma once
 
-#include "lattice/q3329_constants.h"
+#include "kernels.h"
 
 #include "lattice/bits.h"
 #include "lattice/reduce16.h"
 #include "lattice/ring16.h"
 
-#define CHOSEN(name) GEZI_KERNEL(q3329, name)
-#define PORTABLE(name) gezi_q3329_portable_##name
-
-enum { Q = RING_Q, BYTES = GEZI_Q3329_BYTES };
+enum { Q = RING_Q, BYTES = GEZI_N / 8 * RING_BITS };
 
 static int residue(int32_t a)
 {
@@ -116,7 +114,7 @@ static void test_products(int a_pattern, int b_pattern, size_t length)
     gezi_element16 x[2];
 
     for (size_t j = 0; j < length; j++) {
-        const uint8_t *const bytes = packed_pattern(a_pattern, 4095);
+        const uint8_t *const bytes = packed_pattern(a_pattern, (1 << RING_BITS) - 1);
 
         CHECK(CHOSEN(import)(&a[0][j], bytes) == PORTABLE(import)(&a[1][j], bytes));
         for (int i = 0; i < GEZI_N; i++) {
@@ -195,7 +193,7 @@ static void test_uniform(uint32_t rejected_of_64)
         gezi_bit_writer writer = {.next = state};
 
         for (size_t i = 0; i < 8 * GEZI_UNIFORM_BLOCK(RING_BITS) / RING_BITS; i++) {
-            const uint32_t margin = test_random() & 1 ? 0 : test_random() % 700;
+            const uint32_t margin = test_random() & 1 ? 0 : test_random() % 500;
 
             gezi_write_bits(&writer,
                             test_random() % 64 < rejected_of_64 ? Q + margin : Q - 1 - margin,
@@ -216,7 +214,7 @@ static void test_poly16(size_t eta)
     gezi_poly16 noise, other, sum, difference;
 
     for (int i = 0; i < GEZI_N; i++) {
-        other.c[i] = (int16_t)pattern_value(10, i, INT16_MIN + 3, INT16_MAX - 3);
+        other.c[i] = (int16_t)pattern_value(10, i, INT16_MIN + 8, INT16_MAX - 8);
     }
     GEZI_KERNEL(poly16, binomial)(&noise, bytes, eta);
     GEZI_KERNEL(poly16, add)(&sum, &other, &noise);
@@ -232,7 +230,7 @@ static void test_poly16(size_t eta)
     }
 }
 
-void test_ring16(void)
+static void test_ring16(void)
 {
     test_reduction_everywhere();
     test_export_everywhere();
