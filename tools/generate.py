@@ -16,7 +16,7 @@ from generators import (
     shuffles,
     sm2,
 )
-from generators.ring16 import Q3329, Q7681, VectorTables
+from generators.ring16 import Q3329, Q7681, S7681, VectorTables
 from generators.ring32 import Q8380417
 from generators.trinomial import RINGS, TrinomialTables
 
@@ -41,6 +41,7 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "arch/avx512/keccak_lanes.S": keccak_avx512.source_file,
     **ring16_files("q3329", VectorTables(Q3329, 8), VectorTables(Q3329, 16)),
     **ring16_files("q7681", VectorTables(Q7681, 8), VectorTables(Q7681, 16)),
+    **ring16_files("s7681", VectorTables(S7681, 8), VectorTables(S7681, 16)),
     **{
         path: generator
         for name, ring in RINGS.items()

@@ -91,3 +91,7 @@ GEZI_RING16(GEZI_DECLARE, gezi_q3329_portable)
 enum { GEZI_Q7681_BYTES = 416 };
 extern const gezi_ring16_kernels gezi_q7681_backends[GEZI_BACKENDS];
 GEZI_RING16(GEZI_DECLARE, gezi_q7681_portable)
+
+/* The same modulus with seven layers, which is faster where no format needs the eighth. */
+extern const gezi_ring16_kernels gezi_s7681_backends[GEZI_BACKENDS];
+GEZI_RING16(GEZI_DECLARE, gezi_s7681_portable)

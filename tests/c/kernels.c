@@ -40,6 +40,7 @@ void test_main(void)
     test_keccak();
     test_q3329();
     test_q7681();
+    test_s7681();
     test_ring32();
     test_rounding();
 }

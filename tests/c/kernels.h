@@ -4,6 +4,7 @@
 
 void test_q3329(void);
 void test_q7681(void);
+void test_s7681(void);
 void test_ring32(void);
 void test_rounding(void);
 

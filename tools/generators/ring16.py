@@ -202,3 +202,4 @@ class VectorTables:
 
 Q3329 = Ring(q=3329, root=17)
 Q7681 = Ring(q=7681, root=62)
+S7681 = Ring(q=7681, root=62**2)

@@ -1,5 +1,5 @@
+#include "arch/avx2/deal.h"
 #include "arch/avx2/t3457x3_tables.h"
-#include "arch/avx2/vector.h"
 #include "lattice/t3457x3_constants.h"
 
 #define RING_KERNEL(name) gezi_t3457x3_avx2_##name

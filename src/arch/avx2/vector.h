@@ -30,17 +30,6 @@ GEZI_INLINE vec vec_load_halves(const uint8_t *low, const uint8_t *high)
     return _mm256_loadu2_m128i((const __m128i_u *)high, (const __m128i_u *)low);
 }
 
-/* 128-bit pieces that lie `stride` bytes apart. */
-GEZI_INLINE vec vec_load_pieces(const uint8_t *first, size_t stride)
-{
-    return vec_load_halves(first, first + stride);
-}
-
-GEZI_INLINE void vec_store_pieces(uint8_t *first, size_t stride, vec pieces)
-{
-    _mm256_storeu2_m128i((__m128i_u *)(first + stride), (__m128i_u *)first, pieces);
-}
-
 GEZI_INLINE void vec_swap128(vec *x, vec *y)
 {
     const vec low = _mm256_inserti128_si256(*x, _mm256_castsi256_si128(*y), 1);

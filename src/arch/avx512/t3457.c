@@ -1,5 +1,5 @@
+#include "arch/avx512/deal.h"
 #include "arch/avx512/t3457_tables.h"
-#include "arch/avx512/vector.h"
 #include "lattice/t3457_constants.h"
 
 #define RING_KERNEL(name) gezi_t3457_avx512_##name

@@ -1,5 +1,5 @@
+#include "arch/avx512/deal.h"
 #include "arch/avx512/t3457x3_tables.h"
-#include "arch/avx512/vector.h"
 #include "lattice/t3457x3_constants.h"
 
 #define RING_KERNEL(name) gezi_t3457x3_avx512_##name

@@ -1,5 +1,5 @@
+#include "arch/avx512/deal.h"
 #include "arch/avx512/t7681_tables.h"
-#include "arch/avx512/vector.h"
 #include "lattice/t7681_constants.h"
 
 #define RING_KERNEL(name) gezi_t7681_avx512_##name

@@ -35,28 +35,6 @@ GEZI_INLINE vec vec_unpack_fields(vec bytes, size_t bits)
            vec_splat((int16_t)((1 << bits) - 1));
 }
 
-/* 128-bit pieces that lie `stride` bytes apart. */
-GEZI_INLINE vec vec_load_pieces(const uint8_t *first, size_t stride)
-{
-    vec pieces = _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i_u *)first));
-
-    GEZI_UNROLL
-    for (size_t i = 1; i < 4; i++) {
-        pieces =
-            _mm512_mask_broadcast_i32x4(pieces, (__mmask16)(15 << 4 * i),
-                                        _mm_loadu_si128((const __m128i_u *)(first + i * stride)));
-    }
-    return pieces;
-}
-
-GEZI_INLINE void vec_store_pieces(uint8_t *first, size_t stride, vec pieces)
-{
-    _mm_storeu_si128((__m128i_u *)first, _mm512_castsi512_si128(pieces));
-    _mm_storeu_si128((__m128i_u *)(first + stride), _mm512_extracti32x4_epi32(pieces, 1));
-    _mm_storeu_si128((__m128i_u *)(first + 2 * stride), _mm512_extracti32x4_epi32(pieces, 2));
-    _mm_storeu_si128((__m128i_u *)(first + 3 * stride), _mm512_extracti32x4_epi32(pieces, 3));
-}
-
 GEZI_INLINE void vec_permute32(vec *x, vec *y, const int32_t order[32])
 {
     const vec first = _mm512_permutex2var_epi32(*x, vec_load(order, 0), *y);

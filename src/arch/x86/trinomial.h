@@ -1,6 +1,6 @@
 /*
  * The transforms and product of lattice/trinomial.h at either width. Include the back end's
- * vector.h and a ring's constants and tables first, and define RING_KERNEL(name).
+ * deal.h and a ring's constants and tables first, and define RING_KERNEL(name).
  *
  * Coefficients are dealt out to the parts in turn. Each part is then a polynomial in x^parts, which
  * takes the same seven layers as in ring16.h, and holds coefficients p and p + parts of each block.
@@ -59,50 +59,6 @@ GEZI_INLINE void trade_lanes(gezi_element16 *out, const gezi_element16 *in)
 
         vec_store(out, 2 * s, vec_blend_odd(x, VEC(slli_epi32)(y, 16)));
         vec_store(out, 2 * s + 1, vec_blend_odd(VEC(srli_epi32)(x, 16), y));
-    }
-}
-
-/* Of 8 parts values in 128-bit pieces, the bytes that piece `to` takes from piece `from`. */
-GEZI_INLINE vec dealing(size_t parts, size_t to, size_t from, bool collects)
-{
-    uint64_t halves[2] = {0};
-
-    GEZI_UNROLL
-    for (size_t i = 0; i < 8; i++) {
-        const size_t at = 8 * to + i, round = parts == 3 ? at / 3 : at >> parts / 2;
-        const size_t source = collects ? 8 * (at - parts * round) + round : parts * i + to;
-
-        halves[i / 4] |= (uint64_t)(source / 8 == from ? 0x0100 + 0x0202 * (source % 8) : 0x8080)
-                         << 16 * (i % 4);
-    }
-    return vec_repeat(halves[0], halves[1]);
-}
-
-/* Deals an element's values out to its parts, or collects them again. */
-GEZI_INLINE void deal(gezi_element16 *out, const gezi_element16 *in, size_t parts, bool collects)
-{
-    for (size_t i = 0; i < VECTORS; i++) {
-        const size_t first = i * parts * sizeof(vec);
-        vec pieces[GEZI_MAX_PARTS];
-
-        EACH_OF (p, parts) {
-            pieces[p] = collects
-                            ? vec_load(&in[p], i)
-                            : vec_load_pieces((const uint8_t *)in + first + 16 * p, 16 * parts);
-        }
-        EACH_OF (p, parts) {
-            vec sum = {0};
-
-            EACH_OF (from, parts) {
-                sum |= vec_shuffle_bytes(pieces[from], dealing(parts, p, from, collects));
-            }
-            if (collects) {
-                gezi_spread_taint(&sum, sizeof sum);
-                vec_store_pieces((uint8_t *)out + first + 16 * p, 16 * parts, sum);
-            } else {
-                vec_store(&out[p], i, sum);
-            }
-        }
     }
 }
 

@@ -26,14 +26,14 @@ static inline void saber_transform(saber_image *image)
 {
     /* The barrier keeps this a call: gcc would make a slow string instruction of it. */
     memcpy(&image->small, &image->large, gezi_ct_barrier(sizeof image->small));
-    GEZI_KERNEL(q7681, ntt)(&image->large);
+    GEZI_KERNEL(s7681, ntt)(&image->large);
     GEZI_KERNEL(q3329, ntt)(&image->small);
 }
 
 static inline void saber_to_factor(saber_factor *out, saber_image *image)
 {
     saber_transform(image);
-    GEZI_KERNEL(q7681, factor)(&out->large, &image->large.ntt);
+    GEZI_KERNEL(s7681, factor)(&out->large, &image->large.ntt);
     GEZI_KERNEL(q3329, factor)(&out->small, &image->small.ntt);
 }
 
@@ -42,7 +42,7 @@ static inline void saber_recombine(gezi_element16 *large, gezi_element16 *small)
 {
     static const gezi_crt16 prime = {3329, 1190, -26970};
 
-    GEZI_KERNEL(q7681, inverse)(large);
+    GEZI_KERNEL(s7681, inverse)(large);
     GEZI_KERNEL(q3329, inverse)(small);
     GEZI_KERNEL(poly16, crt)(&large->poly, &large->poly, &small->poly, &prime);
 }
@@ -55,7 +55,7 @@ static inline void saber_accumulate(saber_sum *sum, bool is_first, const saber_i
     gezi_element16 *const small = GEZI_SMALL ? &scratch->small : &sum->part[!GEZI_SMALL];
     const bool adds = !GEZI_SMALL && !is_first;
 
-    GEZI_KERNEL(q7681, dot)(&large->ntt, adds ? &large->ntt : NULL, &a->large.ntt, &b->large, 1);
+    GEZI_KERNEL(s7681, dot)(&large->ntt, adds ? &large->ntt : NULL, &a->large.ntt, &b->large, 1);
     GEZI_KERNEL(q3329, dot)(&small->ntt, adds ? &small->ntt : NULL, &a->small.ntt, &b->small, 1);
     if (GEZI_SMALL) {
         saber_recombine(large, small);
