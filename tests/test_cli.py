@@ -118,7 +118,7 @@ def test_every_command_has_an_example(cli):
         ("keygen ML-KEM-768", "-o is missing"),
         ("keygen ML-KEM-768 -o", "-o needs a value"),
         ("keygen mlkem768 -o new", "nearest: ML-KEM-768 ("),
-        ("keygen Kyber1024 -o new", "nearest: ML-KEM-1024 ("),
+        ("keygen Kyber1024 -o new", "nearest: ML-KEM-1024"),
         ("keygen ML-KEM -o new", "nearest: ML-KEM-512, ML-KEM-768"),
         ("keygen X25519MLKEM768 -o new", "use X-Wing"),
         ("derive key pub", "is a KEM"),

@@ -341,4 +341,4 @@ def test_the_papers_name_for_aigis(cli):
             gezi.load_private_key(cli.read(f"key{suffix}")),
             gezi.generate(f"Aigis-enc-768{suffix}"),
         )
-        assert [key.algorithm.name for key in keys] == [f"Aigis-enc-2{suffix}"] * 2
+        assert [key.algorithm for key in keys] == [f"Aigis-enc-2{suffix}"] * 2

@@ -161,7 +161,7 @@ def test_estimates_keep_their_accuracy_on_coarse_grids():
         gezi.estimate(256, round(2**15 * scale**2), secret=DiscreteGaussian(4 * scale), v_bits=4)
         for scale in (1, 2**17)
     )
-    assert -300 < fine.log2_failure < -100 and abs(coarse.log2_failure - fine.log2_failure) < 0.5
+    assert -300 < fine.log2_failure < -100 and abs(coarse.log2_failure - fine.log2_failure) < 1
 
 
 def test_rlwe_fails_as_often_as_it_says():

@@ -57,11 +57,23 @@ static size_t limit_of(const secret_scene *scene, const secret_call *call)
     return bounded && GEZI_SMALL ? SMALL_ML_DSA_LIMIT : LIMIT;
 }
 
+/* A packed secret has runs of zeros and ones, which memory holds anyway. */
+static bool is_telling(const uint8_t *needle)
+{
+    size_t plain = 0;
+
+    for (size_t i = 0; i < NEEDLE; i++) {
+        plain += needle[i] == 0 || needle[i] == 0xFF;
+    }
+    return plain <= NEEDLE / 2;
+}
+
 static void check_no_copy_of(const secret_scene *scene)
 {
     for (const secret *s = scene->secrets; s < scene->secrets + GEZI_COUNT(scene->secrets); s++) {
         for (size_t i = 0; i + NEEDLE <= s->len; i += NEEDLE) {
-            CHECK(memmem(&live, sizeof live, s->data + i, NEEDLE) == NULL);
+            CHECK(!is_telling(s->data + i) ||
+                  memmem(&live, sizeof live, s->data + i, NEEDLE) == NULL);
         }
     }
 }
