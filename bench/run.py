@@ -148,6 +148,4 @@ if __name__ == "__main__":
     except subprocess.CalledProcessError as error:
         sys.exit(f"bench: {error.cmd[0]} failed")
     except FileNotFoundError as error:
-        sys.exit(
-            f"bench: {error.filename} is missing; the benchmark needs cargo, clang-19, NTL and FLINT"
-        )
+        sys.exit(f"bench: {error.filename} is missing; it needs cargo, clang-19, NTL and FLINT")

@@ -21,55 +21,66 @@ TAINTED = [
 
 NOISE = "    gezi_noise_draw(&out->poly, noise, index, &call->stack);"
 COPY = "gezi_ct_copy_if(job->secret_out, k_bar, ML_KEM_SEED, mismatch);"
+DECODE = "GEZI_KERNEL(e8, decode)(m + i * GEZI_E8_MESSAGE_BYTES, &large[i].poly, p->q2_bits);"
 LEAKS = {
     "branch on a decoded message": (
+        "CTRU-512",
         "schemes/ctru/pke.c",
-        "        GEZI_KERNEL(e8, decode)(m + i * GEZI_E8_MESSAGE_BYTES, &large[i].poly, p->q2_bits);",
-        'GEZI_KERNEL(e8, decode)(m + 16 * i, &large[i].poly, p->q2_bits); if (*m) __asm__("nop");',
+        DECODE,
+        DECODE + 'if (*m) __asm__ volatile("nop");',
     ),
     "branch on a product": (
+        "Ring(",
         "ring/planes.c",
         "        if (j + 1 < d) {",
         'if (out[5] & 1) __asm__ volatile("nop"); if (j + 1 < d) {',
     ),
     "index by a Gaussian": (
+        "Samplers",
         "ring/gaussian.c",
         "        memcpy(out, narrow",
         "((volatile char[8]){0})[narrow[0] & 7] = 1; memcpy(out, narrow",
     ),
     "branch on a curve point": (
+        "X25519",
         "schemes/x25519/x25519.c",
         "    GEZI_CURVE_KERNEL(curve25519, enc",
         'if (points[0].z.limb[1] & 64) __asm__ volatile("nop"); GEZI_CURVE_KERNEL(curve25519, enc',
     ),
     # The library draws this k itself, so only the marked entropy makes it secret.
     "branch on SM2 encryption's k": (
+        "SM2",
         "schemes/sm2/encryption.c",
         "    gezi_sm2_products(&shared, &k,",
         'if (k.limb[1] & 64) __asm__ volatile("nop"); gezi_sm2_products(&shared, &k,',
     ),
     # Noise comes out of Keccak, so this also shows that secrecy survives the assembly.
     "branch on noise": (
+        "ML-KEM-512",
         "schemes/ml_kem/k_pke.c",
         NOISE,
         NOISE + 'if (out->poly.c[9]) __asm__ volatile("nop");',
     ),
     "index by noise": (
+        "ML-KEM-512",
         "schemes/ml_kem/k_pke.c",
         NOISE,
         NOISE + "((volatile char[8]){0})[out->poly.c[9] & 7] = 1;",
     ),
     "branch on rejection": (
+        "ML-KEM-512",
         "schemes/ml_kem/ml_kem.c",
         COPY,
         'if (mismatch) __asm__ volatile("nop");',
     ),
     "branch on the mask": (
+        "ML-DSA-44",
         "schemes/ml_dsa/sign.c",
         "        ml_dsa_open_h(&hashes[n]",
         'if (y[9] > 99) __asm__ volatile("nop"); ml_dsa_open_h(&hashes[n]',
     ),
     "branch on s": (
+        "ML-DSA-44",
         "schemes/ml_dsa/keys.c",
         "CODING(pack_fields)",
         'if (samples[i].fields.c[9]) __asm__ volatile("nop"); CODING(pack_fields)',
@@ -85,8 +96,9 @@ def test_secrets_steer_nothing(target):
 @pytest.mark.parametrize("target", cases(TAINTED))
 @pytest.mark.parametrize("leak", LEAKS)
 def test_a_planted_leak_is_caught(tmp_path, target, leak):
-    program = planted_program(tmp_path, target.preset, "taint", *LEAKS[leak])
-    succeeded, output = target.attempt(program)
+    algorithm, *fault = LEAKS[leak]
+    program = planted_program(tmp_path, target.preset, "taint", *fault)
+    succeeded, output = target.attempt(program, algorithm.encode())
     assert not succeeded and re.search("uninitiali[sz]ed.value", output)
 
 

@@ -1,4 +1,4 @@
-"""Aigis-enc, CTRU, CNTR and Saber, against their authors' answers and models of their definitions."""
+"""Aigis-enc, CTRU, CNTR and Saber, against their authors' answers and against slow models."""
 
 import hashlib
 import itertools

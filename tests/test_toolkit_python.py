@@ -184,7 +184,8 @@ def test_rlwe_takes_any_length_and_refuses_damage():
     scheme = gezi.RLWE(512, 65537, 3.2)
     public, private = scheme.generate()
     for message in b"", b"\0", bytes(64), bytes(range(256)) * 40:
-        assert scheme.decrypt(private, ciphertext := scheme.encrypt(public, message)) == message
+        ciphertext = scheme.encrypt(public, message)
+        assert scheme.decrypt(private, ciphertext) == message
     for damaged in b"", ciphertext[:-1], b"\xff" * 8 + ciphertext[8:]:
         with pytest.raises(gezi.InvalidCiphertext):
             scheme.decrypt(private, damaged)

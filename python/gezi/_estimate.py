@@ -39,7 +39,8 @@ class Estimate:
             f"public key {self.public_key_bytes} B, private key {self.private_key_bytes} B, "
             f"ciphertext {self.ciphertext_bytes} B\n"
             f"failure {at_floor}2^{self.log2_failure:.1f}\n"
-            f"core-SVP {'at most ' * (self.block_size <= LEAST_BLOCK)}{self.classical_bits:.1f} bits, "
+            f"core-SVP {'at most ' * (self.block_size <= LEAST_BLOCK)}"
+            f"{self.classical_bits:.1f} bits, "
             f"{self.quantum_bits:.1f} quantum (block size {self.block_size}){verdict}"
         )
 

@@ -9,7 +9,7 @@ MAX_PRIMES = 65536
 
 
 def for_c(number: int, bits: int = 64) -> int:
-    """The integer if C's parameter can hold it, and otherwise 0, which C refuses with its reason."""
+    """The integer if C's parameter can hold it, or else 0, which C refuses with its reason."""
     number = operator.index(number)
     return number if 0 <= number < 1 << bits else 0
 

@@ -68,7 +68,7 @@ class _Residues:
             raise TypeError(f"coefficients must be integers, not {array.dtype}")
         if self._ring is not None and array.shape[-1:] != (self._ring.n,):
             raise ValueError(
-                f"the last axis must have n = {self._ring.n} entries, but the shape is {array.shape}"
+                f"the last axis must have n = {self._ring.n} entries; the shape is {array.shape}"
             )
         if array.dtype not in self._types:
             array = array.astype(np.uint64 if array.dtype.kind == "u" else np.int64)
@@ -91,8 +91,8 @@ class _Residues:
         _native.apply(
             operation, self._mod, self._ring, out,
             np.ascontiguousarray(arrays[0]), self._types[arrays[0].dtype],
-            np.ascontiguousarray(arrays[1]) if len(arrays) > 1 else None, self._types[arrays[-1].dtype],
-            number, lowest,
+            np.ascontiguousarray(arrays[1]) if len(arrays) > 1 else None,
+            self._types[arrays[-1].dtype], number, lowest,
         )  # fmt: skip
         return out
 
@@ -216,7 +216,8 @@ class Ring(_Residues):
         a, v = self._integers(matrix), self._integers(vector)
         if a.ndim < 3 or v.ndim < 2 or a.shape[-2] != v.shape[-2]:
             raise ValueError(
-                f"the shapes must be (..., rows, columns, n) and (..., columns, n), not {a.shape} and {v.shape}"
+                "the shapes must be (..., rows, columns, n) and (..., columns, n), "
+                f"not {a.shape} and {v.shape}"
             )
         rows, columns, n = a.shape[-3:]
         if not 1 <= columns <= _MAX_COLUMNS:
@@ -237,7 +238,7 @@ class Ring(_Residues):
         return self._apply(Operation.INVERT, a)
 
     def ntt(self, a: ArrayLike) -> Array:
-        """Entries d i to d i + d - 1 are a modulo x^d - root^(2 r + 1), where r is i bit-reversed."""
+        """Entries d i to d i + d - 1 are a modulo x^d - root^(2 r + 1), with r = i bit-reversed."""
         return self._apply(Operation.NTT, a)
 
     def inverse_ntt(self, a: ArrayLike) -> Array:

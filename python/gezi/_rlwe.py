@@ -19,8 +19,8 @@ class RLWE:
             raise InvalidParameters("max_log2_failure is a logarithm, such as -128, so at most 0")
         if self._log2_failure > max_log2_failure:
             raise InvalidParameters(
-                f"a block fails to decrypt with probability up to 2^{self._log2_failure:.1f}, above "
-                f"the limit of 2^{max_log2_failure}; raise q, or lower n or sigma"
+                f"a block fails to decrypt with probability up to 2^{self._log2_failure:.1f}, "
+                f"above the limit of 2^{max_log2_failure}; raise q, or lower n or sigma"
             )
         self._scheme = _native.Rlwe(*parameters, float(max_log2_failure))
 

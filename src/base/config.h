@@ -22,6 +22,10 @@
 /* For large bodies. They would fill a small flash, and take minutes to compile with a sanitizer. */
 #if GEZI_SMALL || defined(GEZI_SANITIZED)
 #define GEZI_UNROLL_FOR_SPEED
+#elif defined(__clang__)
+/* Given a count, clang unrolls nested loops before it knows their bounds, which takes minutes. */
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define GEZI_UNROLL_FOR_SPEED _Pragma("clang loop unroll(full)")
 #else
 #define GEZI_UNROLL_FOR_SPEED GEZI_UNROLL
 #endif

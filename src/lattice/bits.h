@@ -18,6 +18,7 @@ typedef struct {
 GEZI_INLINE uint32_t gezi_read_bits(gezi_bit_reader *reader, size_t bits)
 {
     for (; reader->count < bits; reader->count += 8) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only empty input may be NULL */
         reader->held |= (uint32_t)*reader->next++ << reader->count;
     }
     const uint32_t field = reader->held & ((1U << bits) - 1);

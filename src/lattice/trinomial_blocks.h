@@ -65,7 +65,10 @@ GEZI_INLINE slice product_at(size_t j, const slice *a, size_t stride, const slic
             sum = plus(i == 4 ? reduced(sum) : sum, times(a[i * stride], b[j - i]));
         }
     }
-    return reduced(j + 1 < degree ? plus(sum, times(wrapped, gamma)) : sum);
+    if (j + 1 < degree) {
+        sum = plus(sum, times(wrapped, gamma));
+    }
+    return reduced(sum);
 }
 
 GEZI_INLINE void multiply_blocks(gezi_element16 *a, const gezi_element16 *b, size_t parts)
@@ -84,11 +87,12 @@ GEZI_INLINE void multiply_blocks(gezi_element16 *a, const gezi_element16 *b, siz
     }
 }
 
-void RING_KERNEL(multiply)(gezi_element16 *a, const gezi_element16 *b,
-                           size_t parts){WITH_KNOWN(parts, multiply_blocks(a, b, known))}
+void RING_KERNEL(multiply)(gezi_element16 *a, const gezi_element16 *b, size_t parts)
+{
+    WITH_KNOWN(parts, multiply_blocks(a, b, known));
+}
 
-/* u + v x^2 + y x^4 at x^2 = g, g rho and g rho^2, with one product by rho since 1 + rho + rho^2 =
-   0. */
+/* u + v x^2 + y x^4 at x^2 = g, g rho and g rho^2. As 1 + rho + rho^2 = 0, one rho will do. */
 GEZI_INLINE void radix_3(gezi_element16 *a, const int16_t (*gammas)[128], bool is_inverse)
 {
     for (size_t s = 0; RING_RADIX_3 && s < SLICES; s++) {

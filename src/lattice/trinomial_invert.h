@@ -18,7 +18,7 @@ GEZI_INLINE slice take_norm(slice *block, size_t degree, slice gamma)
         slice conjugate[MAX_DEGREE];
 
         EACH_OF (i, d) {
-            conjugate[i] = i % 2 == 0 ? tower[d + i] : minus(uniform(0), tower[d + i]);
+            conjugate[i] = (slice)(i % 2 == 0 ? tower[d + i] : minus(uniform(0), tower[d + i]));
         }
         EACH_OF (i, d / 2) {
             tower[d / 2 + i] = product_at(2 * i, conjugate, 1, &tower[d], d, gamma);

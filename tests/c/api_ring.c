@@ -24,7 +24,8 @@ static void test_arrays(void)
     FAILS(UNREDUCED, 128, 0, gezi_mod_add(&mod, a, zeros, too_large, 64));
     FAILS(UNREDUCED, 128, 0, gezi_mod_scale(&mod, a, zeros, 64, 7681));
     FAILS(UNREDUCED, 128, 0, gezi_mod_scale(&mod, a, zeros, 64, UINT64_MAX));
-    FAILS(ARGUMENT, 128, 0, gezi_mod_reduce(&mod, a, zeros, 64, (gezi_integers)(sizeof a)));
+    /* NOLINTNEXTLINE(clang-analyzer-optin.core.EnumCastOutOfRange): that is the bad input */
+    FAILS(ARGUMENT, 128, 0, gezi_mod_reduce(&mod, a, zeros, 64, (gezi_integers)4));
     FAILS(ARGUMENT, 512, 0, gezi_mod_lift(&mod, (void *)a, zeros, 64, -7681));
     FAILS(BITS, 128, 0, gezi_mod_compress(&mod, a, zeros, 64, 13));
     FAILS(BITS, 128, 0, gezi_mod_decompress(&mod, a, zeros, 64, 0));

@@ -3,6 +3,8 @@
 
 #include "base/ct.h"
 
+#include <string.h>
+
 static void taint(secret bytes)
 {
 #if defined(GEZI_TAINT_VALGRIND)
@@ -25,11 +27,17 @@ int gezi_platform_entropy(uint8_t *out, size_t len)
     return 0;
 }
 
+/* Runs the algorithms whose names begin with the input. */
 void test_main(void)
 {
+    size_t prefix_len;
+    const char *const prefix = (const char *)test_input(&prefix_len);
     secret_scene scene;
 
     for (size_t i = 0; set_scene(&scene, i, 0); i++) {
+        if (strncmp(scene.algorithm, prefix, prefix_len) != 0) {
+            continue;
+        }
         for (size_t j = 0; j < GEZI_COUNT(scene.secrets); j++) {
             taint(scene.secrets[j]);
         }

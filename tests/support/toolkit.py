@@ -1,4 +1,4 @@
-"""Outside answers for the ring toolkit: FLINT's polynomials, and the samplers from their definition."""
+"""Outside answers for the ring toolkit: FLINT's polynomials, and models of the samplers."""
 
 import hashlib
 import itertools
