@@ -17,7 +17,7 @@ demo: all
 test: package
 	$(BIN)/pytest -m 'not deep'
 
-test-all: lint build/openssl/bin/openssl
+test-all: lint build/openssl/bin/openssl build/go/bin/go
 	$(BIN)/pytest
 
 lint: package
@@ -27,7 +27,7 @@ format: $(VENV)/ready
 	$(BIN)/python tools/lint.py --format
 
 # GROUPS picks some, as in: make bench GROUPS="ml-kem hash"
-bench: package
+bench: package build/openssl/bin/openssl
 	$(BIN)/python bench/run.py $(GROUPS)
 
 package: $(VENV)/ready
@@ -42,6 +42,9 @@ $(VENV)/ready: pyproject.toml
 
 build/openssl/bin/openssl:
 	micromamba create --quiet --yes --prefix $(CURDIR)/build/openssl --channel conda-forge openssl=4.0.1
+
+build/go/bin/go:
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/go --channel conda-forge go-nocgo=1.26
 
 clean:
 	rm -rf build

@@ -3,6 +3,7 @@ enable_language(CXX)
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
 list(FILTER sources EXCLUDE REGEX hide_avx512)
 add_library(hide_avx512 MODULE hide_avx512.c)
+target_compile_definitions(hide_avx512 PRIVATE _GNU_SOURCE)
 
 file(GLOB crates CONFIGURE_DEPENDS ${GEZI_PEERS}/*/release/libgezi_peers.a)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)

@@ -2,7 +2,6 @@
  * Preloaded for the AVX2 rows on a processor that has AVX-512. Peers choose their code at run time
  * and not all can be told otherwise, so this traps CPUID in the process and clears those features.
  */
-#define _GNU_SOURCE
 #include <asm/prctl.h>
 #include <cpuid.h>
 #include <signal.h>

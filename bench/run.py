@@ -26,6 +26,7 @@ GROUPS = [
     "python",
     "numpy",
     "pipe",
+    "tls",
 ]
 IPP = ["ipp-crypto-static==2026.2.0", "ipp-crypto-include==2026.2.0"]
 

@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = ["bench", "cli", "examples", "include", "python", "src", "tests"]
+FOLDERS = ["bench", "cli", "examples", "include", "provider", "python", "src", "tests"]
 IPP = "ipp-crypto-include==2026.2.0"
 
 
@@ -51,6 +51,7 @@ def clang_tidy() -> bool:
         "-Wextra",
         "-Iinclude",
         "-Isrc",
+        "-D_GNU_SOURCE",
         '-DPEER_FOLDER=""',
         *(f"-isystem{peer_headers}/{part}" for part in ("include", "include/aggregator")),
     ]

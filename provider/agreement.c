@@ -1,0 +1,142 @@
+/* Shared secrets: key exchange on the curves, and the KEMs. A NULL output asks for the lengths. */
+#include "key.h"
+
+typedef struct {
+    provider *provider;
+    key *own, *peer;
+} agreement;
+
+static void *create(void *owner)
+{
+    agreement *const self = allocate(owner, sizeof *self);
+
+    if (self != NULL) {
+        self->provider = owner;
+    }
+    return self;
+}
+
+static void destroy(void *context)
+{
+    agreement *const self = context;
+
+    key_free(self->own);
+    key_free(self->peer);
+    release(self, 0);
+}
+
+static void *duplicate(void *context)
+{
+    agreement *const self = context, *const copy = create(self->provider);
+
+    if (copy != NULL) {
+        key_hold(&copy->own, self->own);
+        key_hold(&copy->peer, self->peer);
+    }
+    return copy;
+}
+
+static int begin(void *context, void *own, const OSSL_PARAM params[])
+{
+    agreement *const self = context;
+
+    key_hold(&self->own, own);
+    return own != NULL ? refuse_others(self->provider, params, NULL)
+                       : passed(self->provider, GEZI_ERR_ARGUMENT);
+}
+
+static int set_peer(void *context, void *peer)
+{
+    agreement *const self = context;
+
+    if (peer == NULL || ((key *)peer)->algorithm != self->own->algorithm) {
+        return fail(self->provider, "the peer's key is not for %s", self->own->algorithm->name);
+    }
+    key_hold(&self->peer, peer);
+    return 1;
+}
+
+static int has_room(const agreement *self, size_t room, size_t len)
+{
+    return room >= len || fail(self->provider, "the output needs %zu bytes, not %zu", len, room);
+}
+
+static int derive(void *context, unsigned char *secret, size_t *secret_len, size_t room)
+{
+    const agreement *const self = context;
+    const key *const own = self->own;
+
+    if (self->peer == NULL) {
+        return fail(self->provider, "the peer's key is missing");
+    }
+    *secret_len = output_len(own->algorithm);
+    return key_require(own, true) && key_require(self->peer, false) &&
+           (secret == NULL || (has_room(self, room, *secret_len) &&
+                               counted(self->provider, COUNT_DERIVE,
+                                       (IS(own->algorithm, X25519) ? gezi_x25519 : gezi_sm2_ecdh)(
+                                           secret, private_half(own), self->peer->pair))));
+}
+
+static int encapsulate(void *context, unsigned char *ct, size_t *ct_len, unsigned char *secret,
+                       size_t *secret_len)
+{
+    const agreement *const self = context;
+    const key *const own = self->own;
+    const gezi_kem *const kem = own->algorithm->kem;
+
+    if (ct_len == NULL || secret_len == NULL) {
+        return passed(self->provider, GEZI_ERR_ARGUMENT);
+    }
+    if (ct != NULL && !(key_require(own, false) && has_room(self, *ct_len, kem->ct_len) &&
+                        has_room(self, *secret_len, kem->ss_len))) {
+        return 0;
+    }
+    *ct_len = kem->ct_len;
+    *secret_len = kem->ss_len;
+    return ct == NULL ||
+           counted(self->provider, COUNT_ENCAPS,
+                   own->prepared != NULL
+                       ? gezi_kem_encaps_prepared(ct, *ct_len, secret, *secret_len, own->prepared)
+                       : gezi_kem_encaps(kem, ct, *ct_len, secret, *secret_len, own->pair,
+                                         kem->pk_len));
+}
+
+static int decapsulate(void *context, unsigned char *secret, size_t *secret_len,
+                       const unsigned char *ct, size_t ct_len)
+{
+    const agreement *const self = context;
+    const gezi_kem *const kem = self->own->algorithm->kem;
+
+    if (secret_len == NULL) {
+        return passed(self->provider, GEZI_ERR_ARGUMENT);
+    }
+    if (secret != NULL &&
+        !(key_require(self->own, true) && has_room(self, *secret_len, kem->ss_len))) {
+        return 0;
+    }
+    *secret_len = kem->ss_len;
+    return secret == NULL || counted(self->provider, COUNT_DECAPS,
+                                     gezi_kem_decaps(kem, secret, *secret_len, ct, ct_len,
+                                                     private_half(self->own), kem->sk_len));
+}
+
+const OSSL_DISPATCH exchange_functions[] = {
+    FUNCTION(KEYEXCH_NEWCTX, keyexch_newctx, create),
+    FUNCTION(KEYEXCH_FREECTX, keyexch_freectx, destroy),
+    FUNCTION(KEYEXCH_DUPCTX, keyexch_dupctx, duplicate),
+    FUNCTION(KEYEXCH_INIT, keyexch_init, begin),
+    FUNCTION(KEYEXCH_SET_PEER, keyexch_set_peer, set_peer),
+    FUNCTION(KEYEXCH_DERIVE, keyexch_derive, derive),
+    {0, NULL},
+};
+
+const OSSL_DISPATCH kem_functions[] = {
+    FUNCTION(KEM_NEWCTX, kem_newctx, create),
+    FUNCTION(KEM_FREECTX, kem_freectx, destroy),
+    FUNCTION(KEM_DUPCTX, kem_dupctx, duplicate),
+    FUNCTION(KEM_ENCAPSULATE_INIT, kem_encapsulate_init, begin),
+    FUNCTION(KEM_ENCAPSULATE, kem_encapsulate, encapsulate),
+    FUNCTION(KEM_DECAPSULATE_INIT, kem_decapsulate_init, begin),
+    FUNCTION(KEM_DECAPSULATE, kem_decapsulate, decapsulate),
+    {0, NULL},
+};

@@ -1,0 +1,156 @@
+#include "key.h"
+
+#include "pool.h"
+
+#include <string.h>
+
+static size_t pair_len(const key *self)
+{
+    return public_len(self->algorithm) + private_len(self->algorithm);
+}
+
+static size_t prepared_len(const algorithm *which)
+{
+    return which->kem ? gezi_kem_public_size(which->kem) : gezi_sig_private_size(which->keys);
+}
+
+key *key_new(provider *owner, const algorithm *which)
+{
+    key *const self = allocate(owner, sizeof *self + public_len(which) + private_len(which));
+
+    if (self != NULL) {
+        self->provider = owner;
+        self->algorithm = which;
+        self->references = 1;
+    }
+    return self;
+}
+
+void key_clear(key *self)
+{
+    release(self->prepared, self->algorithm->kem ? 0 : prepared_len(self->algorithm));
+    self->prepared = NULL;
+    gezi_wipe(self->seed, sizeof self->seed);
+    gezi_wipe(self->pair, pair_len(self));
+    self->has_public = self->has_private = self->has_seed = false;
+}
+
+void key_free(void *self)
+{
+    if (self != NULL && atomic_fetch_sub(&((key *)self)->references, 1) == 1) {
+        key_clear(self);
+        release(self, 0);
+    }
+}
+
+void key_hold(key **slot, key *held)
+{
+    if (held != NULL) {
+        held->references++;
+    }
+    key_free(*slot);
+    *slot = held;
+}
+
+static int settle(key *self, gezi_status status, bool is_private)
+{
+    self->has_public = true;
+    self->has_private = is_private;
+    if (status != GEZI_OK) {
+        key_clear(self);
+    }
+    return passed(self->provider, status);
+}
+
+static int wrong_length(const key *self, const char *kind, size_t wanted, size_t len)
+{
+    return fail(self->provider, "a %s key of %s has %zu bytes, not %zu", kind,
+                self->algorithm->name, wanted, len);
+}
+
+/* A share is checked as it arrives, so that the peer's alert says illegal_parameter. */
+int key_set_public(key *self, span pk)
+{
+    const algorithm *const which = self->algorithm;
+    gezi_status status = GEZI_OK;
+
+    key_clear(self);
+    if (IS(which, SM2) && pk.len == 1 + 32) {
+        return settle(self, gezi_sm2_import_public(self->pair, pk.data, pk.len), false);
+    }
+    if (pk.len != public_len(which)) {
+        return wrong_length(self, "public", public_len(which), pk.len);
+    }
+    if (which->keys == &gezi_sm2 || IS(which, SM2_MLKEM768)) {
+        status = gezi_sm2_import_public(self->pair, pk.data, GEZI_SM2_PK_BYTES);
+    }
+    if (status == GEZI_OK && which->kem != NULL) {
+        if ((self->prepared = allocate(self->provider, prepared_len(which))) == NULL) {
+            return 0;
+        }
+        status = gezi_kem_prepare_public(which->kem, self->prepared, prepared_len(which), pk.data,
+                                         pk.len);
+    }
+    memcpy(self->pair, pk.data, pk.len);
+    return settle(self, status, false);
+}
+
+static int settle_private(key *self, gezi_status status)
+{
+    const algorithm *const which = self->algorithm;
+
+    if (status == GEZI_OK && which->group == NULL) {
+        self->prepared = allocate(self->provider, prepared_len(which));
+        status = self->prepared == NULL
+                     ? GEZI_ERR_MEMORY
+                     : gezi_sig_prepare_private(which->keys, self->prepared, prepared_len(which),
+                                                private_half(self), private_len(which));
+    }
+    return settle(self, status, true);
+}
+
+int key_set_private(key *self, span sk)
+{
+    const algorithm *const which = self->algorithm;
+    const size_t pk_len = public_len(which), sk_len = private_len(which);
+    uint8_t *const pk = self->pair;
+
+    key_clear(self);
+    if (is_ml_dsa(which) && sk.len == SEED_LEN) {
+        memcpy(self->seed, sk.data, SEED_LEN);
+        self->has_seed = true;
+        return settle_private(self, gezi_sig_keygen_derand(which->keys, pk, pk_len, pk + pk_len,
+                                                           sk_len, sk.data, sk.len));
+    }
+    if (sk.len != sk_len) {
+        return wrong_length(self, "private", sk_len, sk.len);
+    }
+    memcpy(pk + pk_len, sk.data, sk_len);
+    return settle_private(
+        self, which->kem    ? gezi_kem_public_key(which->kem, pk, pk_len, sk.data, sk_len)
+              : which->keys ? gezi_sig_public_key(which->keys, pk, pk_len, sk.data, sk_len)
+                            : gezi_x25519_public(pk, sk.data));
+}
+
+int key_generate(key *self, bool is_ephemeral)
+{
+    if (is_ml_dsa(self->algorithm)) {
+        uint8_t seed[SEED_LEN];
+        const int done = passed(self->provider, gezi_random(seed, sizeof seed)) &&
+                         key_set_private(self, (span){seed, sizeof seed});
+
+        gezi_wipe(seed, sizeof seed);
+        return done;
+    }
+    key_clear(self);
+    return settle_private(self, is_ephemeral
+                                    ? pool_take(self->provider, self->algorithm, self->pair)
+                                    : generate_pairs(self->algorithm, self->pair, 1));
+}
+
+int key_require(const key *self, bool is_private)
+{
+    return (is_private ? self->has_private : self->has_public) ||
+           fail(self->provider, "this %s key has no %s part", self->algorithm->name,
+                is_private ? "private" : "public");
+}

@@ -1,0 +1,203 @@
+/* One key manager for every algorithm: generation, comparison and copies. */
+#include "key.h"
+
+#include <string.h>
+
+typedef struct {
+    provider *provider;
+    const algorithm *algorithm;
+    bool wants_pair;
+    bool is_ephemeral; /* libssl names a group or gives a template; genpkey does neither */
+    bool has_seed;
+    uint8_t seed[SEED_LEN];
+} generator;
+
+static const OSSL_PARAM *generator_settable(const algorithm *which)
+{
+    static const OSSL_PARAM curve[] = {TEXT("encoding"), TEXT("point-format"), TEXT("group"),
+                                       TEXT("properties"), OSSL_PARAM_END};
+    static const OSSL_PARAM ml_dsa[] = {BYTES("seed"), TEXT("properties"), OSSL_PARAM_END};
+
+    return is_ml_dsa(which) ? ml_dsa
+                            : find_param(curve, IS(which, SM2)         ? "encoding"
+                                                : which->group != NULL ? "group"
+                                                                       : "properties");
+}
+
+static int generator_set_params(void *context, const OSSL_PARAM params[])
+{
+    generator *const self = context;
+    const OSSL_PARAM *const group = find_param(params, "group");
+    const OSSL_PARAM *const seed = find_param(params, "seed");
+    span bytes;
+
+    if (!refuse_others(self->provider, params, generator_settable(self->algorithm))) {
+        return 0;
+    }
+    if (IS(self->algorithm, SM2)) {
+        return require_usual_sm2(self->provider, params);
+    }
+    if (group != NULL && !says(group, self->algorithm->group)) {
+        return fail(self->provider, "the group must be %s", self->algorithm->group);
+    }
+    self->is_ephemeral |= group != NULL;
+    if (seed != NULL) {
+        if (!read_bytes(&bytes, seed) || bytes.len != SEED_LEN) {
+            return fail(self->provider, "a seed has %d bytes", SEED_LEN);
+        }
+        memcpy(self->seed, bytes.data, SEED_LEN);
+        self->has_seed = true;
+    }
+    return 1;
+}
+
+static void generator_free(void *self)
+{
+    release(self, sizeof(generator));
+}
+
+static generator *generator_new(provider *owner, const algorithm *which, int selection,
+                                const OSSL_PARAM params[])
+{
+    generator *const self = allocate(owner, sizeof *self);
+
+    if (self == NULL) {
+        return NULL;
+    }
+    *self = (generator){owner, which, .wants_pair = selection & OSSL_KEYMGMT_SELECT_KEYPAIR};
+    if (!generator_set_params(self, params)) {
+        generator_free(self);
+        return NULL;
+    }
+    return self;
+}
+
+static int generator_set_template(void *context, void *template)
+{
+    generator *const self = context;
+
+    (void)template;
+    self->is_ephemeral = self->algorithm->group != NULL;
+    return 1;
+}
+
+static key *kept_if(key *made, bool succeeded)
+{
+    if (!succeeded) {
+        key_free(made);
+    }
+    return succeeded ? made : NULL;
+}
+
+static void *generate(void *context, OSSL_CALLBACK *progress, void *argument)
+{
+    generator *const self = context;
+    key *const made = key_new(self->provider, self->algorithm);
+    const bool has_seed = self->has_seed;
+
+    (void)progress, (void)argument;
+    if (made == NULL || !self->wants_pair) {
+        return made;
+    }
+    self->has_seed = false; /* as in OpenSSL, a seed makes one key */
+    return kept_if(made, (has_seed ? key_set_private(made, (span){self->seed, SEED_LEN})
+                                   : key_generate(made, self->is_ephemeral)) &&
+                             counted(self->provider, COUNT_KEYGEN, GEZI_OK));
+}
+
+static int has(const void *context, int selection)
+{
+    const key *const self = context;
+
+    return self != NULL && (self->has_public || !(selection & OSSL_KEYMGMT_SELECT_PUBLIC_KEY)) &&
+           (self->has_private || !(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY));
+}
+
+static int validate(const void *self, int selection, int thoroughness)
+{
+    (void)thoroughness;
+    return has(self, selection) || key_require(self, selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
+}
+
+/* Every private key has its public one, so those decide. */
+static int match(const void *first, const void *second, int selection)
+{
+    const key *const a = first, *const b = second;
+
+    return !(selection & OSSL_KEYMGMT_SELECT_KEYPAIR) ||
+           (a->has_public && b->has_public && a->algorithm == b->algorithm &&
+            memcmp(a->pair, b->pair, public_len(a->algorithm)) == 0);
+}
+
+static void *duplicate(const void *context, int selection)
+{
+    const key *const self = context;
+    key *const copy = key_new(self->provider, self->algorithm);
+
+    if (copy == NULL || !self->has_public || !(selection & OSSL_KEYMGMT_SELECT_KEYPAIR)) {
+        return copy;
+    }
+    if (!self->has_private || !(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY)) {
+        return kept_if(copy, key_set_public(copy, (span){self->pair, public_len(self->algorithm)}));
+    }
+    return kept_if(copy,
+                   key_set_private(copy, self->has_seed ? (span){self->seed, SEED_LEN}
+                                                        : (span){private_half(self),
+                                                                 private_len(self->algorithm)}));
+}
+
+/* OpenSSL does not tell these functions which algorithm it means, so each has its own. */
+#define DEFINE_KEY_MANAGER(id)                                                                     \
+    static void *new_##id(void *owner)                                                             \
+    {                                                                                              \
+        return key_new(owner, &algorithms[id]);                                                    \
+    }                                                                                              \
+    static void *generator_##id(void *owner, int selection, const OSSL_PARAM params[])             \
+    {                                                                                              \
+        return generator_new(owner, &algorithms[id], selection, params);                           \
+    }                                                                                              \
+    static const OSSL_PARAM *generator_settable_##id(void *self, void *owner)                      \
+    {                                                                                              \
+        return (void)self, (void)owner, generator_settable(&algorithms[id]);                       \
+    }                                                                                              \
+    static const OSSL_PARAM *gettable_##id(void *owner)                                            \
+    {                                                                                              \
+        return (void)owner, key_gettable(&algorithms[id]);                                         \
+    }                                                                                              \
+    static const OSSL_PARAM *settable_##id(void *owner)                                            \
+    {                                                                                              \
+        return (void)owner, key_settable(&algorithms[id]);                                         \
+    }                                                                                              \
+    static const OSSL_PARAM *parts_##id(int selection)                                             \
+    {                                                                                              \
+        return (void)selection, key_parts(&algorithms[id]);                                        \
+    }                                                                                              \
+    static const OSSL_DISPATCH functions_##id[] = {                                                \
+        FUNCTION(KEYMGMT_NEW, keymgmt_new, new_##id),                                              \
+        FUNCTION(KEYMGMT_FREE, keymgmt_free, key_free),                                            \
+        FUNCTION(KEYMGMT_DUP, keymgmt_dup, duplicate),                                             \
+        FUNCTION(KEYMGMT_HAS, keymgmt_has, has),                                                   \
+        FUNCTION(KEYMGMT_VALIDATE, keymgmt_validate, validate),                                    \
+        FUNCTION(KEYMGMT_MATCH, keymgmt_match, match),                                             \
+        FUNCTION(KEYMGMT_GEN_INIT, keymgmt_gen_init, generator_##id),                              \
+        FUNCTION(KEYMGMT_GEN_SET_TEMPLATE, keymgmt_gen_set_template, generator_set_template),      \
+        FUNCTION(KEYMGMT_GEN_SET_PARAMS, keymgmt_gen_set_params, generator_set_params),            \
+        FUNCTION(KEYMGMT_GEN_SETTABLE_PARAMS, keymgmt_gen_settable_params,                         \
+                 generator_settable_##id),                                                         \
+        FUNCTION(KEYMGMT_GEN, keymgmt_gen, generate),                                              \
+        FUNCTION(KEYMGMT_GEN_CLEANUP, keymgmt_gen_cleanup, generator_free),                        \
+        FUNCTION(KEYMGMT_GET_PARAMS, keymgmt_get_params, key_get_params),                          \
+        FUNCTION(KEYMGMT_GETTABLE_PARAMS, keymgmt_gettable_params, gettable_##id),                 \
+        FUNCTION(KEYMGMT_SET_PARAMS, keymgmt_set_params, key_set_params),                          \
+        FUNCTION(KEYMGMT_SETTABLE_PARAMS, keymgmt_settable_params, settable_##id),                 \
+        FUNCTION(KEYMGMT_IMPORT, keymgmt_import, key_import),                                      \
+        FUNCTION(KEYMGMT_IMPORT_TYPES, keymgmt_import_types, parts_##id),                          \
+        FUNCTION(KEYMGMT_EXPORT, keymgmt_export, key_export),                                      \
+        FUNCTION(KEYMGMT_EXPORT_TYPES, keymgmt_export_types, parts_##id),                          \
+        {0, NULL},                                                                                 \
+    };
+
+EACH_ALGORITHM(DEFINE_KEY_MANAGER)
+
+#define KEY_MANAGER(id) functions_##id,
+const OSSL_DISPATCH *const key_managers[ALGORITHMS] = {EACH_ALGORITHM(KEY_MANAGER)};

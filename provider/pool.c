@@ -1,0 +1,100 @@
+#include "pool.h"
+
+#include <pthread.h>
+#include <string.h>
+#include <sys/mman.h>
+
+/* A child process finds all of this zero, the count too, and so makes keys of its own. */
+typedef struct {
+    size_t count;
+    uint8_t pairs[];
+} pool;
+
+static _Thread_local pool *pools[ALGORITHMS];
+static _Thread_local bool cannot_pool;
+static pthread_once_t once = PTHREAD_ONCE_INIT;
+static pthread_key_t at_thread_exit;
+static bool exits_are_seen;
+
+static size_t pair_len(const algorithm *which)
+{
+    return public_len(which) + private_len(which);
+}
+
+/* Library contexts may differ in their setting. Pages that stay untouched cost nothing. */
+static size_t mapped_len(const algorithm *which)
+{
+    return sizeof(pool) + POOL_LIMIT * pair_len(which);
+}
+
+void pool_drop(void)
+{
+    for (algorithm_id id = 0; id < ALGORITHMS; id++) {
+        if (pools[id] != NULL) {
+            gezi_wipe(pools[id]->pairs, pools[id]->count * pair_len(&algorithms[id]));
+            munmap(pools[id], mapped_len(&algorithms[id]));
+            pools[id] = NULL;
+        }
+    }
+}
+
+/* The module is never unmapped, so this outlives every provider. */
+static void drop_at_exit(void *unused)
+{
+    (void)unused;
+    pool_drop();
+}
+
+static void watch_exits(void)
+{
+    exits_are_seen = pthread_key_create(&at_thread_exit, drop_at_exit) == 0;
+}
+
+static pool *map_pool(const algorithm *which)
+{
+    enum { NO_SUCH_ADVICE = -1 };
+    const size_t len = mapped_len(which);
+    void *const memory =
+        mmap(NULL, len, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+    if (memory == MAP_FAILED) {
+        return NULL;
+    }
+    pthread_once(&once, watch_exits);
+    /* An emulator that accepts any advice may follow none. */
+    if (madvise(memory, len, NO_SUCH_ADVICE) == 0 || madvise(memory, len, MADV_WIPEONFORK) != 0 ||
+        madvise(memory, len, MADV_DONTDUMP) != 0 || !exits_are_seen ||
+        pthread_setspecific(at_thread_exit, (void *)pools) != 0) {
+        munmap(memory, len);
+        return NULL;
+    }
+    return memory;
+}
+
+gezi_status pool_take(provider *self, const algorithm *which, uint8_t *pair)
+{
+    pool **const own = &pools[which - algorithms];
+    const size_t len = pair_len(which);
+
+    if (self->pool_size > 0 && *own == NULL && !cannot_pool) {
+        *own = map_pool(which);
+        cannot_pool = *own == NULL;
+    }
+    if (self->pool_size == 0 || *own == NULL) {
+        return generate_pairs(which, pair, 1);
+    }
+    if ((*own)->count == 0) {
+        const gezi_status status = generate_pairs(which, (*own)->pairs, self->pool_size);
+
+        if (status != GEZI_OK) {
+            return status;
+        }
+        (*own)->count = self->pool_size;
+        count(self, COUNT_REFILL);
+    }
+    uint8_t *const taken = (*own)->pairs + --(*own)->count * len;
+
+    memcpy(pair, taken, len);
+    gezi_wipe(taken, len);
+    return GEZI_OK;
+}

@@ -1,0 +1,12 @@
+/* Ephemeral keys, made in batches for each thread (Zhang 2025, section 4.3.3). */
+#pragma once
+
+#include "provider.h"
+
+enum { POOL_DEFAULT = 8, POOL_LIMIT = 128 };
+
+/* Writes a pair, as generate_pairs does, which no other thread or process will ever get. */
+gezi_status pool_take(provider *self, const algorithm *which, uint8_t *pair);
+
+/* Wipes this thread's keys. A thread that ends does so by itself. */
+void pool_drop(void);

@@ -1,0 +1,184 @@
+/* The module's entry point, and what it tells OpenSSL of itself. */
+#include "provider.h"
+
+#include "params.h"
+#include "pool.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The counters come first, in their order. */
+static const OSSL_PARAM gettable[] = {
+    OSSL_PARAM_uint64("keygen", NULL),
+    OSSL_PARAM_uint64("derive", NULL),
+    OSSL_PARAM_uint64("encaps", NULL),
+    OSSL_PARAM_uint64("decaps", NULL),
+    OSSL_PARAM_uint64("sign", NULL),
+    OSSL_PARAM_uint64("verify", NULL),
+    OSSL_PARAM_uint64("refill", NULL),
+    OSSL_PARAM_uint64("touch", NULL),
+    OSSL_PARAM_utf8_ptr("name", NULL, 0),
+    OSSL_PARAM_utf8_ptr("version", NULL, 0),
+    OSSL_PARAM_utf8_ptr("buildinfo", NULL, 0),
+    OSSL_PARAM_utf8_ptr("problem", NULL, 0),
+    NUMBER("status"),
+    OSSL_PARAM_END,
+};
+
+static const OSSL_PARAM *gettable_params(void *self)
+{
+    (void)self;
+    return gettable;
+}
+
+static bool get_param(const provider *self, OSSL_PARAM *param)
+{
+    const OSSL_PARAM *const known = find_param(gettable, param->key);
+
+    if (known == NULL) {
+        return true;
+    }
+    if (known - gettable < COUNTERS) {
+        return write_number(param, self->counts[known - gettable]);
+    }
+    if (is_named(param, "status")) {
+        return write_number(param, 1);
+    }
+    return write_text(param, is_named(param, "name")        ? "Gezi"
+                             : is_named(param, "version")   ? gezi_version()
+                             : is_named(param, "buildinfo") ? gezi_backend()
+                             : self->problem != NULL        ? self->problem
+                                                            : "");
+}
+
+static int get_params(void *self, OSSL_PARAM params[])
+{
+    for (; params != NULL && params->key != NULL; params++) {
+        if (!get_param(self, params)) {
+            return 0;
+        }
+    }
+    return 1;
+}
+
+typedef struct {
+    provider provider;
+    OSSL_ALGORITHM key_managers[ALGORITHMS + 1], exchanges[ALGORITHMS + 1], kems[ALGORITHMS + 1],
+        signatures[ALGORITHMS + 1];
+} module;
+
+static void offer(OSSL_ALGORITHM *list, const algorithm *which, const OSSL_DISPATCH *functions)
+{
+    while (list->algorithm_names != NULL) {
+        list++;
+    }
+    *list = (OSSL_ALGORITHM){which->name, "provider=gezi", functions, NULL};
+}
+
+static void list_offers(module *self)
+{
+    for (algorithm_id id = 0; id < ALGORITHMS; id++) {
+        const algorithm *const which = &algorithms[id];
+
+        if (is_ml_dsa(which) && self->provider.version < ML_DSA_SINCE) {
+            continue;
+        }
+        offer(self->key_managers, which, key_managers[id]);
+        if (which->kem != NULL) {
+            offer(self->kems, which, kem_functions);
+        } else if (which->group != NULL) {
+            offer(self->exchanges, which, exchange_functions);
+        } else {
+            offer(self->signatures, which,
+                  id == ED25519 ? ed25519_functions
+                  : id == SM2   ? sm2_functions
+                                : ml_dsa_functions);
+        }
+    }
+}
+
+static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *no_cache)
+{
+    const module *const self = context;
+
+    *no_cache = 0;
+    switch (operation) {
+    case OSSL_OP_KEYMGMT:
+        return self->key_managers;
+    case OSSL_OP_KEYEXCH:
+        return self->exchanges;
+    case OSSL_OP_KEM:
+        return self->kems;
+    case OSSL_OP_SIGNATURE:
+        return self->signatures;
+    default:
+        return NULL;
+    }
+}
+
+static int get_capabilities(void *self, const char *capability, OSSL_CALLBACK *callback,
+                            void *argument)
+{
+    if (strcmp(capability, "TLS-SIGALG") == 0) {
+        return describe_signatures(self, callback, argument);
+    }
+    return strcmp(capability, "TLS-GROUP") == 0 && describe_groups(callback, argument);
+}
+
+static const OSSL_ITEM *get_reason_strings(void *self)
+{
+    static const OSSL_ITEM reasons[] = {{1, "refused by Gezi"}, {0, NULL}};
+
+    (void)self;
+    return reasons;
+}
+
+static void teardown(void *self)
+{
+    warm_up_stop(self);
+    pool_drop();
+    release_settings(self);
+    free(self);
+}
+
+static const OSSL_DISPATCH functions[] = {
+    FUNCTION(PROVIDER_GETTABLE_PARAMS, provider_gettable_params, gettable_params),
+    FUNCTION(PROVIDER_GET_PARAMS, provider_get_params, get_params),
+    FUNCTION(PROVIDER_QUERY_OPERATION, provider_query_operation, query_operation),
+    FUNCTION(PROVIDER_GET_CAPABILITIES, provider_get_capabilities, get_capabilities),
+    FUNCTION(PROVIDER_GET_REASON_STRINGS, provider_get_reason_strings, get_reason_strings),
+    FUNCTION(PROVIDER_TEARDOWN, provider_teardown, teardown),
+    {0, NULL},
+};
+
+/* Every version of OpenSSL has those that are asked for here. */
+static const OSSL_DISPATCH *from_core(const OSSL_DISPATCH *in, int id)
+{
+    while (in->function_id != id && in->function_id != 0) {
+        in++;
+    }
+    return in;
+}
+
+__attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HANDLE *handle,
+                                                              const OSSL_DISPATCH *in,
+                                                              const OSSL_DISPATCH **out,
+                                                              void **provctx)
+{
+    module *const self = calloc(1, sizeof *self);
+
+    if (self == NULL) {
+        return 0;
+    }
+    self->provider.core = handle;
+    self->provider.new_error = OSSL_FUNC_core_new_error(from_core(in, OSSL_FUNC_CORE_NEW_ERROR));
+    self->provider.place_error =
+        OSSL_FUNC_core_set_error_debug(from_core(in, OSSL_FUNC_CORE_SET_ERROR_DEBUG));
+    self->provider.word_error = OSSL_FUNC_core_vset_error(from_core(in, OSSL_FUNC_CORE_VSET_ERROR));
+    read_settings(&self->provider,
+                  OSSL_FUNC_core_get_params(from_core(in, OSSL_FUNC_CORE_GET_PARAMS)));
+    list_offers(self);
+    *out = functions;
+    *provctx = self;
+    return 1;
+}

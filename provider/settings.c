@@ -1,0 +1,120 @@
+/*
+ * The module's section of the configuration. A bad setting turns its feature off and is kept for
+ * gezi-tls-check: were the module to fail instead, TLS would silently go back to classical groups.
+ */
+#include "params.h"
+#include "pool.h"
+#include "provider.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { COUNTERS_LEN = COUNTERS * sizeof(uint64_t) };
+
+/* An absent setting leaves *out as it is. */
+static bool parse_number(uint64_t *out, const char *text)
+{
+    if (text == NULL) {
+        return true;
+    }
+    errno = 0;
+    *out = strtoull(text, NULL, 10);
+    return errno == 0 && text[0] != '\0' && text[strspn(text, "0123456789")] == '\0';
+}
+
+static bool is_any_of(const char *text, const char *const words[4])
+{
+    bool found = false;
+
+    for (size_t i = 0; i < 4; i++) {
+        found |= strcasecmp(text, words[i]) == 0;
+    }
+    return found;
+}
+
+static void set_pool(provider *self, const char *text)
+{
+    uint64_t size = POOL_DEFAULT;
+
+    if (parse_number(&size, text) && size <= POOL_LIMIT) {
+        self->pool_size = (size_t)size;
+    } else {
+        self->problem = "pool must be a number from 0 to 128, so the pool is off";
+    }
+}
+
+static void set_warm_up(provider *self, const char *on, const char *low, const char *high)
+{
+    warm_up *const settings = &self->warm_up;
+
+    settings->low = WARM_UP_DEFAULT_LOW;
+    settings->high = WARM_UP_DEFAULT_HIGH;
+    if (!parse_number(&settings->low, low) || !parse_number(&settings->high, high) ||
+        settings->low >= settings->high) {
+        self->problem = "warm_up_low and warm_up_high must be whole numbers, the first the "
+                        "smaller, so the warm-up is off";
+    } else if (on != NULL && is_any_of(on, (const char *[]){"1", "yes", "on", "true"})) {
+        settings->wanted = true;
+    } else if (on != NULL && !is_any_of(on, (const char *[]){"0", "no", "off", "false"})) {
+        self->problem = "warm_up must be 1 or 0, so it is off";
+    }
+}
+
+/* Root's programs read this setting too, so it creates nothing and takes no file of another size.
+ */
+static void map_counters(provider *self, const char *path)
+{
+    const int file = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NOCTTY | O_NONBLOCK);
+    struct stat status;
+    void *counts = MAP_FAILED;
+
+    if (file >= 0) {
+        if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
+            status.st_size == COUNTERS_LEN) {
+            counts = mmap(NULL, COUNTERS_LEN, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        }
+        close(file);
+    }
+    if (counts != MAP_FAILED) {
+        self->shared_counts = counts;
+    } else {
+        self->problem = "counters must name a file of 64 bytes that this user can write, so "
+                        "nothing is counted there";
+    }
+}
+
+void read_settings(provider *self, OSSL_FUNC_core_get_params_fn *get_params)
+{
+    char *version = "3.0", *pool = NULL, *warm = NULL, *low = NULL, *high = NULL, *counters = NULL;
+    OSSL_PARAM params[] = {
+        OSSL_PARAM_utf8_ptr("openssl-version", (void *)&version, 0),
+        OSSL_PARAM_utf8_ptr("pool", (void *)&pool, 0),
+        OSSL_PARAM_utf8_ptr("warm_up", (void *)&warm, 0),
+        OSSL_PARAM_utf8_ptr("warm_up_low", (void *)&low, 0),
+        OSSL_PARAM_utf8_ptr("warm_up_high", (void *)&high, 0),
+        OSSL_PARAM_utf8_ptr("counters", (void *)&counters, 0),
+        OSSL_PARAM_END,
+    };
+
+    (void)get_params(self->core, params);
+    self->version = 100 * (unsigned)strtoul(version, &version, 10);
+    self->version += (unsigned)strtoul(version + 1, NULL, 10);
+    if (counters != NULL) {
+        map_counters(self, counters);
+    }
+    set_warm_up(self, warm, low, high);
+    set_pool(self, pool);
+}
+
+void release_settings(provider *self)
+{
+    if (self->shared_counts != NULL) {
+        munmap((void *)self->shared_counts, COUNTERS_LEN);
+    }
+}

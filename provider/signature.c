@@ -1,0 +1,298 @@
+/* OpenSSL's calls on a digest, on a message in one piece, and on a stream. */
+#include "signature.h"
+
+#include <string.h>
+
+/* The calls on messages that came with OpenSSL 3.4. Earlier versions pass over them. */
+enum { SIGN_MESSAGE_INIT = 27, SIGN_MESSAGE_UPDATE, SIGN_MESSAGE_FINAL };
+enum { VERIFY_MESSAGE_INIT = 30, VERIFY_MESSAGE_UPDATE, VERIFY_MESSAGE_FINAL };
+#define NEWER_FUNCTION(id, function) {id, (void (*)(void))(function)}
+
+enum { MAX_MU_LEN = 64 };
+
+static void forget(owned_bytes *bytes)
+{
+    release(bytes->data, bytes->len);
+    *bytes = (owned_bytes){0};
+}
+
+static int copy_bytes(const provider *owner, owned_bytes *out, span bytes)
+{
+    *out = (owned_bytes){allocate(owner, bytes.len + 1), bytes.len};
+    if (out->data != NULL && bytes.len > 0) {
+        memcpy(out->data, bytes.data, bytes.len);
+    }
+    return out->data != NULL;
+}
+
+int keep_bytes(signature *self, owned_bytes *out, const OSSL_PARAM *param, size_t limit)
+{
+    span bytes;
+
+    if (!read_bytes(&bytes, param) || bytes.len > limit) {
+        return fail(self->provider, "%s must be a string of at most %zu bytes", param->key, limit);
+    }
+    forget(out);
+    return copy_bytes(self->provider, out, bytes);
+}
+
+static void *create(provider *owner, const signature_scheme *scheme)
+{
+    signature *const self = allocate(owner, sizeof *self);
+
+    if (self != NULL) {
+        self->provider = owner;
+        self->scheme = scheme;
+    }
+    return self;
+}
+
+static void destroy(void *context)
+{
+    signature *const self = context;
+
+    key_free(self->key);
+    forget(&self->context);
+    forget(&self->given);
+    release(self, sizeof *self);
+}
+
+static int copy_if_set(const provider *owner, owned_bytes *out, owned_bytes in)
+{
+    return in.data == NULL || copy_bytes(owner, out, (span){in.data, in.len});
+}
+
+static void *duplicate(void *context)
+{
+    const signature *const self = context;
+    signature *const copy = allocate(self->provider, sizeof *copy);
+
+    if (copy == NULL) {
+        return NULL;
+    }
+    *copy = *self;
+    copy->key = NULL;
+    copy->context = copy->given = (owned_bytes){0};
+    key_hold(&copy->key, self->key);
+    if (!copy_if_set(self->provider, &copy->context, self->context) ||
+        !copy_if_set(self->provider, &copy->given, self->given)) {
+        destroy(copy);
+        return NULL;
+    }
+    return copy;
+}
+
+static int set_params(void *context, const OSSL_PARAM params[])
+{
+    signature *const self = context;
+
+    for (; params != NULL && params->key != NULL; params++) {
+        if (find_param(self->scheme->settable, params->key) == NULL) {
+            return refuse(self->provider, "the parameter", params->key);
+        }
+        if (!self->scheme->set(self, params)) {
+            return 0;
+        }
+    }
+    return 1;
+}
+
+static const OSSL_PARAM *gettable_params(void *self, void *owner)
+{
+    static const OSSL_PARAM gettable[] = {BYTES("algorithm-id"), TEXT("digest"),
+                                          OSSL_PARAM_size_t("digest-size", NULL), OSSL_PARAM_END};
+
+    (void)self, (void)owner;
+    return gettable;
+}
+
+static int get_params(void *context, OSSL_PARAM params[])
+{
+    const signature *const self = context;
+    const bool is_sm2 = self->scheme == &sm2_scheme;
+    bool done = self->key != NULL;
+
+    for (; done && params != NULL && params->key != NULL; params++) {
+        const uint8_t *const der = self->key->algorithm->identifier;
+
+        if (is_named(params, "algorithm-id")) {
+            done = write_bytes(params, der, 2 + (size_t)der[1]);
+        } else if (is_sm2 && is_named(params, "digest")) {
+            done = write_text(params, "SM3");
+        } else if (is_sm2 && is_named(params, "digest-size")) {
+            done = write_number(params, GEZI_SM3_BYTES);
+        }
+    }
+    return done;
+}
+
+/* Without a key, this starts again with the one before. */
+static int begin(signature *self, key *with, const OSSL_PARAM params[], bool takes_digest)
+{
+    if (with != NULL) {
+        key_hold(&self->key, with);
+    }
+    self->takes_digest = takes_digest;
+    self->is_open = self->instance_is_fixed = false;
+    self->instance = PURE;
+    return self->key != NULL ? set_params(self, params) : fail(self->provider, "no key is given");
+}
+
+static int begin_on_digest(void *self, void *with, const OSSL_PARAM params[])
+{
+    return begin(self, with, params, true);
+}
+
+static int begin_on_message(void *context, void *with, const OSSL_PARAM params[])
+{
+    signature *const self = context;
+
+    if (find_param(params, "instance") != NULL) {
+        return fail(self->provider, "the algorithm's name has already chosen the instance");
+    }
+    self->instance_is_fixed = begin(self, with, params, false);
+    return self->instance_is_fixed;
+}
+
+static int begin_with_hash(void *context, const char *hash, void *with, const OSSL_PARAM params[])
+{
+    signature *const self = context;
+
+    if (hash != NULL && hash[0] != '\0') {
+        if (self->scheme != &sm2_scheme) {
+            return fail(self->provider, "this algorithm hashes by itself, so name no digest");
+        }
+        if (!self->scheme->set(self, &TEXT_OF("digest", hash))) {
+            return 0;
+        }
+    }
+    return begin(self, with, params, false);
+}
+
+static int update(void *context, const unsigned char *data, size_t len)
+{
+    signature *const self = context;
+
+    if (self->takes_digest) {
+        return refuse(self->provider, "a stream of", "mu");
+    }
+    if (!self->is_open) {
+        self->is_open =
+            key_require(self->key, false) && passed(self->provider, self->scheme->open(self));
+    }
+    return self->is_open && passed(self->provider, gezi_hash_update(&self->stream, data, len));
+}
+
+/* Turns the end of the message into what the scheme signs, which may lie in mu. */
+static int finish(signature *self, span *input, uint8_t mu[MAX_MU_LEN])
+{
+    if (self->takes_digest || self->scheme->open == NULL) {
+        return 1;
+    }
+    if (!update(self, input->data, input->len)) {
+        return 0;
+    }
+    *input = (span){mu, self->key->algorithm->keys->mu_len};
+    self->is_open = false;
+    return passed(self->provider, gezi_hash_final(mu, input->len, &self->stream));
+}
+
+static int sign(void *context, unsigned char *out, size_t *out_len, size_t room,
+                const unsigned char *data, size_t len)
+{
+    signature *const self = context;
+    span input = {data, len};
+    uint8_t mu[MAX_MU_LEN];
+
+    *out_len = output_len(self->key->algorithm);
+    if (out != NULL && room < *out_len) {
+        return fail(self->provider, "a signature needs %zu bytes, not %zu", *out_len, room);
+    }
+    return out == NULL ||
+           (key_require(self->key, true) && finish(self, &input, mu) &&
+            counted(self->provider, COUNT_SIGN, self->scheme->sign(self, out, out_len, input)));
+}
+
+static int verify(void *context, const unsigned char *given, size_t given_len,
+                  const unsigned char *data, size_t len)
+{
+    signature *const self = context;
+    span input = {data, len};
+    uint8_t mu[MAX_MU_LEN];
+
+    if (!key_require(self->key, false) || !finish(self, &input, mu)) {
+        return 0;
+    }
+    const gezi_status status = self->scheme->verify(self, (span){given, given_len}, input);
+    const bool is_verdict = status == GEZI_OK || status == GEZI_ERR_SIGNATURE;
+
+    /* As in OpenSSL, a wrong signature is an answer and leaves no error behind. */
+    return counted(self->provider, COUNT_VERIFY, is_verdict ? GEZI_OK : status) &&
+           status == GEZI_OK;
+}
+
+static int sign_stream(void *self, unsigned char *out, size_t *out_len, size_t room)
+{
+    return sign(self, out, out_len, room, NULL, 0);
+}
+
+static int verify_stream(void *self, const unsigned char *given, size_t given_len)
+{
+    return verify(self, given, given_len, NULL, 0);
+}
+
+static int verify_stream_as_set(void *context)
+{
+    signature *const self = context;
+
+    return verify_stream(self, self->given.data, self->given.len);
+}
+
+#define DEFINE_SIGNATURE(name, ...)                                                                \
+    static void *create_##name(void *owner, const char *properties)                                \
+    {                                                                                              \
+        return (void)properties, create(owner, &name##_scheme);                                    \
+    }                                                                                              \
+    static const OSSL_PARAM *settable_##name(void *self, void *owner)                              \
+    {                                                                                              \
+        return (void)self, (void)owner, name##_scheme.settable;                                    \
+    }                                                                                              \
+    const OSSL_DISPATCH name##_functions[] = {                                                     \
+        FUNCTION(SIGNATURE_NEWCTX, signature_newctx, create_##name),                               \
+        FUNCTION(SIGNATURE_FREECTX, signature_freectx, destroy),                                   \
+        FUNCTION(SIGNATURE_DUPCTX, signature_dupctx, duplicate),                                   \
+        FUNCTION(SIGNATURE_GET_CTX_PARAMS, signature_get_ctx_params, get_params),                  \
+        FUNCTION(SIGNATURE_GETTABLE_CTX_PARAMS, signature_gettable_ctx_params, gettable_params),   \
+        FUNCTION(SIGNATURE_SET_CTX_PARAMS, signature_set_ctx_params, set_params),                  \
+        FUNCTION(SIGNATURE_SETTABLE_CTX_PARAMS, signature_settable_ctx_params, settable_##name),   \
+        FUNCTION(SIGNATURE_SIGN, signature_sign, sign),                                            \
+        FUNCTION(SIGNATURE_VERIFY, signature_verify, verify),                                      \
+        FUNCTION(SIGNATURE_DIGEST_SIGN_INIT, signature_digest_sign_init, begin_with_hash),         \
+        FUNCTION(SIGNATURE_DIGEST_SIGN, signature_digest_sign, sign),                              \
+        FUNCTION(SIGNATURE_DIGEST_VERIFY_INIT, signature_digest_verify_init, begin_with_hash),     \
+        FUNCTION(SIGNATURE_DIGEST_VERIFY, signature_digest_verify, verify),                        \
+        __VA_ARGS__,                                                                               \
+        {0, NULL},                                                                                 \
+    }
+
+#define ON_DIGESTS                                                                                 \
+    FUNCTION(SIGNATURE_SIGN_INIT, signature_sign_init, begin_on_digest),                           \
+        FUNCTION(SIGNATURE_VERIFY_INIT, signature_verify_init, begin_on_digest)
+
+#define ON_MESSAGES                                                                                \
+    NEWER_FUNCTION(SIGN_MESSAGE_INIT, begin_on_message),                                           \
+        NEWER_FUNCTION(VERIFY_MESSAGE_INIT, begin_on_message)
+
+DEFINE_SIGNATURE(ed25519, ON_DIGESTS, ON_MESSAGES);
+
+DEFINE_SIGNATURE(sm2, ON_DIGESTS,
+                 FUNCTION(SIGNATURE_DIGEST_SIGN_UPDATE, signature_digest_sign_update, update),
+                 FUNCTION(SIGNATURE_DIGEST_SIGN_FINAL, signature_digest_sign_final, sign_stream),
+                 FUNCTION(SIGNATURE_DIGEST_VERIFY_UPDATE, signature_digest_verify_update, update),
+                 FUNCTION(SIGNATURE_DIGEST_VERIFY_FINAL, signature_digest_verify_final,
+                          verify_stream));
+
+DEFINE_SIGNATURE(ml_dsa, ON_MESSAGES, NEWER_FUNCTION(SIGN_MESSAGE_UPDATE, update),
+                 NEWER_FUNCTION(SIGN_MESSAGE_FINAL, sign_stream),
+                 NEWER_FUNCTION(VERIFY_MESSAGE_UPDATE, update),
+                 NEWER_FUNCTION(VERIFY_MESSAGE_FINAL, verify_stream_as_set));

@@ -1,0 +1,98 @@
+#include "provider.h"
+#include "touch.h"
+
+#include <signal.h>
+#include <time.h>
+
+enum { SECOND_NS = 1000000000, MINUTE = 60 };
+
+/* Grows in each child process. A process ID could come round again. */
+static _Atomic unsigned generation = 1;
+
+static void enter_child(void)
+{
+    generation++;
+}
+
+static void watch_forks(void)
+{
+    (void)pthread_atfork(NULL, NULL, enter_child);
+}
+
+static uint64_t now_ns(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (uint64_t)time.tv_sec * SECOND_NS + (uint64_t)time.tv_nsec;
+}
+
+static bool stopped_by(warm_up *self, uint64_t deadline_ns)
+{
+    const struct timespec deadline = {(time_t)(deadline_ns / SECOND_NS),
+                                      (long)(deadline_ns % SECOND_NS)};
+
+    return sem_clockwait(&self->stop, CLOCK_MONOTONIC, &deadline) == 0;
+}
+
+/* Decides once a second, from the last minute or as much of it as the thread has seen. */
+static void *keep_warm(void *argument)
+{
+    provider *const self = argument;
+    uint64_t history[MINUTE] = {operations_so_far(self)};
+    bool active = false;
+    gezi_mod mod;
+
+    if (touch_init(&mod) != GEZI_OK) {
+        return NULL;
+    }
+    for (uint64_t seconds = 1;; seconds++) {
+        const uint64_t end = now_ns() + SECOND_NS, seen = seconds < MINUTE ? seconds : MINUTE;
+
+        for (uint64_t now = now_ns(); now < end; now = now_ns()) {
+            if (active && touch(&mod) == GEZI_OK) {
+                count(self, COUNT_TOUCH);
+            }
+            if (stopped_by(&self->warm_up, active ? now + TOUCH_PERIOD_NS : end)) {
+                return NULL;
+            }
+        }
+        const uint64_t total = operations_so_far(self);
+        const uint64_t rate = (total - history[(seconds - seen) % MINUTE]) * MINUTE / seen;
+
+        history[seconds % MINUTE] = total;
+        active = self->warm_up.low <= rate && rate < self->warm_up.high;
+    }
+}
+
+void warm_up_start(provider *self)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    warm_up *const own = &self->warm_up;
+    sigset_t all, before;
+
+    if (!own->wanted || own->started_in == generation) {
+        return;
+    }
+    pthread_once(&once, watch_forks);
+    if (atomic_exchange(&own->started_in, generation) == generation) {
+        return;
+    }
+    /* The thread inherits this mask, so the host's signals still reach the host's threads. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    own->running =
+        sem_init(&own->stop, 0, 0) == 0 && pthread_create(&own->thread, NULL, keep_warm, self) == 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+}
+
+void warm_up_stop(provider *self)
+{
+    warm_up *const own = &self->warm_up;
+
+    if (own->started_in == generation && own->running) {
+        sem_post(&own->stop);
+        pthread_join(own->thread, NULL);
+        sem_destroy(&own->stop);
+    }
+}

@@ -1,0 +1,25 @@
+/* A thread that keeps the vector units awake under a middling load (Zhang 2025, section 4.3.4). */
+#pragma once
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The thesis's 60,000 and 120,000 handshakes a minute, of three operations each. */
+enum { WARM_UP_DEFAULT_LOW = 180000, WARM_UP_DEFAULT_HIGH = 360000 };
+
+typedef struct {
+    bool wanted;
+    uint64_t low, high;          /* it works while low <= operations a minute < high */
+    _Atomic unsigned started_in; /* the generation of the process that has the thread, or 0 */
+    bool running;
+    pthread_t thread;
+    sem_t stop;
+} warm_up;
+
+struct provider;
+
+/* Starts the thread, if it is wanted and this process has none: fork leaves it behind. */
+void warm_up_start(struct provider *self);
+void warm_up_stop(struct provider *self);

@@ -1,0 +1,90 @@
+"""OpenSSL with and without the provider, and TLS hellos written and read by hand (RFC 8446)."""
+
+import os
+import socket
+import subprocess
+
+from tls_rig import DEBIAN, HOST, NEWEST, OpenSSL
+
+from .builds import ROOT
+
+# Any other version that has been installed as build/openssl-VERSION is tested too.
+VERSIONS = [
+    DEBIAN,
+    *(OpenSSL(path.name.split("-")[1], path) for path in sorted(ROOT.glob("build/openssl-*"))),
+    NEWEST,
+]
+
+GROUPS = {
+    "X25519MLKEM768": 0x11EC,
+    "curveSM2MLKEM768": 0x11EE,
+    "MLKEM512": 0x0200,
+    "MLKEM768": 0x0201,
+    "MLKEM1024": 0x0202,
+    "X25519": 0x001D,
+    "curveSM2": 0x0029,
+}
+KEY_SHARE = 51
+
+
+def attempt(config, *command, stdin=b"", **options):
+    return subprocess.run(
+        command, env=config.environment, input=stdin, capture_output=True, timeout=300, **options
+    )
+
+
+def succeed(config, *command, **options):
+    result = attempt(config, *command, **options)
+    assert result.returncode == 0, (result.stdout + result.stderr).decode(errors="replace")
+    return result.stdout
+
+
+def work(config):
+    """The provider's operations since they were last asked for."""
+    return {name: n for name, n in config.calls().items() if name not in ("refill", "touch")}
+
+
+def sized(width, data):
+    return len(data).to_bytes(width) + data
+
+
+def client_hello(group, share):
+    extensions = {
+        43: sized(1, b"\3\4"),
+        10: sized(2, group.to_bytes(2)),
+        13: sized(2, b"\x08\x07"),
+        KEY_SHARE: sized(2, group.to_bytes(2) + sized(2, share)),
+    }
+    listed = b"".join(kind.to_bytes(2) + sized(2, data) for kind, data in extensions.items())
+    body = b"\3\3" + os.urandom(32) + b"\0" + sized(2, b"\x13\x01") + b"\1\0" + sized(2, listed)
+    return b"\x16\3\1" + sized(2, b"\1" + sized(3, body))
+
+
+def server_hello(to_client_hello, group, share):
+    session = to_client_hello[43 : 44 + to_client_hello[43]]
+    listed = b"\0\x2b\0\2\3\4\0\x33" + sized(2, group.to_bytes(2) + sized(2, share))
+    body = b"\3\3" + os.urandom(32) + session + b"\x13\x01\0" + sized(2, listed)
+    return b"\x16\3\3" + sized(2, b"\2" + sized(3, body))
+
+
+def read_record(stream):
+    header = stream.read(5)
+    return header + stream.read(int.from_bytes(header[3:]))
+
+
+def first_reply(port, hello):
+    with socket.create_connection((HOST, port), timeout=60) as connection:
+        connection.sendall(hello)
+        return read_record(connection.makefile("rb"))
+
+
+def share_in(record):
+    """The group and the first key share of either hello."""
+    assert record[0] == 0x16, record
+    is_client, rest = record[5] == 1, record[44 + record[43] :]
+    rest = rest[2 + int.from_bytes(rest[:2]) + 2 + 2 :] if is_client else rest[5:]
+    while int.from_bytes(rest[:2]) != KEY_SHARE:
+        rest = rest[4 + int.from_bytes(rest[2:4]) :]
+        assert rest
+    entry = rest[6:] if is_client else rest[4:]
+    return int.from_bytes(entry[:2]), entry[4 : 4 + int.from_bytes(entry[2:4])]
