@@ -14,7 +14,7 @@ from tls_rig import DEBIAN, NEWEST, ROOT, Config, OpenSSL, certificate, nginx, u
 import gezi
 
 BUILD = ROOT / "build"
-ROUNDS, HANDSHAKES = 15, 800
+ROUNDS, HANDSHAKES = 41, 200
 HYBRID = "X25519MLKEM768"
 SERVER_CORE, CLIENT_CORE = sorted(os.sched_getaffinity(0))[-2:]
 
