@@ -9,9 +9,8 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 
-from tls_rig import DEBIAN, NEWEST, ROOT, Config, OpenSSL, certificate, nginx, unbound
-
 import gezi
+from tls_rig import DEBIAN, NEWEST, ROOT, Config, OpenSSL, certificate, nginx, unbound
 
 BUILD = ROOT / "build"
 ROUNDS, HANDSHAKES = 41, 200

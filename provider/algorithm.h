@@ -26,9 +26,9 @@ typedef struct {
     const char *name;
     const gezi_kem *kem;
     const gezi_sig *keys; /* the scheme whose keys it has; with neither, they are X25519's */
-    int bits, security_bits, category;
+    uint16_t bits, security_bits, category;
     const char *group, *tls_signature; /* its name in TLS, as one or the other */
-    unsigned tls_id;
+    uint16_t tls_id;
     uint8_t identifier[13]; /* a signature's AlgorithmIdentifier */
 } algorithm;
 

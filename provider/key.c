@@ -85,7 +85,8 @@ int key_set_public(key *self, span pk)
         status = gezi_sm2_import_public(self->pair, pk.data, GEZI_SM2_PK_BYTES);
     }
     if (status == GEZI_OK && which->kem != NULL) {
-        if ((self->prepared = allocate(self->provider, prepared_len(which))) == NULL) {
+        self->prepared = allocate(self->provider, prepared_len(which));
+        if (self->prepared == NULL) {
             return 0;
         }
         status = gezi_kem_prepare_public(which->kem, self->prepared, prepared_len(which), pk.data,

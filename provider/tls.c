@@ -15,7 +15,7 @@ int describe_groups(OSSL_CALLBACK *callback, void *argument)
 {
     for (const algorithm *which = algorithms; which->group != NULL; which++) {
         const bool is_classic = IS(which, X25519);
-        unsigned id = which->tls_id, bits = (unsigned)which->security_bits;
+        unsigned id = which->tls_id, bits = which->security_bits;
         unsigned is_kem = which->kem != NULL;
         int min_tls = is_classic ? TLS1_VERSION : TLS1_3_VERSION, max_tls = NO_LIMIT;
         int min_dtls = is_classic ? DTLS1_VERSION : NEVER, max_dtls = is_classic ? NO_LIMIT : NEVER;
@@ -46,7 +46,7 @@ int describe_signatures(const provider *self, OSSL_CALLBACK *callback, void *arg
         if (which->tls_signature == NULL || self->version < (IS(which, SM2) ? 400 : ML_DSA_SINCE)) {
             continue;
         }
-        unsigned id = which->tls_id, bits = (unsigned)which->security_bits;
+        unsigned id = which->tls_id, bits = which->security_bits;
         int min_tls = TLS1_3_VERSION, max_tls = NO_LIMIT, dtls = NEVER;
         const OSSL_PARAM params[] = {
             TEXT_OF("tls-sigalg-iana-name", which->tls_signature),

@@ -13,7 +13,8 @@
 static const char *const providers[] = {"provider=gezi", "provider=default"};
 static const unsigned char message[] = "a message in two parts";
 
-enum { OURS, THEIRS, ROOM = 8192 };
+enum { OURS, THEIRS };
+enum { ROOM = 8192 };
 
 static EVP_PKEY *from_data(const char *name, int side, OSSL_PARAM *params)
 {
