@@ -97,7 +97,8 @@ def build(processors: list[str]) -> None:
 
 def race(group: str, backend: str, cpu: str) -> list[Row]:
     environment = {"GEZI_BACKEND": backend}
-    if backend != "avx512" and "avx512f" in Path("/proc/cpuinfo").read_text():
+    # Hiding takes over SIGSEGV, which the compiler and the servers of the TLS rows handle too.
+    if backend != "avx512" and group != "tls" and "avx512f" in Path("/proc/cpuinfo").read_text():
         environment["LD_PRELOAD"] = str(BUILD / "bench/libhide_avx512.so")
         environment["GLIBC_TUNABLES"] = "glibc.cpu.hwcaps=-AVX512F,-AVX512VL"
     if (script := ROOT / f"bench/{group}_rows.py").exists():

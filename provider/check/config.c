@@ -153,7 +153,7 @@ void check_sections(const CONF *config)
         if (tls != NULL && other_tls != NULL && strcmp(other_tls, tls) != 0) {
             bad("config",
                 "the TLS settings in [%s] no longer apply; move those you want to [%s], "
-                "and delete [%s]",
+                "and delete system_default from [%s]",
                 other_tls, tls, section);
         }
         if (lost != NULL) {
