@@ -5,7 +5,7 @@ VENV := build/venv
 BIN := $(VENV)/bin
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo package test test-all lint format bench clean
+.PHONY: all demo package test test-all lint format bench bench-m4 clean
 
 all:
 	cmake --preset default --log-level=WARNING
@@ -15,10 +15,10 @@ demo: all
 	@examples/demo.sh build/gezi
 
 test: package
-	$(BIN)/pytest -m 'not deep'
+	$(BIN)/pytest -n $(JOBS) -m 'not deep'
 
 test-all: lint build/openssl/bin/openssl build/go/bin/go
-	$(BIN)/pytest
+	$(BIN)/pytest -n $(JOBS) --dist worksteal
 
 lint: package
 	$(BIN)/python tools/lint.py
@@ -29,6 +29,9 @@ format: $(VENV)/ready
 # GROUPS picks some, as in: make bench GROUPS="ml-kem hash"
 bench: package build/openssl/bin/openssl
 	$(BIN)/python bench/run.py $(GROUPS)
+
+bench-m4: $(VENV)/ready
+	$(BIN)/python bench/m4.py
 
 package: $(VENV)/ready
 	$(BIN)/pip install --quiet --no-build-isolation --no-deps . -C build-dir=build/python \

@@ -21,11 +21,20 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
   list(APPEND sources ${dispatch} ${avx2} ${avx512})
 endif()
 
+set(cortex_m4 OFF)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "cortex-m4" AND NOT GEZI_PORTABLE)
+  set(cortex_m4 ON)
+  enable_language(ASM)
+  file(GLOB kernels CONFIGURE_DEPENDS arch/cortex_m4/*.[cS])
+  list(APPEND sources ${kernels})
+endif()
+
 # What code needs to include the private headers: the library itself, and its tests.
 add_library(gezi_internal INTERFACE)
 target_include_directories(gezi_internal INTERFACE . ../include)
 target_compile_definitions(gezi_internal INTERFACE
   GEZI_SMALL=$<BOOL:${GEZI_SMALL}> GEZI_X86_BACKENDS=$<BOOL:${x86_backends}>
+  GEZI_CORTEX_M4=$<BOOL:${cortex_m4}>
   $<$<BOOL:${GEZI_TAINT}>:GEZI_TAINT_${GEZI_TAINT}>)
 
 add_library(gezi_objects OBJECT ${sources})
@@ -39,15 +48,19 @@ target_compile_options(gezi_objects PRIVATE
 target_compile_options(gezi_objects PRIVATE $<$<NOT:$<CONFIG:MinSizeRel>>:-O2>)
 
 add_library(gezi_static STATIC $<TARGET_OBJECTS:gezi_objects>)
-add_library(gezi_shared SHARED $<TARGET_OBJECTS:gezi_objects>)
-target_link_options(gezi_shared PRIVATE LINKER:-z,now LINKER:-Bsymbolic-functions)
-set_target_properties(gezi_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-foreach(kind static shared)
-  set_target_properties(gezi_${kind} PROPERTIES OUTPUT_NAME gezi EXPORT_NAME ${kind}
+add_library(gezi::static ALIAS gezi_static)
+set(kinds static)
+if(hosted)
+  add_library(gezi_shared SHARED $<TARGET_OBJECTS:gezi_objects>)
+  add_library(gezi::gezi ALIAS gezi_shared)
+  target_link_options(gezi_shared PRIVATE LINKER:-z,now LINKER:-Bsymbolic-functions)
+  set_target_properties(gezi_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME gezi)
+  list(APPEND kinds shared)
+endif()
+set_target_properties(gezi_static PROPERTIES EXPORT_NAME static)
+foreach(kind ${kinds})
+  set_target_properties(gezi_${kind} PROPERTIES OUTPUT_NAME gezi
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_include_directories(gezi_${kind} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 endforeach()
-set_target_properties(gezi_shared PROPERTIES EXPORT_NAME gezi)
-add_library(gezi::gezi ALIAS gezi_shared)
-add_library(gezi::static ALIAS gezi_static)

@@ -17,9 +17,15 @@ def driver(request):
     return Driver(request.param)
 
 
+@pytest.fixture(params=cases(targets.QUICK, targets.DEEP + targets.CORTEX_M4[:2]))
+def brisk_driver(request):
+    """For work that would take minutes in Bochs."""
+    return Driver(request.param)
+
+
 @pytest.fixture(params=cases(targets.QUICK, targets.DEEP))
 def native_driver(request):
-    """For work that would take minutes in an emulator."""
+    """For work that would take minutes in any emulator, or more memory than it has."""
     return Driver(request.param)
 
 

@@ -80,14 +80,14 @@ def check_accumulated(driver, vectors, rounds):
     )
 
 
-def test_accumulated_digests(native_driver, vectors):
-    check_accumulated(native_driver, vectors, 100)
+def test_accumulated_digests(brisk_driver, vectors):
+    check_accumulated(brisk_driver, vectors, 100)
 
 
 @pytest.mark.deep
-@pytest.mark.parametrize("target", ["host-avx512", "host-avx2", "host-portable", "small-portable"])
-def test_accumulated_digests_of_ten_thousand_rounds(target, vectors):
-    check_accumulated(Driver(Target(*target.split("-"))), vectors, 10000)
+@pytest.mark.parametrize("backend", ["avx512", "avx2"])
+def test_accumulated_digests_of_ten_thousand_rounds(backend, vectors):
+    check_accumulated(Driver(Target("host", backend)), vectors, 10000)
 
 
 @cache
@@ -100,13 +100,13 @@ def fresh(name, seed=None):
     return seed, pk, sk, coins, ct, ss, bad_ct, model.decaps(sk, bad_ct)
 
 
-def test_fresh_cases(native_driver):
+def test_fresh_cases(brisk_driver):
     pairs = []
     for name in MODELS:
         case = fresh(name)
         pairs += [*calls(name, case), *batches(name, [case] * 9)]
         pairs.append((("kem_decaps", name, case[0], case[4]), ("OK", case[5])))
-    native_driver.check(pairs)
+    brisk_driver.check(pairs)
 
 
 @cache
@@ -129,8 +129,8 @@ def extreme_cases():
     return pairs
 
 
-def test_extreme_inputs(native_driver):
-    native_driver.check(extreme_cases())
+def test_extreme_inputs(brisk_driver):
+    brisk_driver.check(extreme_cases())
 
 
 def with_field(data, bits, index, value):
@@ -139,7 +139,7 @@ def with_field(data, bits, index, value):
     return pack(fields, bits)
 
 
-def test_bad_keys_are_refused(native_driver):
+def test_bad_keys_are_refused(brisk_driver):
     pairs = []
     for name, model in MODELS.items():
         _, pk, sk, coins, ct, *_ = fresh(name)
@@ -175,7 +175,7 @@ def test_bad_keys_are_refused(native_driver):
             (("kem_decaps", name, sk, ct[1:]), "LENGTH"),
             (("kem_encaps", name, pk + b"\0", coins), "LENGTH"),
         ]
-    native_driver.check(pairs)
+    brisk_driver.check(pairs)
 
 
 def test_aigis_sampler_refills(driver):

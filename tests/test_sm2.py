@@ -9,6 +9,7 @@ import gmalg
 import pytest
 from support import gm, oracles
 from support.builds import Target, cases
+from support.cortex_m4 import CortexM4
 from support.driver import NUMBERS, Driver
 from support.gm import N, P, big, number
 
@@ -89,7 +90,7 @@ def test_fresh_cases(driver):
     "target",
     cases(
         [Target("host", "avx2"), Target("small", "portable")],
-        [Target("clang", "avx2"), Target("small-32-bit", "portable")],
+        [Target("clang", "avx2"), Target("small-32-bit", "portable"), CortexM4("m4")],
     ),
 )
 def test_field_arithmetic(target):

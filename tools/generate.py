@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from generators import (
@@ -16,6 +17,15 @@ from generators import (
     shuffles,
     sm2,
 )
+from generators.m4 import curves as m4_curves
+from generators.m4 import e8 as m4_e8
+from generators.m4 import fields as m4_fields
+from generators.m4 import keccak as m4_keccak
+from generators.m4 import poly16 as m4_poly16
+from generators.m4 import ring16 as m4_ring16
+from generators.m4 import ring32 as m4_ring32
+from generators.m4 import rounding as m4_rounding
+from generators.m4 import trinomial as m4_trinomial
 from generators.ring16 import Q3329, Q7681, S7681, VectorTables
 from generators.ring32 import Q8380417
 from generators.trinomial import RINGS, TrinomialTables
@@ -33,6 +43,24 @@ def ring16_files(
         f"arch/avx512/{name}_tables.h": avx512.text,
     }
 
+
+CORTEX_M4: dict[str, Callable[[], str]] = {
+    "keccak": m4_keccak.source_file,
+    "fields": m4_fields.source_file,
+    "e8": m4_e8.source_file,
+    "rounding": m4_rounding.source_file,
+    "poly16": m4_poly16.source_file,
+    "q8380417": partial(m4_ring32.source_file, "q8380417", Q8380417),
+    **{
+        name: partial(m4_ring16.source_file, name, ring)
+        for name, ring in {"q3329": Q3329, "q7681": Q7681, "s7681": S7681}.items()
+    },
+    **{
+        name: partial(m4_trinomial.source_file, name, ring, holds_keys=name != "t7681")
+        for name, ring in RINGS.items()
+    },
+    **{field: partial(m4_curves.source_file, field) for field in m4_curves.FIELDS},
+}
 
 OUTPUTS: dict[str, Callable[[], str]] = {
     "hash/keccak_tables.h": keccak.portable_tables,
@@ -63,6 +91,7 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "arch/avx512/fe_sm2.h": sm2.ifma_field,
     "arch/avx2/shuffle_tables.h": shuffles.avx2,
     "arch/avx512/shuffle_tables.h": shuffles.avx512,
+    **{f"arch/cortex_m4/{name}_thumb.S": generator for name, generator in CORTEX_M4.items()},
 }
 
 

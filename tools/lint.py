@@ -10,6 +10,12 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 FOLDERS = ["bench", "cli", "examples", "include", "provider", "python", "src", "tests"]
 IPP = "ipp-crypto-include==2026.2.0"
+CORTEX_M4 = [
+    "--target=thumbv7em-none-eabihf",
+    "-mcpu=cortex-m4",
+    "-DGEZI_CORTEX_M4=1",
+    "-Iinclude/gezi",
+]
 
 
 def run(*command: str | Path) -> bool:
@@ -56,8 +62,13 @@ def clang_tidy() -> bool:
         *(f"-isystem{peer_headers}/{part}" for part in ("include", "include/aggregator")),
     ]
 
+    libc = subprocess.check_output(["arm-none-eabi-gcc", "-print-file-name=libc.a"], text=True)
+    newlib = Path(libc.strip()).parent.parent / "include"
+
     def check(path: Path) -> bool:
         flags = ["-p", databases[str(path)]] if str(path) in databases else plain
+        if {"cortex_m4", "firmware"} & {path.stem, path.parent.name}:
+            flags = [*plain, *CORTEX_M4, f"-isystem{newlib}"]
         return run("clang-tidy-19", "--quiet", path, *flags)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -58,7 +58,7 @@ GEZI_CHECKED gezi_status gezi_hash_digest(const gezi_hash *hash, uint8_t *out, s
 
 /* A hash in progress. Assignment forks it. Wipe one that you abandon after secret input. */
 typedef struct {
-    uint64_t opaque[48];
+    uint64_t opaque[56];
 } gezi_hash_stream;
 
 GEZI_CHECKED gezi_status gezi_hash_init(const gezi_hash *hash, gezi_hash_stream *stream);

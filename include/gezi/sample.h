@@ -13,7 +13,7 @@
 
 /* Secret, and for one thread at a time. A copy repeats its samples, and so does a forked child. */
 typedef struct {
-    uint64_t opaque[320];
+    uint64_t opaque[408];
 } gezi_sampler;
 
 /* From system entropy. */

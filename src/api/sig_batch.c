@@ -21,7 +21,7 @@ static gezi_status run_batch(const gezi_sig *sig, gezi_sig_operation operation, 
         const size_t size = count - done < group ? count - done : group;
         gezi_sig_request requests[GEZI_SIG_MAX_GROUP];
         gezi_sig_job jobs[GEZI_SIG_MAX_GROUP];
-        gezi_status *statuses[GEZI_SIG_MAX_GROUP];
+        gezi_status *statuses[GEZI_SIG_MAX_GROUP] = {0};
         uint8_t coins[GEZI_SIG_MAX_GROUP][GEZI_SIG_MAX_COINS];
         size_t used = 0;
 

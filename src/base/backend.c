@@ -91,7 +91,7 @@ const char *gezi_backend(void)
 
 const char *gezi_backend(void)
 {
-    return names[GEZI_PORTABLE];
+    return GEZI_CORTEX_M4 ? "cortex_m4" : names[GEZI_PORTABLE];
 }
 
 #endif

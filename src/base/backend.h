@@ -14,6 +14,14 @@ typedef enum { GEZI_PORTABLE, GEZI_AVX2, GEZI_AVX512, GEZI_BACKENDS } gezi_backe
 #define GEZI_DECLARE(type, name, prefix) type prefix##_##name;
 #define GEZI_ENTRY(type, name, prefix) .name = prefix##_##name,
 
+/* Declares the kernels of a family that GEZI_KERNEL may name directly. */
+#if GEZI_CORTEX_M4
+#define GEZI_DECLARE_FAMILY(LIST, family)                                                          \
+    LIST(GEZI_DECLARE, gezi_##family##_portable) LIST(GEZI_DECLARE, gezi_##family##_m4)
+#else
+#define GEZI_DECLARE_FAMILY(LIST, family) LIST(GEZI_DECLARE, gezi_##family##_portable)
+#endif
+
 #if GEZI_X86_BACKENDS
 
 #include <stdatomic.h>
@@ -41,6 +49,13 @@ GEZI_INLINE gezi_cpu gezi_cpu_get(void)
 #define GEZI_KERNEL(family, name) (gezi_##family##_backends[gezi_cpu_get().chosen].name)
 #define GEZI_CURVE_KERNEL(family, name)                                                            \
     (gezi_##family##_backends[gezi_cpu_get().chosen_for_curves].name)
+
+#elif GEZI_CORTEX_M4
+
+#include "base/inherited_m4.h"
+
+#define GEZI_KERNEL(family, name) gezi_##family##_m4_##name
+#define GEZI_CURVE_KERNEL GEZI_KERNEL
 
 #else
 

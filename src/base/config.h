@@ -15,9 +15,24 @@
 #define GEZI_X86_BACKENDS 0
 #endif
 
+/* Whether the Cortex-M4 back end is, which is then the only one. */
+#ifndef GEZI_CORTEX_M4
+#define GEZI_CORTEX_M4 0
+#endif
+
+/* With no lanes to fill, a batch takes its items one by one, and so needs the stack of one. */
+#define GEZI_GROUP (GEZI_SMALL || GEZI_CORTEX_M4 ? 1 : 8)
+
 #define GEZI_INLINE static inline __attribute__((always_inline))
 #define GEZI_NOINLINE __attribute__((noinline))
 #define GEZI_UNROLL _Pragma("GCC unroll 32")
+
+/* Keeps a frame from adding to its caller's, where memory is short. */
+#if GEZI_SMALL
+#define GEZI_APART GEZI_NOINLINE
+#else
+#define GEZI_APART
+#endif
 
 /* For large bodies. They would fill a small flash, and take minutes to compile with a sanitizer. */
 #if GEZI_SMALL || defined(GEZI_SANITIZED)
@@ -35,7 +50,7 @@
     for (size_t i = 0; (i) != (count); (i)++)
 
 /* Keeps vectors within cache lines. Only speed depends on it. */
-#define GEZI_ALIGNMENT (GEZI_SMALL ? 8 : 64)
+#define GEZI_ALIGNMENT (GEZI_SMALL || GEZI_CORTEX_M4 ? 8 : 64)
 #define GEZI_ALIGNED _Alignas(GEZI_ALIGNMENT)
 
 /* Declares an array that only the default profile has. In the small one the name is NULL. */

@@ -11,6 +11,12 @@
 #include <sanitizer/msan_interface.h>
 #endif
 
+/*
+ * On the Cortex-M4 the mark stays in the code that ships, as a nop under a local symbol that names
+ * its registers. A test can then run that very code, and find each value as it turns public.
+ */
+#define GEZI_PUBLIC_MARK(registers) "gezi_public.%=." registers ": nop"
+
 /* From here on the bytes are public, and may steer a branch or an address. Give the reason. */
 GEZI_INLINE void gezi_declassify(const void *bytes, size_t len)
 {
@@ -18,6 +24,8 @@ GEZI_INLINE void gezi_declassify(const void *bytes, size_t len)
     (void)VALGRIND_MAKE_MEM_DEFINED(bytes, len);
 #elif defined(GEZI_TAINT_MSAN)
     __msan_unpoison(bytes, len);
+#elif GEZI_CORTEX_M4
+    __asm__ volatile(GEZI_PUBLIC_MARK("%0.%1") : : "r"(bytes), "r"(len) : "memory");
 #else
     (void)bytes;
     (void)len;
@@ -26,7 +34,11 @@ GEZI_INLINE void gezi_declassify(const void *bytes, size_t len)
 
 GEZI_INLINE uint32_t gezi_declassified(uint32_t value)
 {
+#if GEZI_CORTEX_M4
+    __asm__ volatile(GEZI_PUBLIC_MARK("%0") : "+r"(value));
+#else
     gezi_declassify(&value, sizeof value);
+#endif
     return value;
 }
 

@@ -4,14 +4,21 @@
 
 /*
  * The most stack that the sponge and a kernel use below a marked frame; the four-lane Keccak has
- * 1,600 bytes of state, and the portable one spills more on 32 bits. tests/c/stack.c fails if this
- * is too little.
+ * 1,600 bytes of state, and the portable one spills more on 32 bits. The tests of wiping fail if
+ * this is too little.
  */
 #if !defined(__OPTIMIZE__)
 enum { KERNEL_STACK_BYTES = GEZI_SMALL ? 2048 : 24576 };
+#elif GEZI_CORTEX_M4 && GEZI_SMALL && defined(__ARM_FP) && !defined(__OPTIMIZE_SIZE__)
+enum { KERNEL_STACK_BYTES = 144 };
+#elif GEZI_CORTEX_M4
+enum { KERNEL_STACK_BYTES = 320 };
 #else
 enum { KERNEL_STACK_BYTES = !GEZI_SMALL ? 2304 : sizeof(void *) == 8 ? 512 : 1024 };
 #endif
+
+/* Without a mark the kernels may be those of SHA-2 and SM3, which on the Cortex-M4 need more. */
+enum { UNMARKED_STACK_BYTES = GEZI_STACK_GAP + (GEZI_CORTEX_M4 ? 384 : 0) };
 
 #if __has_attribute(zero_call_used_regs) && (defined(__x86_64__) || defined(__i386__))
 #define ZEROES_REGISTERS __attribute__((zero_call_used_regs("all-gpr")))
@@ -60,6 +67,18 @@ GEZI_INLINE void wipe_vector_registers(void)
     }
 }
 
+#elif defined(__arm__) && defined(__ARM_FP)
+
+/* A compiler may spill to these. Every function restores the others. */
+GEZI_INLINE void wipe_vector_registers(void)
+{
+    __asm__ volatile("vmov d0, %0, %0; vmov d1, %0, %0; vmov d2, %0, %0; vmov d3, %0, %0;"
+                     "vmov d4, %0, %0; vmov d5, %0, %0; vmov d6, %0, %0; vmov d7, %0, %0"
+                     :
+                     : "r"(0)
+                     : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7");
+}
+
 #else
 
 GEZI_INLINE void wipe_vector_registers(void)
@@ -72,7 +91,7 @@ GEZI_NOINLINE ZEROES_REGISTERS void gezi_wipe_traces(const gezi_stack_mark *note
 {
     const gezi_stack_mark mark = noted != NULL ? *noted : GEZI_STACK_UNMARKED;
     const uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    const size_t depth = (mark.lowest < here ? here - mark.lowest : GEZI_STACK_GAP) +
+    const size_t depth = (mark.lowest < here ? here - mark.lowest : UNMARKED_STACK_BYTES) +
                          (mark.covers_kernels ? 0 : KERNEL_STACK_BYTES);
 
     /* Registers first: a signal's frame would copy them to stack that has been wiped. */
@@ -86,4 +105,10 @@ GEZI_NOINLINE ZEROES_REGISTERS void gezi_wipe_traces(const gezi_stack_mark *note
     } else {
         gezi_wipe(bottom, depth);
     }
+#if defined(__arm__) /* where gcc lacks the attribute */
+    __asm__ volatile("mov r0, #0; mov r1, #0; mov r2, #0; mov r3, #0; mov r12, #0"
+                     :
+                     :
+                     : "r0", "r1", "r2", "r3", "r12");
+#endif
 }

@@ -66,7 +66,7 @@ typedef struct {
 } gezi_curve25519_kernels;
 
 extern const gezi_curve25519_kernels gezi_curve25519_backends[GEZI_BACKENDS];
-GEZI_CURVE25519(GEZI_DECLARE, gezi_curve25519_portable)
+GEZI_DECLARE_FAMILY(GEZI_CURVE25519, curve25519)
 
 /* Raises each canonical value to (p - 5) / 8, in place. A back end may lend this to decoding. */
 typedef void gezi_curve25519_powers(gezi_u256 *values, size_t count);

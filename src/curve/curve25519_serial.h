@@ -6,6 +6,11 @@
 
 #include "curve/digits.h"
 
+/* A back end with its own ladder and encoding gives these two other names. */
+#ifndef X25519_KERNEL
+#define X25519_KERNEL CURVE_KERNEL
+#endif
+
 typedef gezi_u256 fe, fe_loose;
 typedef gezi_limb fe_choice;
 #define fe_tighten(a) (a)
@@ -28,8 +33,8 @@ static GEZI_NOINLINE fe product(fe a, fe b)
     return fe_mul(a, b);
 }
 
-void CURVE_KERNEL(ladder)(gezi_curve25519_point *out, const gezi_u256 *scalars, const gezi_u256 *u,
-                          size_t count)
+void X25519_KERNEL(ladder)(gezi_curve25519_point *out, const gezi_u256 *scalars, const gezi_u256 *u,
+                           size_t count)
 {
     for (size_t n = 0; n < count; n++) {
         rungs r = {fe_small(1), fe_small(0), u[n], fe_small(1)};
@@ -200,11 +205,11 @@ void CURVE_KERNEL(decode_vartime)(gezi_curve25519_point *out, const gezi_u256 *e
 
 /* One inversion serves all, by Montgomery's trick. A zero would spoil the others, so it becomes 1.
  */
-void CURVE_KERNEL(encode)(gezi_bytes32 *out, const gezi_curve25519_point *points,
-                          gezi_curve25519_form form, size_t count)
+void X25519_KERNEL(encode)(gezi_bytes32 *out, const gezi_curve25519_point *points,
+                           gezi_curve25519_form form, size_t count)
 {
     fe denominators[GEZI_CURVE_GROUP], before[GEZI_CURVE_GROUP], all = fe_small(1);
-    gezi_limb is_infinite[GEZI_CURVE_GROUP];
+    gezi_limb is_infinite[GEZI_CURVE_GROUP] = {0};
 
     for (size_t n = 0; n < count; n++) {
         const fe z = canonical(form == GEZI_AS_U_OF_EDWARDS ? fe_sub(points[n].z, points[n].y)

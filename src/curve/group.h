@@ -5,7 +5,10 @@
 #include "base/wipe.h"
 #include "curve/u256.h"
 
-enum { GEZI_CURVE_GROUP = GEZI_SMALL ? 1 : 8 };
+enum { GEZI_CURVE_GROUP = GEZI_GROUP };
 
 /* What the kernels that take secrets may use beyond the stack of other kernels. */
 enum { GEZI_CURVE_STACK = GEZI_X86_BACKENDS ? 12288 : 3072 };
+
+/* The same for the ladder, and the encoding of its result. */
+enum { GEZI_LADDER_STACK = GEZI_CORTEX_M4 ? 224 : GEZI_CURVE_STACK };

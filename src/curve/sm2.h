@@ -52,7 +52,7 @@ typedef struct {
 } gezi_sm2_kernels;
 
 extern const gezi_sm2_kernels gezi_sm2_backends[GEZI_BACKENDS];
-GEZI_SM2(GEZI_DECLARE, gezi_sm2_portable)
+GEZI_DECLARE_FAMILY(GEZI_SM2, sm2)
 
 extern const gezi_modulus gezi_sm2_p;
 

@@ -118,7 +118,7 @@ static void base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count, bo
     }
     for (size_t n = 0; !GEZI_SMALL && n < count; n++) {
         digit digits[GEZI_SM2_ROWS];
-        comb_sum sum;
+        comb_sum sum = {0};
 
         signed_windows(digits, 1, &scalars[n], GEZI_SM2_BASE_WINDOW);
         for (size_t row = 0; row < GEZI_SM2_ROWS; row++) {

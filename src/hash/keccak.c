@@ -46,8 +46,8 @@ GEZI_INLINE void one_round(uint8_t *restrict out, const uint8_t *restrict in, ui
 void gezi_keccak_portable_permute(gezi_keccak_state *const states[], size_t count)
 {
     gezi_keccak_state other;
-    uint8_t *in = states[0]->bytes;
-    uint8_t *out = other.bytes;
+    uint8_t *in = (uint8_t *)states[0];
+    uint8_t *out = (uint8_t *)&other;
 
     (void)count;
     /* The number of rounds is even, so the last one writes the caller's state. */

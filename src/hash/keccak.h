@@ -5,9 +5,17 @@
 
 enum { GEZI_KECCAK_BYTES = 200, GEZI_KECCAK_MAX_LANES = 8 };
 
-/* Between calls a state is the byte string of FIPS 202, whichever back end permutes it. */
+/*
+ * Between calls a state is the byte string of FIPS 202. But the Cortex-M4 keeps it interleaved, and
+ * there `bytes` is a window: it holds the input that is not yet taken in, or the output on show.
+ */
 typedef struct {
+#if GEZI_CORTEX_M4
+    _Alignas(8) uint8_t bytes[168];
+    uint32_t interleaved[GEZI_KECCAK_BYTES / 4];
+#else
     _Alignas(8) uint8_t bytes[GEZI_KECCAK_BYTES];
+#endif
 } gezi_keccak_state;
 
 /*
@@ -31,6 +39,43 @@ extern const gezi_keccak_kernels gezi_keccak_backends[GEZI_BACKENDS];
 enum { gezi_keccak_portable_lanes = 1 };
 gezi_keccak_permute gezi_keccak_portable_permute;
 gezi_keccak_absorb gezi_keccak_portable_absorb;
+
+#if GEZI_CORTEX_M4
+
+gezi_keccak_permute gezi_keccak_m4_permute;
+
+/* Adds at least that many 64-bit words of the window to the state, and zeroes them. */
+void gezi_keccak_m4_take_in(gezi_keccak_state *state, size_t words);
+void gezi_keccak_m4_give_out(gezi_keccak_state *state, size_t words);
+
+/* Where each word's bit 63 lies in its odd half. */
+extern const uint32_t gezi_keccak_m4_top_bits[];
+
+/* Ends a block of input, which is zero from len on. */
+GEZI_INLINE void gezi_keccak_take_in(gezi_keccak_state *state, size_t len)
+{
+    gezi_keccak_m4_take_in(state, (len + 7) / 8);
+}
+
+/* Adds the last bit of a block. */
+GEZI_INLINE void gezi_keccak_close(gezi_keccak_state *state, size_t rate)
+{
+    state->interleaved[rate / 4 - 1] ^= gezi_keccak_m4_top_bits[rate / 8 - 1];
+}
+
+/* Puts a block of output in `bytes`. */
+GEZI_INLINE void gezi_keccak_give_out(gezi_keccak_state *state, size_t rate)
+{
+    gezi_keccak_m4_give_out(state, rate / 8);
+}
+
+#else
+
+#define gezi_keccak_take_in(state, len) ((void)0)
+#define gezi_keccak_close(state, rate) ((void)((state)->bytes[(rate) - 1] ^= 0x80))
+#define gezi_keccak_give_out(state, rate) ((void)0)
+
+#endif
 
 /* How many states are worth permuting together. On half-width processors eight cost twice four. */
 GEZI_INLINE size_t gezi_keccak_lanes(void)

@@ -24,4 +24,4 @@ typedef struct {
 } gezi_sm3_kernels;
 
 extern const gezi_sm3_kernels gezi_sm3_backends[GEZI_BACKENDS];
-GEZI_SM3(GEZI_DECLARE, gezi_sm3_portable)
+GEZI_DECLARE_FAMILY(GEZI_SM3, sm3)

@@ -21,6 +21,7 @@ GEZI_INLINE bool absorb(gezi_stream *stream)
         stream->input_len -= len;
         stream->position += (uint8_t)len;
         if (stream->position == stream->mode.rate) {
+            gezi_keccak_take_in(&stream->state, stream->mode.rate);
             return true;
         }
     }
@@ -58,6 +59,9 @@ GEZI_INLINE bool advance_after_permutation(gezi_stream *stream)
 {
     gezi_spread_taint(&stream->state, sizeof stream->state);
     stream->position = 0;
+    if (stream->phase == GEZI_SQUEEZING) {
+        gezi_keccak_give_out(&stream->state, stream->mode.rate);
+    }
     return advance(stream);
 }
 
@@ -173,7 +177,7 @@ GEZI_INLINE void await(gezi_sponge *sponge, gezi_stream *streams, size_t count, 
 {
     size_t idle = 0;
 
-    while (idle < count && !streams[idle].queued) {
+    while (!GEZI_SMALL && idle < count && !streams[idle].queued) {
         idle++;
     }
     if (GEZI_SMALL || idle == count) {

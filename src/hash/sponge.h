@@ -77,7 +77,8 @@ GEZI_INLINE void gezi_stream_pad(gezi_stream *stream)
     const gezi_sponge_mode mode = stream->mode;
 
     stream->state.bytes[stream->position] ^= mode.suffix;
-    stream->state.bytes[mode.rate - 1] ^= 0x80;
+    gezi_keccak_take_in(&stream->state, (size_t)stream->position + 1);
+    gezi_keccak_close(&stream->state, mode.rate);
     stream->phase = GEZI_SQUEEZING;
 }
 
@@ -105,14 +106,29 @@ GEZI_INLINE void gezi_stream_submit(gezi_sponge *sponge, gezi_stream *stream)
 
 /* ---- For schemes ---- */
 
+/*
+ * A stream of the small profile is idle once asked, so it need not outlive the function that asks.
+ * Such streams are a GEZI_BUFFER, and that function, which is GEZI_APART, stands in its own.
+ */
+GEZI_INLINE gezi_stream *gezi_stream_at(gezi_stream *buffer, size_t index)
+{
+    return GEZI_SMALL ? NULL : &buffer[index];
+}
+
+#define GEZI_STAND_IN(stream)                                                                      \
+    gezi_stream stream##_here[GEZI_SMALL];                                                         \
+    (stream) = GEZI_SMALL ? stream##_here : (stream)
+
 /* Starts a stream with a prefix of its input, which is copied and is shorter than the rate. */
 GEZI_INLINE void gezi_stream_open(gezi_stream *stream, gezi_sponge_mode mode, const uint8_t *prefix,
                                   size_t prefix_len)
 {
-    /* In pieces, since gcc makes a slow string instruction of one long memset. */
+    /* On x86 gcc makes a slow string instruction of one long memset. */
+    const size_t piece = GEZI_X86_BACKENDS ? 64 : sizeof *stream;
+
     GEZI_UNROLL
-    for (size_t i = 0; i < sizeof *stream; i += 64) {
-        memset((uint8_t *)stream + i, 0, sizeof *stream - i < 64 ? sizeof *stream - i : 64);
+    for (size_t i = 0; i < sizeof *stream; i += piece) {
+        memset((uint8_t *)stream + i, 0, sizeof *stream - i < piece ? sizeof *stream - i : piece);
     }
     if (prefix_len != 0) {
         memcpy(stream->state.bytes, prefix, prefix_len);

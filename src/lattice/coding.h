@@ -53,4 +53,4 @@ typedef struct {
 } gezi_coding_kernels;
 
 extern const gezi_coding_kernels gezi_coding_backends[GEZI_BACKENDS];
-GEZI_CODING(GEZI_DECLARE, gezi_coding_portable)
+GEZI_DECLARE_FAMILY(GEZI_CODING, coding)

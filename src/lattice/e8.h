@@ -36,4 +36,4 @@ typedef struct {
 } gezi_e8_kernels;
 
 extern const gezi_e8_kernels gezi_e8_backends[GEZI_BACKENDS];
-GEZI_E8(GEZI_DECLARE, gezi_e8_portable)
+GEZI_DECLARE_FAMILY(GEZI_E8, e8)

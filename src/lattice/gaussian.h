@@ -41,4 +41,4 @@ typedef struct {
 } gezi_gaussian_kernels;
 
 extern const gezi_gaussian_kernels gezi_gaussian_backends[GEZI_BACKENDS];
-GEZI_GAUSSIAN(GEZI_DECLARE, gezi_gaussian_portable)
+GEZI_DECLARE_FAMILY(GEZI_GAUSSIAN, gaussian)

@@ -6,7 +6,7 @@ _Static_assert(64 * 2 <= GEZI_SHAKE256_RATE && 64 * GEZI_NOISE_MAX_ETA <= GEZI_K
 /* Where a polynomial's bytes appear: in its stream's state, or else in a spare one. */
 static uint8_t *bytes_of(const gezi_noise *noise, gezi_stream *stream, size_t spare_distance)
 {
-    return stream[noise->eta > 2 ? spare_distance : 0].state.bytes;
+    return (uint8_t *)&stream[noise->eta > 2 ? spare_distance : 0].state;
 }
 
 /* The PRF of FIPS 203, equation 4.3. */
@@ -28,14 +28,22 @@ void gezi_noise_start(const gezi_noise *noise)
     }
 }
 
+GEZI_APART void gezi_noise_bytes(uint8_t *out, const gezi_noise *noise, size_t index,
+                                 gezi_stack_mark *mark)
+{
+    gezi_stream stream;
+
+    gezi_stack_note(mark);
+    request(noise, index, &stream, out);
+}
+
 void gezi_noise_draw(gezi_poly16 *out, const gezi_noise *noise, size_t index, gezi_stack_mark *mark)
 {
     if (GEZI_SMALL) {
-        gezi_stream streams[2];
+        uint8_t bytes[64 * noise->eta];
 
-        gezi_stack_note(mark);
-        request(noise, index, streams, bytes_of(noise, streams, 1));
-        GEZI_KERNEL(poly16, binomial)(out, bytes_of(noise, streams, 1), noise->eta);
+        gezi_noise_bytes(bytes, noise, index, mark);
+        GEZI_KERNEL(poly16, binomial)(out, bytes, noise->eta);
     } else {
         gezi_sponge_await(noise->sponge, noise->buffer, noise->count);
         GEZI_KERNEL(poly16, binomial)(out, bytes_of(noise, &noise->buffer[index], noise->count),

@@ -29,3 +29,6 @@ void gezi_noise_start(const gezi_noise *noise);
 /* The polynomial for the nonce first_nonce + index. */
 void gezi_noise_draw(gezi_poly16 *out, const gezi_noise *noise, size_t index,
                      gezi_stack_mark *mark);
+
+/* For the small profile: the 64 eta bytes that it is sampled from, which take less room. */
+void gezi_noise_bytes(uint8_t *out, const gezi_noise *noise, size_t index, gezi_stack_mark *mark);

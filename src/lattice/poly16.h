@@ -25,6 +25,7 @@ typedef void gezi_poly16_binomial(gezi_poly16 *out, const uint8_t *bytes, size_t
 /* A prime below 3500, to pair with 7681. */
 typedef struct {
     int16_t q, factor, factor_over_q; /* 2^16 / 7681 modulo q, and that over q modulo 2^16 */
+    int32_t fraction;                 /* 1 / 7681 modulo q, times 2^32 / q, rounded */
 } gezi_crt16;
 
 /*
@@ -45,4 +46,4 @@ typedef struct {
 } gezi_poly16_kernels;
 
 extern const gezi_poly16_kernels gezi_poly16_backends[GEZI_BACKENDS];
-GEZI_POLY16(GEZI_DECLARE, gezi_poly16_portable)
+GEZI_DECLARE_FAMILY(GEZI_POLY16, poly16)

@@ -35,13 +35,13 @@ typedef void gezi_ring16_ntt(gezi_element16 *element);
 /* Its inverse (Algorithm 10), on a result of dot. Gives coefficients in (-q, q). */
 typedef void gezi_ring16_inverse(gezi_element16 *element);
 
-/* Takes any NTT-domain value. */
+/* Takes any NTT-domain value. In the small profile, out may lie where it does. */
 typedef void gezi_ring16_factor(gezi_factor16 *out, const gezi_ntt16 *in);
 
 /*
  * out = addend + a[0] b[0] + ... (Algorithm 11), for 1 <= length <= GEZI_MAX_DOT_LENGTH. Each a
  * comes from uniform or import, or from ntt if the ring is complete or it is the only one. addend
- * is NULL or any NTT-domain value. out may be the addend, or an only a.
+ * is NULL, or out itself with any NTT-domain value. out may also be an only a.
  */
 typedef void gezi_ring16_dot(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16 *a,
                              const gezi_factor16 *b, size_t length);
@@ -57,6 +57,15 @@ typedef void gezi_ring16_export(uint8_t *bytes, const gezi_ntt16 *in);
  * into 32 * bits bytes. Coefficients are below GEZI_COMPRESS_LIMIT in magnitude.
  */
 typedef void gezi_ring16_compress(uint8_t *bytes, const gezi_poly16 *in, size_t bits);
+
+/* What a one in a message adds to its coefficient before rounding, and to its field after. */
+typedef struct {
+    int16_t before, after;
+} gezi_bit_weights;
+
+/* compress, with a message of one bit for each coefficient. The sums must be in its range. */
+typedef void gezi_ring16_encode(uint8_t *bytes, const gezi_poly16 *in, const uint8_t *message,
+                                size_t bits, gezi_bit_weights weights);
 
 /* The way back (equation 4.8), to [0, q). */
 typedef void gezi_ring16_decompress(gezi_poly16 *out, const uint8_t *bytes, size_t bits);
@@ -76,6 +85,7 @@ typedef void gezi_ring16_decompress(gezi_poly16 *out, const uint8_t *bytes, size
     X(gezi_ring16_import, import, prefix)                                                          \
     X(gezi_ring16_export, export, prefix)                                                          \
     X(gezi_ring16_compress, compress, prefix)                                                      \
+    X(gezi_ring16_encode, encode, prefix)                                                          \
     X(gezi_ring16_decompress, decompress, prefix)
 
 typedef struct {
@@ -85,13 +95,13 @@ typedef struct {
 /* The ring of ML-KEM, whose wire format has 12 bits for each value. */
 enum { GEZI_Q3329_BYTES = 384 };
 extern const gezi_ring16_kernels gezi_q3329_backends[GEZI_BACKENDS];
-GEZI_RING16(GEZI_DECLARE, gezi_q3329_portable)
+GEZI_DECLARE_FAMILY(GEZI_RING16, q3329)
 
 /* The complete ring of Aigis-enc, with 13 bits. */
 enum { GEZI_Q7681_BYTES = 416 };
 extern const gezi_ring16_kernels gezi_q7681_backends[GEZI_BACKENDS];
-GEZI_RING16(GEZI_DECLARE, gezi_q7681_portable)
+GEZI_DECLARE_FAMILY(GEZI_RING16, q7681)
 
 /* The same modulus with seven layers, which is faster where no format needs the eighth. */
 extern const gezi_ring16_kernels gezi_s7681_backends[GEZI_BACKENDS];
-GEZI_RING16(GEZI_DECLARE, gezi_s7681_portable)
+GEZI_DECLARE_FAMILY(GEZI_RING16, s7681)

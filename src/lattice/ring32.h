@@ -39,7 +39,7 @@ typedef struct {
 
 /*
  * out = term + a[0] b[0] + ..., for length <= GEZI_MAX_DOT32_LENGTH. Each b is a result of ntt. out
- * may be any of the operands.
+ * may be x.
  */
 typedef void gezi_ring32_dot(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
                              const gezi_element32 *b, size_t length);
@@ -57,4 +57,4 @@ typedef struct {
 
 /* The ring of ML-DSA. */
 extern const gezi_ring32_kernels gezi_q8380417_backends[GEZI_BACKENDS];
-GEZI_RING32(GEZI_DECLARE, gezi_q8380417_portable)
+GEZI_DECLARE_FAMILY(GEZI_RING32, q8380417)

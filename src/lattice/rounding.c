@@ -1,5 +1,6 @@
 #include "lattice/rounding.h"
 
+#include "base/bytes.h"
 #include "lattice/bits.h"
 #include "lattice/reduce32.h"
 
@@ -15,21 +16,36 @@ GEZI_INLINE int32_t margin(int32_t a, int32_t bound)
     return (bound - 1 - a) | (bound - 1 + a);
 }
 
+/* A 1 in each nibble that is at least the limit, which is from 1 to 16. */
+GEZI_INLINE uint32_t at_least(uint32_t nibbles, uint32_t limit)
+{
+    const uint32_t low = 0x0F0F0F0F, carries = 0x10101010, lift = 0x01010101 * (16 - limit);
+
+    return (((nibbles & low) + lift) & carries) >> 4 | (((nibbles >> 4 & low) + lift) & carries);
+}
+
 size_t gezi_rounding_portable_bounded(void *target, size_t missing, const uint8_t *block)
 {
-    gezi_bounded *const out = target;
-    const uint32_t limit = out->eta == 2 ? 15 : 9;
-    const uint32_t modulus = out->eta == 2 ? 5 : 0;
+    const gezi_bounded *const out = target;
+    const uint32_t limit = out->eta == 2 ? 15 : 9, ones = 0x11111111;
+    const uint32_t fives = out->eta == 2 ? 5 : 0;
+    int16_t *const start = (int16_t *)target; /* the fields, and then the overshoot */
+    int16_t *next = start + GEZI_N - missing;
 
-    for (size_t i = 0; i < 2 * GEZI_SHAKE256_RATE && missing != 0; i++) {
-        const uint32_t nibble = (uint32_t)block[i / 2] >> (i % 2 * 4) & 15;
-
-        /* 13 / 64 divides a nibble by 5. */
-        out->fields.c[GEZI_N - missing] = (int16_t)(nibble - (nibble * 13 >> 6) * modulus);
+    for (size_t i = 0; i < GEZI_SHAKE256_RATE && next < start + GEZI_N; i += 4) {
+        const uint32_t nibbles = gezi_load32(block + i);
         /* Which nibbles are skipped says nothing about those that are kept. */
-        missing -= gezi_declassified(gezi_ct_mask_less(nibble, limit)) & 1;
+        const uint32_t kept = gezi_declassified(ones & ~at_least(nibbles, limit));
+        const uint32_t fifths = at_least(nibbles, 10) + at_least(nibbles, 5);
+        const uint32_t fields = nibbles - fives * fifths;
+
+        GEZI_UNROLL
+        for (size_t bit = 0; bit < 32; bit += 4) {
+            *next = (int16_t)(fields >> bit & 15);
+            next += kept >> bit & 1;
+        }
     }
-    return missing;
+    return next < start + GEZI_N ? (size_t)(start + GEZI_N - next) : 0;
 }
 
 void gezi_rounding_portable_power2round(uint8_t *t1, uint8_t *t0, const gezi_poly32 *w,

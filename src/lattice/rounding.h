@@ -44,7 +44,7 @@ GEZI_INLINE int32_t gezi_decompose(int32_t *r0, int32_t r, gezi_rounding roundin
 /* The target of the sink `bounded`: RejBoundedPoly (Algorithm 31), as the fields eta - s. */
 typedef struct {
     gezi_poly16 fields;
-    int16_t overshoot[GEZI_X86_BACKENDS ? 32 : 1];
+    int16_t overshoot[GEZI_X86_BACKENDS ? 32 : 8];
     int16_t eta; /* 2 or 4 */
 } gezi_bounded;
 
@@ -83,4 +83,4 @@ typedef struct {
 } gezi_rounding_kernels;
 
 extern const gezi_rounding_kernels gezi_rounding_backends[GEZI_BACKENDS];
-GEZI_ROUNDING(GEZI_DECLARE, gezi_rounding_portable)
+GEZI_DECLARE_FAMILY(GEZI_ROUNDING, rounding)

@@ -12,7 +12,10 @@
 enum { GEZI_MAX_PARTS = 4, GEZI_TRINOMIAL_BITS = 12 };
 
 /* What these kernels may use beyond the stack of others. */
-enum { GEZI_TRINOMIAL_STACK = GEZI_SMALL ? 1536 : 2048 };
+enum { GEZI_TRINOMIAL_STACK = GEZI_CORTEX_M4 ? 576 : GEZI_SMALL ? 1536 : 2048 };
+
+/* And multiply_packed beyond that, for each part. */
+enum { GEZI_PACKED_PART_STACK = GEZI_CORTEX_M4 ? 0 : sizeof(gezi_element16) };
 
 /* ntt takes coefficients in (-q, q). inverse takes a product, and gives them times R. */
 typedef void gezi_trinomial_transform(gezi_element16 *element, size_t parts);
@@ -31,6 +34,9 @@ typedef bool gezi_trinomial_invert(gezi_element16 *a, size_t parts);
 /* Reads the blocks in order, and divides them by R. Returns whether all values were below q. */
 typedef bool gezi_trinomial_import(gezi_element16 *out, const uint8_t *bytes, size_t parts);
 
+/* Multiplies by what import would give, and returns what it would. */
+typedef bool gezi_trinomial_multiply_packed(gezi_element16 *a, const uint8_t *bytes, size_t parts);
+
 /* Writes them as they are. The element is lost. */
 typedef void gezi_trinomial_export(uint8_t *bytes, gezi_element16 *in, size_t parts);
 
@@ -40,8 +46,8 @@ typedef void gezi_trinomial_export(uint8_t *bytes, gezi_element16 *in, size_t pa
     X(gezi_trinomial_invert, invert, prefix)                                                       \
     X(gezi_trinomial_import, import, prefix)                                                       \
     X(gezi_trinomial_export, export, prefix)                                                       \
-    X(gezi_ring16_compress, compress, prefix)                                                      \
-    X(gezi_ring16_decompress, decompress, prefix)
+    X(gezi_trinomial_multiply_packed, multiply_packed, prefix)                                     \
+    X(gezi_ring16_encode, encode, prefix)
 
 typedef struct {
     GEZI_TRINOMIAL(GEZI_MEMBER, )
@@ -55,6 +61,6 @@ typedef struct {
 extern const gezi_trinomial_key_kernels gezi_t3457_backends[GEZI_BACKENDS],
     gezi_t3457x3_backends[GEZI_BACKENDS];
 extern const gezi_trinomial_kernels gezi_t7681_backends[GEZI_BACKENDS];
-GEZI_TRINOMIAL_KEY(GEZI_DECLARE, gezi_t3457_portable)
-GEZI_TRINOMIAL_KEY(GEZI_DECLARE, gezi_t3457x3_portable)
-GEZI_TRINOMIAL(GEZI_DECLARE, gezi_t7681_portable)
+GEZI_DECLARE_FAMILY(GEZI_TRINOMIAL_KEY, t3457)
+GEZI_DECLARE_FAMILY(GEZI_TRINOMIAL_KEY, t3457x3)
+GEZI_DECLARE_FAMILY(GEZI_TRINOMIAL, t7681)

@@ -5,6 +5,7 @@
 
 #define has_zero(a) (gezi_ct_mask_less(canonical(a), 1) != 0)
 #include "lattice/trinomial_invert.h"
+#include "lattice/trinomial_packed.h"
 
 bool RING_KERNEL(import)(gezi_element16 *out, const uint8_t *bytes, size_t parts)
 {

@@ -7,7 +7,7 @@
 #include <gezi/kem.h>
 
 /* The most jobs that a scheme is given at once. */
-enum { GEZI_KEM_GROUP = GEZI_SMALL ? 1 : 8 };
+enum { GEZI_KEM_GROUP = GEZI_GROUP };
 
 typedef enum {
     /*                          public_out  secret_out  key       ct   coins */

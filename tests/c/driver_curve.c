@@ -112,11 +112,15 @@ void modular_arithmetic(const field *in, size_t count)
 #undef fe_square
 #undef fe_mul_a24
 #include "arch/avx2/field25519_adx.h"
-#define FIELD(portable, adx)                                                                       \
+#define EITHER(portable, adx)                                                                      \
     (gezi_cpu_get().chosen_for_curves == GEZI_PORTABLE ? portable_##portable : (adx))
+#elif GEZI_CORTEX_M4
+#define FIELD(name) gezi_field25519_m4_##name
+#include "arch/cortex_m4/field.h"
+#define EITHER(portable, adx) (adx)
 #else
 #include "curve/field25519.h"
-#define FIELD(portable, adx) (adx)
+#define EITHER(portable, adx) (adx)
 #endif
 
 /* From a and b, to any representatives of a + b, a - b, a b, a^2 and 121665 a. */
@@ -126,9 +130,9 @@ void field_arithmetic(const field *in, size_t count)
 
     CHECK(count == 2);
     reply_status(GEZI_OK);
-    reply_number(FIELD(add(a, b), fe_add(a, b)));
-    reply_number(FIELD(sub(a, b), fe_sub(a, b)));
-    reply_number(FIELD(mul(a, b), fe_mul(a, b)));
-    reply_number(FIELD(square(a), fe_square(a)));
-    reply_number(FIELD(a24(a), fe_mul_a24(a)));
+    reply_number(EITHER(add(a, b), fe_add(a, b)));
+    reply_number(EITHER(sub(a, b), fe_sub(a, b)));
+    reply_number(EITHER(mul(a, b), fe_mul(a, b)));
+    reply_number(EITHER(square(a), fe_square(a)));
+    reply_number(EITHER(a24(a), fe_mul_a24(a)));
 }

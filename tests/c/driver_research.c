@@ -21,12 +21,12 @@ void aigis_uniform(const field *in, size_t count)
 {
     const aigis_layer layer = {read_stream, number_of(in[0]), number_of(in[1])};
     const field out = output_field(GEZI_Q7681_BYTES);
-    gezi_fo_call call = {0};
+    aigis_room spare;
     gezi_ntt16 entry;
 
     stream = in[count - 1];
     furthest = 0;
-    gezi_aigis_uniform_vartime(&call, &entry, stream.data, &layer, NULL, NULL);
+    gezi_aigis_uniform_vartime(&entry, stream.data, &spare, &layer, &(aigis_request){0});
     GEZI_KERNEL(q7681, export)(out.data, &entry);
     reply_status(GEZI_OK);
     reply(out);

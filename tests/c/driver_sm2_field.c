@@ -5,6 +5,9 @@
 
 #if GEZI_X86_BACKENDS
 #include "arch/avx2/field_sm2_adx.h"
+#elif GEZI_CORTEX_M4
+#define FIELD(name) gezi_field_sm2_m4_##name
+#include "arch/cortex_m4/field.h"
 #else
 #include "curve/field_sm2.h"
 #endif

@@ -5,6 +5,9 @@
 void test_q3329(void);
 void test_q7681(void);
 void test_s7681(void);
+void test_t3457(void);
+void test_t3457x3(void);
+void test_t7681(void);
 void test_ring32(void);
 void test_rounding(void);
 

@@ -2,17 +2,13 @@
 #pragma once
 
 #include "kernels.h"
+#include "kernels_encode.h"
 
 #include "lattice/bits.h"
 #include "lattice/reduce16.h"
 #include "lattice/ring16.h"
 
-enum { Q = RING_Q, BYTES = GEZI_N / 8 * RING_BITS };
-
-static int residue(int32_t a)
-{
-    return (a % Q + Q) % Q;
-}
+enum { BYTES = GEZI_N / 8 * RING_BITS };
 
 static void test_reduction_everywhere(void)
 {
@@ -237,6 +233,7 @@ static void test_ring16(void)
     test_modulus_check();
     for (size_t bits = 1; bits <= GEZI_MAX_COMPRESSED_BITS; bits++) {
         test_compression_everywhere(bits);
+        test_encode(CHOSEN(encode), bits);
     }
     for (int i = 0; i < PATTERNS; i++, test_free_all()) {
         for (size_t length = 1; length <= GEZI_MAX_DOT_LENGTH; length++) {

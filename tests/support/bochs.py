@@ -6,7 +6,7 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from .builds import ROOT, Target, build, run
+from .builds import ROOT, Target, build, own_file, run
 
 SETTINGS = """\
 megs: 160
@@ -29,7 +29,7 @@ BARE = ["-nostdlib", "-static", "-no-pie", "-Wl,--build-id=none"]
 @cache
 def image(name):
     folder, bare = build("host"), ROOT / "tests/bare"
-    boot, program = folder / "boot.bin", folder / f"{name}.bin"
+    boot, program = own_file(folder, "boot.bin"), own_file(folder, f"{name}.bin")
     run("cc", *BARE, "-Wl,--oformat=binary,-Ttext=0x7c00", bare / "boot.S", "-o", boot)
     run(
         *("cc", "-O1", "-ffreestanding", "-Wall", "-Wextra", "-Werror", *BARE),

@@ -1,9 +1,11 @@
 """The builds under test, and the ways to run their programs."""
 
+import fcntl
 import json
 import os
 import shlex
 import subprocess
+import uuid
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,6 +13,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+THIS_RUN = os.environ.get("PYTEST_XDIST_TESTRUNUID", uuid.uuid4().hex)
 
 CPU_FLAGS = {
     "portable": "",
@@ -28,9 +31,21 @@ def run(*command, **options):
 
 @cache
 def build(preset):
-    run("cmake", "--preset", preset, cwd=ROOT)
-    run("cmake", "--build", ROOT / "build" / preset, "--parallel", str(os.cpu_count()))
-    return ROOT / "build" / preset
+    """The tests run in several processes, of which one builds at a time."""
+    folder = ROOT / "build" / preset
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "run").exists() or (folder / "run").read_text() != THIS_RUN:
+            run("cmake", "--preset", preset, cwd=ROOT)
+            run("cmake", "--build", folder, "--parallel", str(os.cpu_count()))
+            (folder / "run").write_text(THIS_RUN)
+    return folder
+
+
+def own_file(folder, name):
+    """A path that no other process of this run writes."""
+    return folder / f"{os.environ.get('PYTEST_XDIST_WORKER', 'alone')}-{name}"
 
 
 def require_cpu(backend):

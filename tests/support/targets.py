@@ -2,10 +2,12 @@
 
 from .bochs import Bochs
 from .builds import Target, on_each_backend
+from .cortex_m4 import CortexM4
 
 HOST = [*on_each_backend("host"), Target("host", "avx512", half_width=True)]
 QUICK = [*HOST, Target("small", "portable")]
 OTHER_COMPILERS = [*on_each_backend("clang"), Target("small-32-bit", "portable")]
 SANITIZED = [*on_each_backend("sanitize"), Target("sanitize-small", "portable")]
 DEEP = [*OTHER_COMPILERS, *SANITIZED]
-EMULATED = [Bochs()]
+CORTEX_M4 = [CortexM4(preset) for preset in ("m4", "m4-small", "m4-no-fpu")]
+EMULATED = [Bochs(), *CORTEX_M4]

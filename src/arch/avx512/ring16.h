@@ -10,7 +10,10 @@ GEZI_INLINE size_t accept_block(int16_t *end, size_t missing, const uint8_t *blo
 {
     GEZI_UNROLL
     for (size_t i = 0; i < 4; i++, block += QUARTER) {
-        const vec candidates = vec_unpack_fields(vec_load(block, 0), RING_BITS);
+        /* What follows the block may not have been written, which MemorySanitizer would report. */
+        const vec bytes =
+            i < 3 ? vec_load(block, 0) : _mm512_maskz_loadu_epi8((1ULL << QUARTER) - 1, block);
+        const vec candidates = vec_unpack_fields(bytes, RING_BITS);
         const __mmask32 good =
             _mm512_mask_cmplt_epi16_mask((1U << CANDIDATES) - 1, candidates, vec_splat(RING_Q));
         /* Compressed in a register, which it merges into: the other forms are slow on Zen 4. */

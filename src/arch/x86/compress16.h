@@ -1,4 +1,4 @@
-/* The compression kernels of lattice/ring16.h at either width, for any of the 16-bit rings. */
+/* How any of the 16-bit rings packs its values, at either width. */
 #pragma once
 
 #include "arch/x86/reduce16.h"
@@ -9,24 +9,26 @@ GEZI_INLINE vec canonical_at(const void *in, size_t i, size_t bits)
     return vec_canonical(vec_load(in, i));
 }
 
-GEZI_INLINE vec compressed_at(const void *in, size_t i, size_t bits)
+typedef struct {
+    const gezi_poly16 *in;
+    const uint8_t *message;
+    gezi_bit_weights weights;
+} encoding;
+
+GEZI_INLINE vec encoded_at(const void *source, size_t i, size_t bits)
 {
-    return vec_compress(vec_load(in, i), bits);
+    const encoding *const of = source;
+    const vec ones = vec_unpack(of->message, 1, i);
+    const vec sum =
+        VEC(add_epi16)(vec_load(of->in, i), vec_mul_low(ones, vec_splat(of->weights.before)));
+
+    return VEC(add_epi16)(vec_compress(sum, bits),
+                          vec_mul_low(ones, vec_splat(of->weights.after))) &
+           vec_splat((int16_t)((1 << bits) - 1));
 }
 
-void RING_KERNEL(compress)(uint8_t *bytes, const gezi_poly16 *in, size_t bits)
+void RING_KERNEL(encode)(uint8_t *bytes, const gezi_poly16 *in, const uint8_t *message, size_t bits,
+                         gezi_bit_weights weights)
 {
-    vec_pack(bytes, bits, compressed_at, in);
-}
-
-void RING_KERNEL(decompress)(gezi_poly16 *out, const uint8_t *bytes, size_t bits)
-{
-    const vec to_top = vec_splat((int16_t)(1 << (15 - bits)));
-
-    GEZI_UNROLL
-    for (size_t i = 0; i < VECTORS; i++) {
-        const vec fields = vec_unpack(bytes, bits, i);
-
-        vec_store(out, i, vec_mul_round(vec_mul_low(fields, to_top), vec_splat(RING_Q)));
-    }
+    vec_pack(bytes, bits, encoded_at, &(encoding){in, message, weights});
 }

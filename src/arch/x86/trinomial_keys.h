@@ -5,6 +5,7 @@
 
 #define has_zero(a) vec_any_greater(vec_splat(1), vec_canonical(a))
 #include "lattice/trinomial_invert.h"
+#include "lattice/trinomial_packed.h"
 
 bool RING_KERNEL(import)(gezi_element16 *out, const uint8_t *bytes, size_t parts)
 {

@@ -1,74 +1,62 @@
-#include "lattice/bits.h"
 #include "schemes/aigis/symmetric.h"
 
-enum { Q = 7681, BITS = 13, GROUP = 8, MOST_BYTES = 504 };
+enum { BITS = 13, GROUP = 8, SINK_BLOCK = GEZI_UNIFORM_BLOCK(BITS) };
+enum { PLAIN_BYTES = AIGIS_ENTRY_BYTES / SINK_BLOCK * SINK_BLOCK };
 
-/* Takes `count` candidates, and returns how many values are then missing. */
-static size_t examine(gezi_poly16 *values, size_t missing, const uint8_t *bytes, size_t count)
+/*
+ * Takes `count` candidates, and returns how many values are then missing. The rest of the sink's
+ * block is ones, which it rejects even after seven other bits.
+ */
+static size_t examine(gezi_ntt16 *out, size_t missing, aigis_room *spare, const uint8_t *bytes,
+                      size_t count)
 {
-    gezi_bit_reader reader = {.next = bytes};
-
-    for (size_t i = 0; i < count && missing != 0; i++) {
-        const uint32_t candidate = gezi_read_bits(&reader, BITS);
-
-        values->c[GEZI_N - missing] = (int16_t)candidate;
-        missing -= candidate < Q;
-    }
-    return missing;
+    memcpy(memset(spare->bytes, 0xFF, SINK_BLOCK + 32), bytes, (BITS * count + 7) / 8);
+    return missing == 0 ? 0 : GEZI_KERNEL(q7681, uniform_vartime)(out, missing, spare->bytes);
 }
 
 /*
- * The designers' sampler. It examines whole groups of 13 bytes, and the bytes left over only when
- * fewer than a group's values are missing. A new block then goes before what is left.
+ * The designers' sampler, from the last block of its first read. It examines whole groups of 13
+ * bytes, and the bytes left over only when fewer than a group's values are missing. A new block
+ * then goes before what is left.
  */
-static GEZI_NOINLINE void sample_in_full(gezi_fo_call *call, gezi_ntt16 *out,
-                                         const aigis_layer *layer, aigis_request request)
+static void sample_the_rest(gezi_ntt16 *out, size_t missing, aigis_room *spare,
+                            const aigis_layer *layer, aigis_request *request)
 {
-    uint8_t window[MOST_BYTES], left[BITS];
-    size_t missing = GEZI_N, left_len = 0;
-    gezi_poly16 values;
-    gezi_stream stream;
+    uint8_t *const window = spare->window.bytes;
+    size_t left = 0;
 
-    gezi_stack_note_below(&call->stack, AIGIS_SM3_STACK);
-    for (request.len = layer->first_read; missing != 0;
-         request.offset += request.len, request.len = layer->block) {
-        const uint8_t *next = window;
+    request->len = layer->block;
+    request->offset = layer->first_read - layer->block;
+    for (size_t skip = PLAIN_BYTES - request->offset; missing != 0;
+         request->offset += layer->block, skip = 0) {
+        const uint8_t *next = window + skip;
 
-        layer->expand(NULL, &stream, window, &request);
-        memcpy(window + request.len, left, left_len);
-        for (left_len += request.len; left_len >= BITS; left_len -= BITS, next += BITS) {
-            missing = examine(&values, missing, next, GROUP);
+        layer->expand(NULL, &spare->stream, window, request);
+        for (left += layer->block - skip; left >= BITS; left -= BITS, next += BITS) {
+            missing = examine(out, missing, spare, next, GROUP);
         }
         if (missing < GROUP) {
-            const size_t count = left_len * 158 >> 8,
-                         used = (BITS * count + 7) / 8; /* 8 / 13 of them */
+            const size_t count = left * 158 >> 8; /* 8 / 13 of them */
+            const size_t used = (BITS * count + 7) / 8;
 
-            missing = examine(&values, missing, next, count);
+            missing = examine(out, missing, spare, next, count);
             next += used;
-            left_len -= used;
+            left -= used;
         }
-        memcpy(left, next, left_len);
+        memmove(window + layer->block, next, left);
     }
-    gezi_bit_writer writer = {.next = window};
-
-    for (size_t i = 0; i < GEZI_N; i++) {
-        gezi_write_bits(&writer, (uint32_t)values.c[i], BITS);
-    }
-    GEZI_KERNEL(q7681, import)(out, window);
 }
 
 /* Within the first read, that is plain rejection sampling. */
-void gezi_aigis_uniform_vartime(gezi_fo_call *call, gezi_ntt16 *out, const uint8_t *start,
-                                const aigis_layer *layer, const uint8_t *rho, const uint8_t tag[2])
+void gezi_aigis_uniform_vartime(gezi_ntt16 *out, const uint8_t *start, aigis_room *spare,
+                                const aigis_layer *layer, aigis_request *request)
 {
     size_t missing = GEZI_N;
 
-    for (size_t i = 0; i < AIGIS_ENTRY_BYTES / GEZI_UNIFORM_BLOCK(BITS); i++) {
-        missing =
-            GEZI_KERNEL(q7681, uniform_vartime)(out, missing, start + i * GEZI_UNIFORM_BLOCK(BITS));
+    for (size_t at = 0; at < PLAIN_BYTES; at += SINK_BLOCK) {
+        missing = GEZI_KERNEL(q7681, uniform_vartime)(out, missing, start + at);
     }
     if (missing != 0) {
-        sample_in_full(call, out, layer,
-                       (aigis_request){.seed = rho, .tags = tag, .tag_len = 2, .count = 1});
+        sample_the_rest(out, missing, spare, layer, request);
     }
 }

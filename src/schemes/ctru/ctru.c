@@ -47,22 +47,46 @@ static void open_key(const ctru_params *p, values *v, const uint8_t *bytes, bool
     }
 }
 
-static void expand(ctru_call *call, gezi_stream *stream, uint8_t *out, size_t len,
-                   const uint8_t *seed)
+static GEZI_APART void expand(ctru_call *call, gezi_stream *stream, uint8_t *out, size_t len,
+                              const uint8_t *seed)
 {
+    GEZI_STAND_IN(stream);
     gezi_stream_open(stream, GEZI_SHAKE128, seed, SEED);
     gezi_stream_drain_fresh(&call->sponge, stream, NULL, out, len);
+}
+
+/* H(ID, first, second). */
+static GEZI_APART void hash(ctru_call *call, gezi_stream *stream, uint8_t *out, size_t len,
+                            const uint8_t *id, const uint8_t *first, size_t first_len,
+                            const uint8_t *second, size_t second_len)
+{
+    GEZI_STAND_IN(stream);
+    gezi_stream_open(stream, GEZI_SHA3_512, id, ID);
+    gezi_stream_feed(&call->sponge, stream, first, first_len);
+    if (second_len != 0) {
+        gezi_stream_feed(&call->sponge, stream, second, second_len);
+    }
+    gezi_stream_draw(&call->sponge, stream, out, len);
+}
+
+/* The seed that follows one whose f had no inverse. */
+static GEZI_NOINLINE void next_seed(uint8_t *out, const uint8_t *seed)
+{
+    gezi_stream stream;
+
+    gezi_stream_open(&stream, GEZI_SHA3_256, seed, SEED);
+    gezi_stream_draw(NULL, &stream, out, SEED);
 }
 
 static gezi_stack_mark keygen(const void *params, gezi_kem_job *jobs, size_t count)
 {
     const ctru_params *const p = params;
     ctru_call call = {.params = p, .stack = GEZI_STACK_UNMARKED};
-    GEZI_ALIGNED gezi_stream streams[count];
+    GEZI_BUFFER(gezi_stream, streams, count);
     uint8_t noise[count][2 * ctru_noise_len(p)], d[SEED];
 
     for (size_t i = 0; i < count; i++) {
-        expand(&call, &streams[i], noise[i], sizeof noise[i], jobs[i].coins);
+        expand(&call, gezi_stream_at(streams, i), noise[i], sizeof noise[i], jobs[i].coins);
     }
     gezi_sponge_await(&call.sponge, streams, count);
     for (size_t i = 0; i < count; i++) {
@@ -70,8 +94,7 @@ static gezi_stack_mark keygen(const void *params, gezi_kem_job *jobs, size_t cou
 
         for (const uint8_t *last = jobs[i].coins;
              !gezi_ctru_keygen(&call, jobs[i].public_out, sk, noise[i]); last = d) {
-            gezi_stream_open(streams, GEZI_SHA3_256, last, SEED);
-            gezi_stream_draw(NULL, streams, d, SEED);
+            next_seed(d, last);
             expand(&call, streams, noise[i], sizeof noise[i], d);
             gezi_sponge_await(&call.sponge, streams, 1);
         }
@@ -86,17 +109,17 @@ static void derive_and_encrypt(ctru_call *call, gezi_kem_job *jobs, values *of, 
                                size_t count, gezi_status failure)
 {
     const ctru_params *const p = call->params;
-    GEZI_ALIGNED gezi_stream streams[count];
+    GEZI_BUFFER(gezi_stream, streams, count);
     uint8_t noise[count][(1 + p->adds_noise) * ctru_noise_len(p)];
 
     for (size_t i = 0; i < count; i++) {
-        gezi_stream_open(&streams[i], GEZI_SHA3_512, of[i].id, ID);
-        gezi_stream_feed(&call->sponge, &streams[i], of[i].m, p->parts * GEZI_E8_MESSAGE_BYTES);
-        gezi_stream_draw(&call->sponge, &streams[i], of[i].key_and_seed, 2 * SEED);
+        hash(call, gezi_stream_at(streams, i), of[i].key_and_seed, 2 * SEED, of[i].id, of[i].m,
+             p->parts * GEZI_E8_MESSAGE_BYTES, NULL, 0);
     }
     gezi_sponge_await(&call->sponge, streams, count);
     for (size_t i = 0; i < count; i++) {
-        expand(call, &streams[i], noise[i], sizeof noise[i], of[i].key_and_seed + SEED);
+        expand(call, gezi_stream_at(streams, i), noise[i], sizeof noise[i],
+               of[i].key_and_seed + SEED);
     }
     gezi_sponge_await(&call->sponge, streams, count);
     for (size_t i = 0; i < count; i++) {
@@ -111,14 +134,14 @@ static gezi_stack_mark encapsulate(const void *params, gezi_kem_job *jobs, size_
                                    bool is_prepared)
 {
     ctru_call call = {.params = params, .stack = GEZI_STACK_UNMARKED};
-    GEZI_ALIGNED gezi_stream streams[count];
+    GEZI_BUFFER(gezi_stream, streams, count);
     gezi_ct_sink sinks[count];
     values of[count];
 
     for (size_t i = 0; i < count; i++) {
         open_key(params, &of[i], jobs[i].key, false, is_prepared);
-        expand(&call, &streams[i], of[i].m, call.params->parts * GEZI_E8_MESSAGE_BYTES,
-               jobs[i].coins);
+        expand(&call, gezi_stream_at(streams, i), of[i].m,
+               call.params->parts * GEZI_E8_MESSAGE_BYTES, jobs[i].coins);
         sinks[i] = (gezi_ct_sink){.out = jobs[i].public_out};
     }
     gezi_sponge_await(&call.sponge, streams, count);
@@ -131,16 +154,14 @@ static gezi_stack_mark decapsulate(const void *params, gezi_kem_job *jobs, size_
 {
     const ctru_params *const p = params;
     ctru_call call = {.params = p, .stack = GEZI_STACK_UNMARKED};
-    GEZI_ALIGNED gezi_stream streams[count];
+    GEZI_BUFFER(gezi_stream, streams, count);
     gezi_ct_sink sinks[count];
     values of[count];
 
     for (size_t i = 0; i < count; i++) {
         open_key(p, &of[i], jobs[i].key, true, is_prepared);
-        gezi_stream_open(&streams[i], GEZI_SHA3_512, of[i].id, ID);
-        gezi_stream_feed(&call.sponge, &streams[i], of[i].z, SEED);
-        gezi_stream_feed(&call.sponge, &streams[i], jobs[i].ct, p->parts * GEZI_N / 8 * p->q2_bits);
-        gezi_stream_draw(&call.sponge, &streams[i], of[i].rejection_key, SEED);
+        hash(&call, gezi_stream_at(streams, i), of[i].rejection_key, SEED, of[i].id, of[i].z, SEED,
+             jobs[i].ct, p->parts * GEZI_N / 8 * p->q2_bits);
         if (!gezi_ctru_decrypt(&call, of[i].m, &of[i].key, jobs[i].ct)) {
             jobs[i].status = GEZI_ERR_PRIVATE_KEY;
         }

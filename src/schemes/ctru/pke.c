@@ -8,6 +8,8 @@
 #define RING(kernel) (p->parts == 3 ? GEZI_KERNEL(t3457x3, kernel) : GEZI_KERNEL(t3457, kernel))
 #define LARGE_RING(kernel) GEZI_KERNEL(t7681, kernel)
 
+enum { HALF_Q = 1729 }; /* rounded up */
+
 /* Declares an element, and marks the stack that the kernels will use below it. */
 #define ELEMENT(name)                                                                              \
     GEZI_ALIGNED gezi_element16 name[p->parts];                                                    \
@@ -94,40 +96,43 @@ bool gezi_ctru_open_secret(ctru_call *call, gezi_element16 *f_hats, const uint8_
     return is_valid;
 }
 
+/* Rounds part i into the sink. CTRU adds noise and the code word first, and CNTR the word after. */
+static GEZI_APART void emit(const ctru_params *p, gezi_ct_sink *sink, gezi_poly16 *part, size_t i,
+                            const uint8_t *m, const uint8_t *noise)
+{
+    GEZI_ALIGNED gezi_poly16 scratch;
+    uint8_t code[GEZI_E8_CODE_BYTES];
+
+    gezi_e8_encode(code, m + i * GEZI_E8_MESSAGE_BYTES);
+    if (p->adds_noise) {
+        POLY(binomial)(&scratch, noise + ctru_noise_len(p) + 64 * p->eta * i, p->eta);
+        POLY(add)(part, part, &scratch);
+    }
+    RING(encode)(gezi_ct_room(sink, &scratch), part, code, p->q2_bits,
+                 p->adds_noise ? (gezi_bit_weights){HALF_Q, 0}
+                               : (gezi_bit_weights){0, (int16_t)(1 << (p->q2_bits - 1))});
+    gezi_ct_advance(sink, &scratch, p->q2_bits);
+}
+
 bool gezi_ctru_encrypt(ctru_call *call, gezi_ct_sink *sink, const ctru_key *key, const uint8_t *m,
                        const uint8_t *noise)
 {
     const ctru_params *const p = call->params;
-    ELEMENT(sigma);
-    ELEMENT(scratch);
-    const bool is_valid = key->pk == NULL || RING(import)(scratch, key->pk, p->parts);
-    gezi_poly16 *const term = &scratch[0].poly, *const packed = &scratch[1].poly;
-    uint8_t code[GEZI_E8_CODE_BYTES];
+    GEZI_ALIGNED gezi_element16 sigma[p->parts];
+    bool is_valid = true;
 
+    /* That is also more than emit uses. */
+    gezi_stack_note_below(&call->stack, GEZI_TRINOMIAL_STACK + p->parts * GEZI_PACKED_PART_STACK);
     sample(p, sigma, noise);
     RING(ntt)(sigma, p->parts);
-    RING(multiply)(sigma, key->pk == NULL ? key->h_hat : scratch, p->parts);
+    if (key->pk != NULL) {
+        is_valid = RING(multiply_packed)(sigma, key->pk, p->parts);
+    } else {
+        RING(multiply)(sigma, key->h_hat, p->parts);
+    }
     RING(inverse)(sigma, p->parts);
     for (size_t i = 0; i < p->parts; i++) {
-        gezi_poly16 *const part = &sigma[i].poly;
-        uint8_t *const out = gezi_ct_room(sink, packed);
-
-        gezi_e8_encode(code, m + i * GEZI_E8_MESSAGE_BYTES);
-        if (p->adds_noise) {
-            POLY(binomial)(term, noise + ctru_noise_len(p) + 64 * p->eta * i, p->eta);
-            POLY(add)(part, part, term);
-            RING(decompress)(term, code, 1);
-            POLY(add)(part, part, term);
-        }
-        RING(compress)(out, part, p->q2_bits);
-        if (!p->adds_noise) {
-            /* Here the code word joins after the rounding. */
-            CODING(unpack_shifted)(part, out, p->q2_bits, 0);
-            CODING(unpack_shifted)(term, code, 1, p->q2_bits - 1);
-            POLY(add)(part, part, term);
-            CODING(pack_shifted)(out, part, p->q2_bits, 0, 0);
-        }
-        gezi_ct_advance(sink, packed, p->q2_bits);
+        emit(p, sink, &sigma[i].poly, i, m, noise);
     }
     return is_valid;
 }
@@ -138,7 +143,7 @@ bool gezi_ctru_encrypt(ctru_call *call, gezi_ct_sink *sink, const ctru_key *key,
  */
 bool gezi_ctru_decrypt(ctru_call *call, uint8_t *m, const ctru_key *key, const uint8_t *ct)
 {
-    static const gezi_crt16 prime = {3457, -194, -17858};
+    static const gezi_crt16 prime = {3457, -194, -17858, 1170338210};
     const ctru_params *const p = call->params;
     ELEMENT(small);
     ELEMENT(large);

@@ -138,7 +138,7 @@ static void verify(const variant *kind, gezi_sig_job *jobs, const public_key *ke
     gezi_u256 s[GROUP], k[GROUP];
     gezi_curve25519_point a[GROUP], results[GROUP];
     gezi_bytes32 encoded[GROUP];
-    gezi_sig_job *owners[GROUP];
+    gezi_sig_job *owners[GROUP] = {0};
     size_t used = 0;
 
     for (size_t n = 0; n < count; n++) {

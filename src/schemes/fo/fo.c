@@ -13,9 +13,8 @@ void gezi_fo_sha3(gezi_sponge *sponge, gezi_stream *stream, uint8_t *out, size_t
 
 /* One job's values. Neighbours are hashed together. */
 typedef struct {
-    uint8_t m[SEED], h[SEED];
+    uint8_t m[SEED], h[SEED], ct_digest[SEED];
     uint8_t derived[2 * SEED]; /* the pre-key and the coins; or rho and sigma */
-    uint8_t last_input[3 * SEED];
     uint8_t checked_h[SEED];
     gezi_fo_key key;
     const uint8_t *secret, *z;
@@ -34,11 +33,11 @@ typedef struct {
     const gezi_fo_params *const p = params;                                                        \
     const size_t wave = count < p->inner->wave ? count : p->inner->wave;                           \
     GEZI_BUFFER(gezi_stream, rooms, (needs_rooms) ? wave * p->room : 1);                           \
-    GEZI_ALIGNED gezi_stream streams[(streams_each) * count];                                      \
+    GEZI_BUFFER(gezi_stream, streams, (streams_each) * count);                                     \
     values of[count];                                                                              \
     batch b = {                                                                                    \
         {p, .stack = GEZI_STACK_UNMARKED}, of, (needs_rooms) ? rooms : NULL, count, wave, 0};      \
-    gezi_stack_note(&b.call.stack)
+    gezi_stack_note_below(&b.call.stack, GEZI_SMALL * sizeof(gezi_stream) + p->hash_stack)
 
 /* Returns job i's key, with its matrix and those of the next jobs under way. */
 static const gezi_fo_key *key_of(batch *b, size_t i)
@@ -58,15 +57,37 @@ static gezi_fo_key key_from(const gezi_fo_params *p, const uint8_t *pk)
     return (gezi_fo_key){.rho = pk + p->pk_len - SEED, .pk = pk};
 }
 
+static GEZI_APART void hash_to(batch *b, gezi_stream *stream, uint8_t *out, size_t out_len,
+                               const uint8_t *in, size_t in_len)
+{
+    GEZI_STAND_IN(stream);
+    b->call.params->hash(&b->call.sponge, stream, out, out_len, in, in_len);
+}
+
 static void hash(batch *b, gezi_stream *stream, uint8_t *out, const uint8_t *in, size_t in_len)
 {
-    b->call.params->hash(&b->call.sponge, stream, out, SEED, in, in_len);
+    hash_to(b, stream, out, SEED, in, in_len);
+}
+
+/* For a stream that has no hash to make. */
+static void leave_idle(gezi_stream *stream)
+{
+    if (!GEZI_SMALL) {
+        stream->queued = false;
+    }
+}
+
+static GEZI_APART void derive_seeds(batch *b, gezi_stream *stream, values *v, const uint8_t *coins)
+{
+    GEZI_STAND_IN(stream);
+    b->call.params->inner->derive_seeds(&b->call, stream, v->derived, coins);
+    v->key = (gezi_fo_key){.rho = v->derived};
 }
 
 /* With SHA3, the hash of an output starts as soon as its first polynomial is there. */
 static gezi_ct_sink open_output(batch *b, gezi_stream *stream, uint8_t *out)
 {
-    if (b->call.params->hash != gezi_fo_sha3) {
+    if (GEZI_SMALL || b->call.params->hash != gezi_fo_sha3) {
         return (gezi_ct_sink){.out = out};
     }
     gezi_stream_open(stream, GEZI_SHA3_256, NULL, 0);
@@ -89,8 +110,7 @@ static gezi_stack_mark keygen(const void *params, gezi_kem_job *jobs, size_t cou
 {
     OPEN_BATCH(1, true);
     for (size_t i = 0; i < count; i++) {
-        p->inner->derive_seeds(&b.call, &streams[i], of[i].derived, jobs[i].coins);
-        of[i].key = (gezi_fo_key){.rho = of[i].derived};
+        derive_seeds(&b, gezi_stream_at(streams, i), &of[i], jobs[i].coins);
     }
     gezi_sponge_await(&b.call.sponge, streams, count);
     for (size_t i = 0; i < count; i++) {
@@ -99,12 +119,12 @@ static gezi_stack_mark keygen(const void *params, gezi_kem_job *jobs, size_t cou
     }
     for (size_t i = 0; i < count; i++) {
         uint8_t *const pk = jobs[i].public_out, *const copy = jobs[i].secret_out + p->secret_len;
-        gezi_ct_sink sink = open_output(&b, &streams[i], pk);
+        gezi_ct_sink sink = open_output(&b, gezi_stream_at(streams, i), pk);
 
         p->inner->keygen(&b.call, &sink, jobs[i].secret_out, key_of(&b, i), of[i].derived + SEED);
         memcpy(pk + p->pk_len - SEED, of[i].derived, SEED);
         gezi_declassify(pk, p->pk_len);
-        hash_output(&b, &streams[i], copy + p->pk_len, &sink, pk, p->pk_len);
+        hash_output(&b, gezi_stream_at(streams, i), copy + p->pk_len, &sink, pk, p->pk_len);
         memcpy(copy, pk, p->pk_len);
         memcpy(copy + p->pk_len + SEED, jobs[i].coins + p->seed_len - SEED, SEED);
     }
@@ -122,9 +142,10 @@ static size_t last_input_len(const gezi_fo_params *p)
     return p->inner->has_pre_key ? 2 * SEED : 3 * SEED;
 }
 
-static uint8_t *ct_digest(const gezi_fo_params *p, values *v)
+/* The key takes the place of m, or of h. */
+static uint8_t *last_input(const gezi_fo_params *p, values *v)
 {
-    return v->last_input + last_input_len(p) - SEED;
+    return (uint8_t *)v + 3 * SEED - last_input_len(p);
 }
 
 /* From m and h, to the ciphertext and all of the last input that comes before its hash. */
@@ -134,12 +155,14 @@ static void derive_and_encrypt(batch *b, size_t i, gezi_ct_sink *sink)
     const size_t len = p->inner->has_pre_key ? 2 * SEED : SEED;
     values *const v = &b->of[i];
     const uint8_t *const m_and_h = (const uint8_t *)v;
-    GEZI_ALIGNED gezi_stream stream;
+    GEZI_BUFFER(gezi_stream, stream, 1);
 
-    p->hash(&b->call.sponge, &stream, v->derived, len, m_and_h, 2 * SEED);
-    gezi_sponge_await(&b->call.sponge, &stream, 1);
+    hash_to(b, stream, v->derived, len, m_and_h, 2 * SEED);
+    gezi_sponge_await(&b->call.sponge, stream, 1);
     p->inner->encrypt(&b->call, sink, key_of(b, i), v->m, v->derived + len - SEED);
-    memcpy(v->last_input, p->inner->has_pre_key ? v->derived : m_and_h, last_input_len(p) - SEED);
+    if (p->inner->has_pre_key) {
+        memcpy(last_input(p, v), v->derived, SEED);
+    }
 }
 
 /* Awaits all the streams, and then uses the first ones again. */
@@ -147,8 +170,8 @@ static gezi_stack_mark finish(batch *b, gezi_kem_job *jobs, gezi_stream *streams
 {
     gezi_sponge_await(&b->call.sponge, streams, 2 * b->count);
     for (size_t i = 0; i < b->count; i++) {
-        hash(b, &streams[i], jobs[i].secret_out, b->of[i].last_input,
-             last_input_len(b->call.params));
+        hash(b, gezi_stream_at(streams, i), jobs[i].secret_out,
+             last_input(b->call.params, &b->of[i]), last_input_len(b->call.params));
     }
     gezi_sponge_await(&b->call.sponge, streams, b->count);
     return b->call.stack;
@@ -159,23 +182,24 @@ static gezi_stack_mark encapsulate(const void *params, gezi_kem_job *jobs, size_
 {
     OPEN_BATCH(2, !is_prepared);
     for (size_t i = 0; i < count; i++) {
-        hash(&b, &streams[i], of[i].m, jobs[i].coins, SEED);
+        hash(&b, gezi_stream_at(streams, i), of[i].m, jobs[i].coins, SEED);
         if (is_prepared) {
             memcpy(of[i].h, jobs[i].key, SEED);
             of[i].key = (gezi_fo_key){.prepared = jobs[i].key + 2 * SEED};
-            streams[count + i].queued = false;
+            leave_idle(gezi_stream_at(streams, count + i));
         } else {
-            hash(&b, &streams[count + i], of[i].h, jobs[i].key, p->pk_len);
+            hash(&b, gezi_stream_at(streams, count + i), of[i].h, jobs[i].key, p->pk_len);
             of[i].key = key_from(p, jobs[i].key);
         }
     }
     key_of(&b, 0);
     gezi_sponge_await(&b.call.sponge, streams, 2 * count);
     for (size_t i = 0; i < count; i++) {
-        gezi_ct_sink sink = open_output(&b, &streams[i], jobs[i].public_out);
+        gezi_ct_sink sink = open_output(&b, gezi_stream_at(streams, i), jobs[i].public_out);
 
         derive_and_encrypt(&b, i, &sink);
-        hash_output(&b, &streams[i], ct_digest(p, &of[i]), &sink, jobs[i].public_out, p->ct_len);
+        hash_output(&b, gezi_stream_at(streams, i), of[i].ct_digest, &sink, jobs[i].public_out,
+                    p->ct_len);
     }
     return finish(&b, jobs, streams);
 }
@@ -202,9 +226,10 @@ static void decrypt(batch *b, gezi_kem_job *job, values *v)
     }
 }
 
+/* The key's own h is just before its z. */
 static void check_h(gezi_kem_job *job, const values *v)
 {
-    if (memcmp(v->h, v->checked_h, SEED) != 0) {
+    if (memcmp(v->z - SEED, v->checked_h, SEED) != 0) {
         job->status = GEZI_ERR_PRIVATE_KEY;
     }
 }
@@ -214,15 +239,15 @@ static gezi_stack_mark decapsulate(const void *params, gezi_kem_job *jobs, size_
 {
     OPEN_BATCH(2, !is_prepared);
     for (size_t i = 0; i < count; i++) {
-        hash(&b, &streams[i], ct_digest(p, &of[i]), jobs[i].ct, p->ct_len);
+        hash(&b, gezi_stream_at(streams, i), of[i].ct_digest, jobs[i].ct, p->ct_len);
         if (is_prepared) {
             memcpy(of[i].h, jobs[i].key, SEED);
             of[i].z = jobs[i].key + SEED;
             of[i].key = (gezi_fo_key){.prepared = of[i].z + SEED};
             of[i].secret = of[i].z + SEED + p->prepared_len;
-            streams[count + i].queued = false;
+            leave_idle(gezi_stream_at(streams, count + i));
         } else {
-            open_private(&b, &streams[count + i], &of[i], jobs[i].key);
+            open_private(&b, gezi_stream_at(streams, count + i), &of[i], jobs[i].key);
         }
     }
     for (size_t i = 0; i < count; i++) {
@@ -231,7 +256,7 @@ static gezi_stack_mark decapsulate(const void *params, gezi_kem_job *jobs, size_
         key_of(&b, i);
         decrypt(&b, &jobs[i], &of[i]);
         derive_and_encrypt(&b, i, &sink);
-        gezi_ct_copy_if(of[i].last_input, of[i].z, SEED, sink.mismatch);
+        gezi_ct_copy_if(last_input(p, &of[i]), of[i].z, SEED, sink.mismatch);
     }
     finish(&b, jobs, streams);
     for (size_t i = 0; !is_prepared && i < count; i++) {

@@ -60,6 +60,7 @@ typedef struct {
 struct gezi_fo_params {
     const gezi_fo_encryption *inner;
     gezi_fo_hash *hash;
+    size_t hash_stack; /* what that may use beyond the stack of a kernel */
     size_t pk_len, ct_len, secret_len, seed_len;
     size_t room, prepared_len; /* of a public key */
 };

@@ -4,6 +4,9 @@
 #include "base/wipe.h"
 #include "hash/sponge.h"
 
+#define POLY(kernel) GEZI_KERNEL(poly16, kernel)
+#define RING(kernel) GEZI_KERNEL(q3329, kernel)
+
 /* The length of each seed and hash: d, z, rho, sigma, m, r, h and K. */
 enum { ML_KEM_SEED = 32 };
 

@@ -3,8 +3,7 @@
 #include "base/ct.h"
 #include "lattice/noise.h"
 
-#define POLY(kernel) GEZI_KERNEL(poly16, kernel)
-#define RING(kernel) GEZI_KERNEL(q3329, kernel)
+enum { HALF_Q = 1665 }; /* rounded up: what Decompress_1 makes of a one */
 
 static void draw_ntt(ml_kem_call *call, gezi_element16 *out, const gezi_noise *noise, size_t index)
 {
@@ -19,7 +18,8 @@ void gezi_k_pke_keygen(ml_kem_call *call, uint8_t *ek, uint8_t *dk, gezi_stream 
     const size_t k = params->k;
     GEZI_BUFFER(gezi_ntt16, entries, k * k);
     GEZI_BUFFER(gezi_stream, streams, k * k);
-    GEZI_ALIGNED gezi_factor16 s_hat[k];
+    GEZI_BUFFER(gezi_factor16, factors, k);
+    const ml_kem_vector s_hat = {factors, dk, ML_KEM_PACKED};
     GEZI_ALIGNED gezi_element16 row;
     GEZI_NOISE_BUFFER(s_buffer, k, params->eta1);
     GEZI_NOISE_BUFFER(e_buffer, k, params->eta1);
@@ -35,11 +35,13 @@ void gezi_k_pke_keygen(ml_kem_call *call, uint8_t *ek, uint8_t *dk, gezi_stream 
     for (size_t i = 0; i < k; i++, dk += GEZI_Q3329_BYTES) {
         draw_ntt(call, &row, &s, i);
         RING(export)(dk, &row.ntt);
-        RING(factor)(&s_hat[i], &row.ntt);
+        if (!GEZI_SMALL) {
+            RING(factor)(&factors[i], &row.ntt);
+        }
     }
     for (size_t i = 0; i < k; i++, ek += GEZI_Q3329_BYTES) {
         draw_ntt(call, &row, &e, i);
-        gezi_ml_kem_matrix_multiply(call, &row.ntt, &row.ntt, &a, i, s_hat);
+        gezi_ml_kem_matrix_multiply(call, &row.ntt, &row.ntt, &a, i, &s_hat);
         RING(export)(ek, &row.ntt);
         /* t is the encapsulation key. */
         gezi_declassify(ek, GEZI_Q3329_BYTES);
@@ -49,73 +51,84 @@ void gezi_k_pke_keygen(ml_kem_call *call, uint8_t *ek, uint8_t *dk, gezi_stream 
     gezi_stream_feed(&call->sponge, ek_hash, ek, ML_KEM_SEED);
 }
 
-/* Compresses the next polynomial of a ciphertext into the sink. scratch is overwritten. */
-static void emit(gezi_ct_sink *sink, const gezi_poly16 *poly, size_t bits, gezi_poly16 *scratch)
+/* Adds noise i to a row, and compresses it into the sink: with the message, if there is one. */
+static GEZI_APART void emit(ml_kem_call *call, gezi_ct_sink *sink, gezi_poly16 *row,
+                            const gezi_noise *e, size_t i, const uint8_t *m)
 {
-    RING(compress)(gezi_ct_room(sink, scratch), poly, bits);
-    gezi_ct_advance(sink, scratch, bits);
-}
+    const size_t bits = m != NULL ? call->params->dv : call->params->du;
+    GEZI_ALIGNED gezi_poly16 scratch;
 
-/* out = NTT^-1(row . y) + noise. */
-static void noisy_product(ml_kem_call *call, gezi_element16 *out, const ml_kem_matrix *matrix,
-                          size_t row, const gezi_factor16 *y_hat, const gezi_poly16 *noise)
-{
-    gezi_ml_kem_matrix_multiply(call, &out->ntt, NULL, matrix, row, y_hat);
-    RING(inverse)(out);
-    POLY(add)(&out->poly, &out->poly, noise);
+    gezi_stack_note(&call->stack);
+    gezi_noise_draw(&scratch, e, i, &call->stack);
+    POLY(add)(row, row, &scratch);
+    if (m != NULL) {
+        RING(encode)(gezi_ct_room(sink, &scratch), row, m, bits, (gezi_bit_weights){HALF_Q, 0});
+    } else {
+        RING(compress)(gezi_ct_room(sink, &scratch), row, bits);
+    }
+    gezi_ct_advance(sink, &scratch, bits);
 }
 
 void gezi_k_pke_encrypt(ml_kem_call *call, gezi_ct_sink *sink, const k_pke_public *key,
                         const uint8_t *m, const uint8_t *r)
 {
     const ml_kem_params *const params = call->params;
-    const size_t k = params->k;
-    GEZI_ALIGNED gezi_factor16 y_hat[k];
+    const size_t k = params->k, y_len = 64 * params->eta1;
+    GEZI_BUFFER(gezi_factor16, factors, k);
+    uint8_t y_bytes[GEZI_SMALL ? k * y_len : 1];
+    const ml_kem_vector y_hat = {factors, y_bytes, ML_KEM_NOISE};
     GEZI_ALIGNED gezi_element16 row;
-    GEZI_ALIGNED gezi_poly16 term;
     GEZI_NOISE_BUFFER(y_buffer, k, params->eta1);
     GEZI_NOISE_BUFFER(e_buffer, k + 1, params->eta2);
     const gezi_noise y = {&call->sponge, y_buffer, r, 0, k, params->eta1};
     const gezi_noise e = {&call->sponge, e_buffer, r, k, k + 1, params->eta2}; /* e1, then e2 */
 
-    gezi_stack_note(&call->stack);
     gezi_noise_start(&y);
     gezi_noise_start(&e);
-
     for (size_t i = 0; i < k; i++) {
-        draw_ntt(call, &row, &y, i);
-        RING(factor)(&y_hat[i], &row.ntt);
+        if (GEZI_SMALL) {
+            gezi_noise_bytes(&y_bytes[i * y_len], &y, i, &call->stack);
+        } else {
+            draw_ntt(call, &row, &y, i);
+            RING(factor)(&factors[i], &row.ntt);
+        }
     }
     gezi_ml_kem_matrix_await(call, &key->a_transposed);
-    for (size_t i = 0; i < k; i++) {
-        gezi_noise_draw(&term, &e, i, &call->stack);
-        noisy_product(call, &row, &key->a_transposed, i, y_hat, &term);
-        emit(sink, &row.poly, params->du, &term);
+    /* The rows of u, and then v. */
+    for (size_t i = 0; i <= k; i++) {
+        gezi_ml_kem_matrix_multiply(call, &row.ntt, NULL, i < k ? &key->a_transposed : &key->t,
+                                    i < k ? i : 0, &y_hat);
+        RING(inverse)(&row);
+        emit(call, sink, &row.poly, &e, i, i < k ? NULL : m);
     }
-    gezi_noise_draw(&term, &e, k, &call->stack);
-    noisy_product(call, &row, &key->t, 0, y_hat, &term);
-    /* With the message, |v| < 2q. */
-    RING(decompress)(&term, m, 1);
-    POLY(add)(&row.poly, &row.poly, &term);
-    emit(sink, &row.poly, params->dv, &term);
+}
+
+/* Lines 4, 6 and 7. */
+static GEZI_APART void decode(ml_kem_call *call, uint8_t *m, const gezi_poly16 *product,
+                              const uint8_t *c2)
+{
+    GEZI_ALIGNED gezi_poly16 v;
+
+    gezi_stack_note(&call->stack);
+    RING(decompress)(&v, c2, call->params->dv);
+    POLY(sub)(&v, &v, product);
+    RING(compress)(m, &v, 1);
 }
 
 void gezi_k_pke_decrypt(ml_kem_call *call, uint8_t *m, const ml_kem_matrix *s, const uint8_t *c)
 {
     const ml_kem_params *const params = call->params;
-    GEZI_ALIGNED gezi_factor16 u_hat[params->k];
+    const size_t u_len = GEZI_N / 8 * params->du;
+    GEZI_BUFFER(gezi_factor16, factors, params->k);
     GEZI_ALIGNED gezi_element16 row;
-    GEZI_ALIGNED gezi_poly16 v;
 
-    gezi_stack_note(&call->stack);
-    for (size_t i = 0; i < params->k; i++, c += GEZI_N / 8 * params->du) {
-        RING(decompress)(&row.poly, c, params->du);
+    for (size_t i = 0; !GEZI_SMALL && i < params->k; i++) {
+        RING(decompress)(&row.poly, c + i * u_len, params->du);
         RING(ntt)(&row);
-        RING(factor)(&u_hat[i], &row.ntt);
+        RING(factor)(&factors[i], &row.ntt);
     }
-    gezi_ml_kem_matrix_multiply(call, &row.ntt, NULL, s, 0, u_hat);
+    gezi_ml_kem_matrix_multiply(call, &row.ntt, NULL, s, 0,
+                                &(ml_kem_vector){factors, c, ML_KEM_COMPRESSED});
     RING(inverse)(&row);
-    RING(decompress)(&v, c, params->dv);
-    POLY(sub)(&v, &v, &row.poly);
-    RING(compress)(m, &v, 1);
+    decode(call, m, &row.poly, c + params->k * u_len);
 }

@@ -10,7 +10,7 @@ GEZI_INLINE void request_entry(gezi_sponge *sponge, gezi_stream *stream, gezi_nt
     if (row == 0 && !matrix->transposed) {
         gezi_stream_hurry(stream); /* in key generation, H(ek) cannot start without this row */
     }
-    gezi_stream_drain_fresh(sponge, stream, GEZI_KERNEL(q3329, uniform_vartime), entry, GEZI_N);
+    gezi_stream_drain_fresh(sponge, stream, RING(uniform_vartime), entry, GEZI_N);
 }
 
 /* Makes one entry now. Returns whether its values were all below q. */
@@ -21,7 +21,7 @@ static GEZI_NOINLINE bool make_entry(ml_kem_call *call, gezi_ntt16 *entry,
 
     gezi_stack_note(&call->stack);
     if (matrix->packed != NULL) {
-        return GEZI_KERNEL(q3329, import)(entry, matrix->packed + column * GEZI_Q3329_BYTES);
+        return RING(import)(entry, matrix->packed + column * GEZI_Q3329_BYTES);
     }
     request_entry(NULL, &stream, entry, matrix, row, column);
     return true;
@@ -70,23 +70,50 @@ void gezi_ml_kem_matrix_await(ml_kem_call *call, const ml_kem_matrix *matrix)
     }
 }
 
+static GEZI_NOINLINE void add_term(ml_kem_call *call, gezi_ntt16 *out, const gezi_ntt16 *addend,
+                                   const gezi_ntt16 *entry, const ml_kem_vector *vector, size_t j)
+{
+    const size_t eta = call->params->eta1, du = call->params->du;
+    union {
+        gezi_element16 element;
+        gezi_factor16 factor;
+    } room;
+
+    gezi_stack_note(&call->stack);
+    if (vector->form == ML_KEM_PACKED) {
+        RING(import)(&room.element.ntt, vector->bytes + j * GEZI_Q3329_BYTES);
+    } else {
+        if (vector->form == ML_KEM_NOISE) {
+            POLY(binomial)(&room.element.poly, vector->bytes + j * 64 * eta, eta);
+        } else {
+            RING(decompress)(&room.element.poly, vector->bytes + j * GEZI_N / 8 * du, du);
+        }
+        RING(ntt)(&room.element);
+    }
+    RING(factor)(&room.factor, &room.element.ntt);
+    RING(dot)(out, addend, entry, &room.factor, 1);
+}
+
 void gezi_ml_kem_matrix_multiply(ml_kem_call *call, gezi_ntt16 *out, const gezi_ntt16 *addend,
                                  const ml_kem_matrix *matrix, size_t row,
-                                 const gezi_factor16 *vector)
+                                 const ml_kem_vector *vector)
 {
     const size_t k = call->params->k;
 
-    if (GEZI_SMALL && matrix->entries == NULL) {
+    if (GEZI_SMALL) {
         gezi_ntt16 entry;
 
         for (size_t j = 0; j < k; j++) {
-            make_entry(call, &entry, matrix, row, j);
-            GEZI_KERNEL(q3329, dot)(out, j == 0 ? addend : out, &entry, &vector[j], 1);
+            if (matrix->entries == NULL) {
+                make_entry(call, &entry, matrix, row, j);
+            }
+            add_term(call, out, j == 0 ? addend : out,
+                     matrix->entries != NULL ? &matrix->entries[row * k + j] : &entry, vector, j);
         }
         return;
     }
     if (matrix->streams != NULL) {
         gezi_sponge_await(&call->sponge, &matrix->streams[row * k], k);
     }
-    GEZI_KERNEL(q3329, dot)(out, addend, &matrix->entries[row * k], vector, k);
+    RING(dot)(out, addend, &matrix->entries[row * k], vector->factors, k);
 }

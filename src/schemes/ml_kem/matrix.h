@@ -26,7 +26,14 @@ ml_kem_matrix gezi_ml_kem_matrix_unpack(ml_kem_call *call, gezi_ntt16 *entries, 
 /* Awaits all rows together, which fills lanes better than awaiting them in turn. */
 void gezi_ml_kem_matrix_await(ml_kem_call *call, const ml_kem_matrix *matrix);
 
+/* Its factors; or in the small profile, bytes from which each is made as a product needs it. */
+typedef struct {
+    const gezi_factor16 *factors;
+    const uint8_t *bytes;
+    enum { ML_KEM_PACKED, ML_KEM_COMPRESSED, ML_KEM_NOISE } form; /* s, u or y */
+} ml_kem_vector;
+
 /* out = addend + (one row) . vector, with addend as for dot. */
 void gezi_ml_kem_matrix_multiply(ml_kem_call *call, gezi_ntt16 *out, const gezi_ntt16 *addend,
                                  const ml_kem_matrix *matrix, size_t row,
-                                 const gezi_factor16 *vector);
+                                 const ml_kem_vector *vector);

@@ -82,23 +82,35 @@ static void open_long_hash(gezi_stream *stream, gezi_sponge_mode mode, size_t jo
     }
 }
 
-static void request_h(ml_kem_call *call, gezi_stream *stream, uint8_t *h, const uint8_t *ek,
-                      size_t job_count)
+static GEZI_APART void request_h(ml_kem_call *call, gezi_stream *stream, uint8_t *h,
+                                 const uint8_t *ek, size_t job_count)
 {
+    GEZI_STAND_IN(stream);
     open_long_hash(stream, GEZI_SHA3_256, job_count);
     gezi_stream_feed(&call->sponge, stream, ek, ek_len(call->params));
     gezi_stream_draw(&call->sponge, stream, h, ML_KEM_SEED);
 }
 
-static void request_j(ml_kem_call *call, gezi_stream *stream, uint8_t *k_bar, const uint8_t *z,
-                      const uint8_t *c, size_t job_count)
+static GEZI_APART void request_j(ml_kem_call *call, gezi_stream *stream, uint8_t *k_bar,
+                                 const uint8_t *z, const uint8_t *c, size_t job_count)
 {
     const ml_kem_params *const params = call->params;
 
+    GEZI_STAND_IN(stream);
     open_long_hash(stream, GEZI_SHAKE256, job_count);
     gezi_stream_feed(&call->sponge, stream, z, ML_KEM_SEED);
     gezi_stream_feed(&call->sponge, stream, c, GEZI_N / 8 * (params->k * params->du + params->dv));
     gezi_stream_draw(&call->sponge, stream, k_bar, ML_KEM_SEED);
+}
+
+static GEZI_APART void hash_g(ml_kem_call *call, uint8_t *k_r, const uint8_t *m, const uint8_t *h)
+{
+    GEZI_ALIGNED gezi_stream g;
+
+    gezi_stream_open(&g, GEZI_SHA3_512, m, ML_KEM_SEED);
+    gezi_stream_feed(&call->sponge, &g, h, ML_KEM_SEED);
+    gezi_stream_draw(&call->sponge, &g, k_r, 2 * ML_KEM_SEED);
+    gezi_sponge_await(&call->sponge, &g, 1);
 }
 
 /* The hash check of section 7.3. Both sides are hashes of the public key. */
@@ -146,13 +158,9 @@ static gezi_stack_mark keygen(const void *params, gezi_kem_job *jobs, size_t cou
 static void derive_and_encrypt(ml_kem_call *call, uint8_t *shared_key, gezi_ct_sink *sink,
                                const k_pke_public *key, const uint8_t *m, const uint8_t *h)
 {
-    GEZI_ALIGNED gezi_stream g;
     uint8_t k_r[2 * ML_KEM_SEED];
 
-    gezi_stream_open(&g, GEZI_SHA3_512, m, ML_KEM_SEED);
-    gezi_stream_feed(&call->sponge, &g, h, ML_KEM_SEED);
-    gezi_stream_draw(&call->sponge, &g, k_r, sizeof k_r);
-    gezi_sponge_await(&call->sponge, &g, 1);
+    hash_g(call, k_r, m, h);
     gezi_k_pke_encrypt(call, sink, key, m, k_r + ML_KEM_SEED);
     memcpy(shared_key, k_r, ML_KEM_SEED);
 }
@@ -163,19 +171,19 @@ static gezi_stack_mark encaps(const void *params, gezi_kem_job *jobs, size_t cou
     const size_t k = call.params->k;
     GEZI_BUFFER(gezi_ntt16, rows, (k + 1) * k);
     GEZI_BUFFER(gezi_stream, matrix_streams, k * k);
-    GEZI_ALIGNED gezi_stream streams[count];
+    GEZI_BUFFER(gezi_stream, streams, count);
     digest h[count];
 
     gezi_stack_exempt(&call.stack, rows, (k + 1) * k * sizeof *rows);
     for (size_t i = 0; i < count; i++) {
-        request_h(&call, &streams[i], h[i], jobs[i].key, count);
+        request_h(&call, gezi_stream_at(streams, i), h[i], jobs[i].key, count);
     }
     for (size_t i = 0; i < count; i++) {
         bool reduced;
         const k_pke_public key = open_ek(&call, rows, matrix_streams, &reduced, jobs[i].key);
         gezi_ct_sink sink = {.out = jobs[i].public_out};
 
-        gezi_sponge_await(&call.sponge, &streams[i], count - i);
+        gezi_sponge_await(&call.sponge, gezi_stream_at(streams, i), count - i);
         if (reduced) {
             derive_and_encrypt(&call, jobs[i].secret_out, &sink, &key, jobs[i].coins, h[i]);
         } else {
@@ -216,7 +224,7 @@ static gezi_stack_mark decaps(const void *params, gezi_kem_job *jobs, size_t cou
     GEZI_BUFFER(gezi_ntt16, rows, (k + 1) * k);
     GEZI_BUFFER(gezi_ntt16, s_row, k);
     GEZI_BUFFER(gezi_stream, matrix_streams, k * k);
-    GEZI_ALIGNED gezi_stream streams[2 * count];
+    GEZI_BUFFER(gezi_stream, streams, 2 * count);
     digest h[count], k_bar[count];
     uint32_t mismatch[count];
 
@@ -224,8 +232,8 @@ static gezi_stack_mark decaps(const void *params, gezi_kem_job *jobs, size_t cou
     for (size_t i = 0; i < count; i++) {
         const dk_parts dk = split_dk(params, jobs[i].key);
 
-        request_h(&call, &streams[2 * i], h[i], dk.ek, count);
-        request_j(&call, &streams[2 * i + 1], k_bar[i], dk.z, jobs[i].ct, count);
+        request_h(&call, gezi_stream_at(streams, 2 * i), h[i], dk.ek, count);
+        request_j(&call, gezi_stream_at(streams, 2 * i + 1), k_bar[i], dk.z, jobs[i].ct, count);
     }
     for (size_t i = 0; i < count; i++) {
         const dk_parts dk = split_dk(params, jobs[i].key);
@@ -248,12 +256,12 @@ static gezi_stack_mark decaps_prepared(const void *params, gezi_kem_job *job, si
     const prepared_key *const prepared = (const prepared_key *)job->key;
     const k_pke_public key = prepared_public(params, prepared);
     const ml_kem_matrix s = prepared_rows(params, prepared, call.params->k + 1);
-    GEZI_ALIGNED gezi_stream stream;
+    GEZI_BUFFER(gezi_stream, stream, 1);
     digest k_bar;
 
-    request_j(&call, &stream, k_bar, prepared->z, job->ct, count);
+    request_j(&call, stream, k_bar, prepared->z, job->ct, count);
     const uint32_t mismatch = decrypt_and_compare(&call, job, &s, &key, prepared->h);
-    gezi_sponge_await(&call.sponge, &stream, 1);
+    gezi_sponge_await(&call.sponge, stream, 1);
     gezi_ct_copy_if(job->secret_out, k_bar, ML_KEM_SEED, mismatch);
     return call.stack;
 }

@@ -40,7 +40,7 @@ static inline void saber_to_factor(saber_factor *out, saber_image *image)
 /* Leaves the coefficients in `large`, modulo 2^16. */
 static inline void saber_recombine(gezi_element16 *large, gezi_element16 *small)
 {
-    static const gezi_crt16 prime = {3329, 1190, -26970};
+    static const gezi_crt16 prime = {3329, 1190, -26970, 1767529347};
 
     GEZI_KERNEL(s7681, inverse)(large);
     GEZI_KERNEL(q3329, inverse)(small);

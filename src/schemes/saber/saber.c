@@ -205,7 +205,7 @@ static const gezi_fo_encryption inner = {
 
 #define PARAMETER_SET(symbol, text, NAME, arc, l, mu, t_bits, secret_bits, ...)                    \
     static const saber_params symbol##_set = {                                                     \
-        {&inner, gezi_fo_sha3, NAME##_PK_BYTES, NAME##_CT_BYTES, 32 * (secret_bits) * (l),         \
+        {&inner, gezi_fo_sha3, 0, NAME##_PK_BYTES, NAME##_CT_BYTES, 32 * (secret_bits) * (l),      \
          GEZI_SABER_SEED_BYTES, SABER_MATRIX_ROOM(l), PREPARED_LEN(l)},                            \
         l,                                                                                         \
         mu,                                                                                        \

@@ -138,7 +138,7 @@ static GEZI_NOINLINE void verify(gezi_sig_job *jobs, const key *keys, size_t cou
     gezi_u256 s[GROUP], t[GROUP];
     gezi_sm2_affine points[GROUP];
     gezi_sm2_point sums[GROUP], products[GROUP];
-    size_t owners[GROUP], used = 0;
+    size_t owners[GROUP] = {0}, used = 0;
 
     for (size_t n = 0; n < count; n++) {
         const uint8_t *const signature = jobs[n].signature;

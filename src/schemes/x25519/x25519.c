@@ -7,7 +7,7 @@ void gezi_x25519_multiply(uint8_t *const out[], const uint8_t *const scalars[],
     gezi_curve25519_point points[GEZI_CURVE_GROUP];
     gezi_bytes32 encoded[GEZI_CURVE_GROUP];
 
-    gezi_stack_note_below(mark, GEZI_CURVE_STACK);
+    gezi_stack_note_below(mark, peers != NULL ? GEZI_LADDER_STACK : GEZI_CURVE_STACK);
     for (size_t n = 0; n < count; n++) {
         clamped[n] = gezi_clamped(scalars[n]);
         if (peers != NULL) {

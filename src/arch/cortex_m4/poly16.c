@@ -1,0 +1,16 @@
+#include "lattice/poly16.h"
+
+_Static_assert(offsetof(gezi_crt16, fraction) == 8, "the assembly reads it there");
+
+/* There is one for each eta in use. */
+typedef void sampler(gezi_poly16 *out, const uint8_t *bytes);
+extern sampler *const gezi_poly16_m4_binomial_by_eta[GEZI_MAX_ETA + 1];
+
+void gezi_poly16_m4_binomial(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
+{
+    if (gezi_poly16_m4_binomial_by_eta[eta] != NULL) {
+        gezi_poly16_m4_binomial_by_eta[eta](out, bytes);
+    } else {
+        gezi_poly16_portable_binomial(out, bytes, eta);
+    }
+}

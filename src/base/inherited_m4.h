@@ -1,0 +1,11 @@
+/* The kernels for which the Cortex-M4 back end takes the portable ones. */
+#pragma once
+
+#define gezi_keccak_m4_lanes gezi_keccak_portable_lanes
+#define gezi_keccak_m4_absorb gezi_keccak_portable_absorb
+#define gezi_sha256_m4_compress gezi_sha256_portable_compress
+#define gezi_sm3_m4_expand gezi_sm3_portable_expand
+#define gezi_rounding_m4_bounded gezi_rounding_portable_bounded
+#define gezi_gaussian_m4_transpose gezi_gaussian_portable_transpose
+#define gezi_gaussian_m4_search gezi_gaussian_portable_search
+#define gezi_gaussian_m4_walk gezi_gaussian_portable_walk

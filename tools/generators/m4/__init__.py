@@ -1,0 +1,1 @@
+"""Generators of the Cortex-M4 kernels."""

@@ -1,0 +1,203 @@
+"""Packed fields of fixed widths: reading, writing, and the kernels that need no one ring."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from .block import Block, Value
+from .source import Function, Source
+
+N, GROUP = 256, 16  # coefficients in a polynomial, and in the body of a loop
+POINT = 14  # the bits below a field's unit, in the products that round
+
+# The widths that some parameter set has. Any other runs the portable kernel.
+COMPRESSED = {"q3329": (1, 4, 5, 10, 11), "q7681": (1, 3, 4, 5, 9, 10, 11)}
+ENCODED = {"q3329": (4, 5), "q7681": (3, 4, 5), "t3457": (10, 11)}
+PACKED, SIGNED, OFFSET = (2, 3, 4, 5, 6, 10, 13), (4, 10, 11, 13), (2, 3, 4, 5)
+WIDE = (2, 3, 4, 10, 13, 18, 20)
+
+
+class Reader:
+    """Reads no byte beyond the `length` at the pointer, which is even."""
+
+    def __init__(self, block: Block, pointer: str, length: int) -> None:
+        self.block, self.pointer, self.length, self.position = block, pointer, length, 0
+        self.words: dict[int, Value] = {}
+
+    def word(self, i: int) -> Value:
+        if i not in self.words:
+            self.words[i] = (
+                self.block.load(self.pointer, 4 * i)
+                if 4 * i + 4 <= self.length
+                else self.block.load_now("ldrh", self.pointer, 4 * i)
+            )
+        return self.words[i]
+
+    def take(self, width: int, mnemonic: str = "ubfx", skip: int = 0) -> Value:
+        i, first = divmod(self.position, 32)
+        self.position += width + skip
+        if width == 32:
+            return self.word(i)
+        if first + width <= 32:
+            return self.block(mnemonic, self.word(i), first, width)
+        low, field = self.block("lsr", self.word(i), first), Value()
+        if mnemonic == "sbfx":
+            both = self.block("orr", low, self.word(i + 1), f"lsl #{32 - first}")
+            return self.block(mnemonic, both, 0, width)
+        self.block.emit(
+            "bfi", [field], low, self.word(i + 1), 32 - first, first + width - 32, tied=True
+        )
+        return field
+
+
+def write(block: Block, pointer: str, fields: Iterator[Value], width: int) -> None:
+    """Packs a group of fields, which have no higher bits."""
+    word = Value()
+    for n, field in enumerate(fields):
+        i, first = divmod(n * width, 32)
+        word = block("orr", word, field, f"lsl #{first}") if first else field
+        if first + width >= 32:
+            block.store(word, pointer, 4 * i)
+        if first + width > 32:
+            word = block("lsr", field, 32 - first)
+    if width % 2:
+        block.store(word, pointer, 2 * width - 2, "strh")
+
+
+def coefficients(block: Block, pointer: str, count: int = GROUP) -> Iterator[tuple[Value, str]]:
+    """The words of a group, each with the letter of its bottom half and then of its top."""
+    for i in range(count // 2):
+        word = block.load(pointer, 4 * i)
+        yield from ((word, half) for half in "bt")
+
+
+@contextmanager
+def each_group(
+    f: Function, end: str | int = "r12", group: int = GROUP, **steps: int
+) -> Iterator[Block]:
+    """Loops over a polynomial. The steps are the bytes that a group takes at each pointer."""
+    block = Block()
+    yield block
+    with f.repeat("r0", steps["r0"] * N // group, end):
+        f.run(block)
+        f.advance(**steps)
+
+
+def pack(f: Function, width: int) -> None:
+    with each_group(f, r0=2 * width, r1=2 * GROUP) as block:
+        products = (block(f"smlaw{h}", "r2", word, "r3") for word, h in coefficients(block, "r1"))
+        write(block, "r0", (block("ubfx", x, POINT, width) for x in products), width)
+
+
+def encode(f: Function, width: int) -> None:
+    f.pinned += ["r4", "lr"]
+    f("ldrd r3, r4, [r3]", f"mov lr, #{2 ** (POINT - 1)}")
+    with each_group(f, r0=2 * width, r1=2 * GROUP, r2=GROUP // 8) as block:
+        message = Reader(block, "r2", GROUP // 8)
+        products = (
+            block(f"smlaw{half}", "r3", word, block("mla", message.take(1), "r4", "lr"))
+            for word, half in coefficients(block, "r1")
+        )
+        write(block, "r0", (block("ubfx", x, POINT, width) for x in products), width)
+
+
+def unpack(f: Function, width: int, pair: Callable[[Block, Reader], Value]) -> None:
+    with each_group(f, r0=2 * GROUP, r1=2 * width) as block:
+        reader = Reader(block, "r1", 2 * width)
+        for i in range(GROUP // 2):
+            block.store(pair(block, reader), "r0", 4 * i)
+
+
+def unpack_scaled(f: Function, width: int) -> None:
+    def pair(block: Block, reader: Reader) -> Value:
+        low, high = (block("mla", reader.take(width), "r2", "r3") for _ in "bt")
+        return block("pkhtb", high, low, "asr #16")
+
+    unpack(f, width, pair)
+
+
+def unpack_signed(f: Function, width: int) -> None:
+    def pair(block: Block, reader: Reader) -> Value:
+        return block("pkhbt", reader.take(width, "sbfx"), reader.take(width, "sbfx"), "lsl #16")
+
+    unpack(f, width, pair)
+
+
+def unpack_checked(f: Function, width: int, negates: bool = True) -> None:
+    """Each half of r2 is the largest field, and of r3 the offset. Returns whether all fitted."""
+
+    def pair(block: Block, reader: Reader) -> Value:
+        fields = block("pkhbt", reader.take(width), reader.take(width), "lsl #16")
+        block.do("orr lr, lr, {0}", block("ssub16", "r2", fields))
+        return block("ssub16", "r3", fields) if negates else fields
+
+    f.pinned.append("lr")
+    f("mov lr, #0")
+    unpack(f, width, pair)
+    f("orr lr, lr, lr, lsl #16", "mvn r0, lr", "lsr r0, r0, #31")
+
+
+def unpack_wide(f: Function, width: int) -> None:
+    with each_group(f, r0=4 * GROUP, r1=2 * width) as block:
+        reader = Reader(block, "r1", 2 * width)
+        for i in range(GROUP):
+            block.store(block("mla", reader.take(width), "r2", "r3"), "r0", 4 * i)
+
+
+def pack_wide(f: Function, width: int) -> None:
+    with each_group(f, r0=2 * width, r1=4 * GROUP) as block:
+        write(
+            block, "r0", (block("sub", "r2", block.load("r1", 4 * i)) for i in range(GROUP)), width
+        )
+
+
+def sample(f: Function, q: int, width: int, stride: int, length: int, size: int) -> None:
+    """The sink of a uniform sampler, for blocks of that length and values of that size."""
+    count = GROUP if stride < 16 else GROUP // 2
+    step, store = count * stride // 8, "strh" if size == 2 else "str"
+    assert length % step == 0
+    f.pinned += ["r0", "r1", "r2", "r3", "r12", "lr"]
+    f.comment(
+        "r0 is the next value's place, r1 their end, r3 the block's, and lr the last safe start"
+    )
+    f(f"mov r3, #{size}", f"add r12, r0, #{N * size}", "mls r0, r1, r3, r12", "mov r1, r12")
+    f(f"add r3, r2, #{length}", f"sub lr, r1, #{count * size}")
+    f.constant("r12", q)
+    for label, is_near_end in (1, False), (2, True):
+        block = Block()
+        reader = Reader(block, "r2", step)
+        for _ in range(count):
+            if is_near_end:
+                block.do("cmp r0, r1; beq 3f")
+            candidate = reader.take(width, skip=stride - width)
+            block.do(f"cmp {{0}}, r12; it lo; {store}lo {{0}}, [r0], #{size}", candidate)
+        f(f"{label}:", *["cmp r0, lr", "bhi 2f"] * (not is_near_end))
+        f.run(block)
+        f(f"adds r2, #{step}", "cmp r2, r3", f"bne {label}b", *["b 3f"] * (not is_near_end))
+    f("3:", "subs r0, r1, r0")
+    f.constant("r1", -(-(2**16) // size))
+    f("muls r0, r1", "lsrs r0, #16")
+
+
+KINDS: dict[str, tuple[Callable[[Function, int], None], dict[str, tuple[int, ...]]]] = {
+    "pack": (pack, COMPRESSED | {"coding": (1, *PACKED)}),
+    "encode": (encode, ENCODED),
+    "unpack": (unpack_scaled, COMPRESSED | {"coding": (1,)}),
+    "unpack_signed": (unpack_signed, {"coding": SIGNED}),
+    "unpack_offset": (unpack_checked, {"coding": OFFSET}),
+    "unpack_wide": (unpack_wide, {"coding": WIDE}),
+    "pack_wide": (pack_wide, {"coding": (18, 20)}),
+}
+
+
+def source_file() -> str:
+    source = Source(__name__)
+    for kind, (kernel, users) in KINDS.items():
+        for width in sorted({width for widths in users.values() for width in widths}):
+            name = f"gezi_m4_{kind}_{width}"
+            with source.function(name, "See fields.h.", "r0 r1 r2 r3 r12") as f:
+                kernel(f, width)
+        for user, widths in users.items():
+            entries = range(25 if kind.endswith("wide") else 14)
+            names = (f"gezi_m4_{kind}_{n}" if n in widths else "0" for n in entries)
+            source.table(f"gezi_{user}_m4_{kind}_by_width", names)
+    return source.text()

@@ -1,0 +1,97 @@
+"""The kernels of lattice/ring32.h. Twiddles multiply by Barrett's method, in three instructions."""
+
+from collections.abc import Callable
+
+from ..layout import centred
+from ..ring32 import LIMIT, R, Ring
+from . import fields
+from .block import Block, Value
+from .passes import Node, Pass, butterflies, emit_transform
+from .source import Function, Source
+
+Q = "r12"
+SHAPES = [(0, 8, 1), (3, 8, 1), (6, 4, 2)]  # of each pass: its depth, group and unrolling
+
+
+def times(
+    each: Pass, ring: Ring, a: Value, node: Node, factor: Callable[[int], int], plus: Value | None
+) -> Value:
+    """The product is within q / 2 + q |a| / 2^33, which is within Ring.product_bound."""
+    block = each.block
+    quotient = block(
+        "smmulr", a, each.twiddle(node, lambda k: ring.quotient(factor(k)), (factor, 1))
+    )
+    value = each.twiddle(node, lambda k: centred(factor(k), ring.q), (factor, 0))
+    return block(
+        "mls", quotient, Q, block("mla", a, value, plus) if plus else block("mul", a, value)
+    )
+
+
+def forward(ring: Ring, each: Pass) -> Pass:
+    for words in each.groups():
+        for i, j, node in butterflies(each.group.bit_length() - 1):
+            total = times(each, ring, words[j], node, ring.zeta, words[i])
+            words[i], words[j] = total, each.block("rsb", total, words[i], "lsl #1")
+            for k in (i, j) * (j == i + 1):
+                each.store(k, words[k])
+    return each
+
+
+def inverse(ring: Ring, each: Pass) -> Pass:
+    block = each.block
+
+    def scale(_: int) -> int:
+        return ring.inverse_zeta(0)
+
+    for words in each.groups():
+        for i, j, node in butterflies(each.group.bit_length() - 1, inverse=True):
+            total, difference = block("add", words[i], words[j]), block("sub", words[j], words[i])
+            words[i], words[j] = total, times(each, ring, difference, node, ring.inverse_zeta, None)
+            for k in (i, j) * (node[0] == 0):
+                word = words[k]
+                if each.blocks == 1:
+                    word = times(each, ring, word, node, scale, None) if k == i else word
+                    word = block("add", word, block("and", Q, word, "asr #31"))
+                each.store(k, word)
+    return each
+
+
+def product(f: Function, ring: Ring, of_entry: bool, adds: bool) -> None:
+    """r0 = (r1 r2 + R r3) / R. The addend joins before the reduction, so that sums do not grow."""
+    block, count = Block(), 8
+    reader = fields.Reader(block, "r1", 3 * count)
+    f.constant(Q, ring.q)
+    f.constant("lr", -pow(ring.q, -1, R))
+    if adds:
+        f.pinned += ["r3", "r4"]
+        f.constant("r4", centred(R, ring.q))
+    for at in range(0, 4 * count, 4):
+        a = reader.take(ring.q.bit_length(), skip=1) if of_entry else block.load("r1", at)
+        low, high = block.pair("smull", a, block.load("r2", at))
+        if adds:
+            low, high = block.pair("smlal", low, high, block.load("r3", at), "r4")
+        block.store(block.pair("smlal", low, high, block("mul", low, "lr"), Q)[1], "r0", at)
+    with f.repeat("r0", 4 * fields.N, 0):
+        f.run(block)
+        f.advance(r0=4 * count, r1=(4 - of_entry) * count, r2=4 * count, r3=4 * count * adds)
+
+
+def source_file(name: str, ring: Ring) -> str:
+    source, prefix = Source(__name__), f"gezi_{name}_m4"
+    transformed = ring.q + 8 * (ring.q // 2 + ring.q // 128)
+    assert 256 * (ring.q // 2 + transformed**2 // R + 1) <= LIMIT, "the inverse needs no reduction"
+    for kernel, passes in (
+        ("ntt", [forward(ring, Pass(fields.N, *shape)) for shape in SHAPES]),
+        ("inverse", [inverse(ring, Pass(fields.N, *shape)) for shape in SHAPES[::-1]]),
+    ):
+        emit_transform(source, f"{prefix}_{kernel}", Q, lambda f: f.constant(Q, ring.q), passes)
+    for kernel, shape in {
+        "times": (False, False),
+        "entry_times": (True, False),
+        "add_entry_times": (True, True),
+    }.items():
+        with source.function(f"{prefix}_{kernel}", "See q8380417.c.", f"r0 r1 r2 {Q} lr") as f:
+            product(f, ring, *shape)
+    with source.function(f"{prefix}_uniform_vartime", "See lattice/ring32.h.", "") as f:
+        fields.sample(f, ring.q, ring.q.bit_length(), 24, 168, 3)
+    return source.text()
