@@ -1,0 +1,202 @@
+"""The Cortex-M4's machine code. Its known answers are with each algorithm's, as a driver."""
+
+import dataclasses
+import json
+import re
+
+import m4
+import pytest
+from embedded import report
+from m4_machine import RAM, RETURN, SAVED, Machine
+from support.builds import ROOT, build, plant, run
+from support.cortex_m4 import CortexM4, link
+from support.scenes import Stage
+from support.targets import CORTEX_M4
+from unicorn import arm_const as arm
+
+pytestmark = pytest.mark.deep
+
+PRESETS = [target.preset for target in CORTEX_M4]
+# Seeds and key files take one path for all sets. Only the small profile plays each set of a scheme.
+FIRST_SETS = "ML-KEM-512", "ML-DSA-44", "Ed25519", "SM2"
+OTHER_SETS = re.compile(
+    r"ML-KEM-1024|ML-DSA-(65|87)|Aigis-enc-[134].*|(CTRU-1024|CNTR-512)|(Light|Fire)Saber.?"
+)
+KERNELS = ROOT / "src/arch/cortex_m4"
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset):
+    stage, found, played = Stage(tmp_path, preset), [], set()
+    for scene in stage.scenes():
+        # Here a batch is a loop of plain calls, and a signature's check has no secret.
+        skipped = "batch|verify" + "|seed|file" * (scene.algorithm not in FIRST_SETS)
+        if preset == "m4-small" or not OTHER_SETS.fullmatch(scene.algorithm):
+            names = [name for name in scene.calls if not re.search(skipped, name)]
+            found += stage.differences(scene, names)
+            played.add(scene.algorithm)
+    assert not found, "\n".join(found)
+    assert played >= {*FIRST_SETS, "CNTR-768", "Saber+", "X25519", "SM3"}
+
+
+FIRST_SUM = "begin gezi_poly16_m4_add, 0, 0, r4, r5, r6, r7, r8, r9, r10, r11, lr\n"
+ADD = "arch/cortex_m4/poly16_thumb.S", FIRST_SUM
+NOISY = "    POLY(add)(row, row, &scratch);"
+LEAKS = {
+    "a secret branch in gezi_poly16_m4_add": (
+        *ADD,
+        FIRST_SUM + "ldr r4, [r2]; lsrs r4, #1; bcc 9f; nop; 9:\n",
+    ),
+    "a secret address in gezi_poly16_m4_add": (
+        *ADD,
+        FIRST_SUM + "ldrb r4, [r2]; ldrb r4, [r2, r4]\n",
+    ),
+    "a secret branch in emit": (
+        "schemes/ml_kem/k_pke.c",
+        NOISY,
+        'if (scratch.c[9] & 1) __asm__ volatile("nop; nop; nop; nop; nop");' + NOISY,
+    ),
+    "a secret on the stack": ("base/wipe.c", "= 144", "= 8"),
+}
+
+
+@pytest.mark.parametrize("leak", LEAKS)
+def test_a_planted_leak_is_caught(tmp_path, leak):
+    stage = Stage(tmp_path, "m4-small", plant(tmp_path, "m4-small", *LEAKS[leak])[0])
+    [found] = stage.differences(next(stage.scenes()), ["encaps"])
+    assert leak in found
+
+
+def spoiled_registers(stage, scenes):
+    """Whether each function in assembly has changed a register that it must save."""
+    verdicts, entered, stub = {}, [], RETURN - 16
+    watched = [*SAVED, arm.UC_ARM_REG_SP]
+
+    def enter(name):
+        if name not in verdicts:
+            entered.append(
+                (name, stage.registers(watched), stage.engine.reg_read(arm.UC_ARM_REG_LR))
+            )
+            stage.engine.reg_write(arm.UC_ARM_REG_LR, stub | 1)
+
+    def leave():
+        name, before, caller = entered.pop()
+        verdicts[name] = stage.registers(watched) != before
+        stage.engine.reg_write(arm.UC_ARM_REG_R12, caller)
+
+    stage.engine.mem_write(stub, bytes.fromhex("00bf6047"))  # nop; bx r12
+    stage.at(stub, leave)
+    for name in assembly_functions() & stage.address.keys():
+        stage.at(stage.address[name] & ~1, enter, name)
+    for scene in scenes():
+        for name in scene.calls.keys() & {
+            "encaps",
+            "decaps",
+            "prepare_private",
+            "x25519",
+            "verify",
+        }:
+            stage.call(scene.calls[name])
+    return verdicts
+
+
+def assembly_functions():
+    return {
+        name
+        for path in KERNELS.glob("*.S")
+        for name in re.findall(r"begin (\w+)", path.read_text())
+    }
+
+
+@pytest.mark.parametrize("preset", ["m4", "m4-no-fpu"])
+def test_saved_registers_survive(tmp_path, preset):
+    stage = Stage(tmp_path, preset)
+    verdicts = spoiled_registers(stage, stage.scenes)
+    # Saber takes only the transforms and the products of its ring.
+    unused = {
+        f"gezi_s7681_m4_{name}"
+        for name in ("import", "export", "uniform_vartime", "dot_2", "dot_3", "dot_4")
+    }
+    assert not any(verdicts.values())
+    assert preset != "m4" or assembly_functions() - verdicts.keys() == unused
+
+
+@pytest.mark.parametrize("fault", ["vmov s31, r0", "ldr r4, [sp]; adds r4, #1; str r4, [sp]"])
+def test_a_planted_clobber_is_caught(tmp_path, fault):
+    stage = Stage(tmp_path, "m4", plant(tmp_path, "m4", *ADD, f"{FIRST_SUM}{fault}\n")[0])
+    verdicts = spoiled_registers(stage, lambda: [next(stage.scenes())])
+    assert [name for name, spoiled in verdicts.items() if spoiled] == ["gezi_poly16_m4_add"]
+
+
+def test_a_planted_wrong_sum_is_caught(tmp_path):
+    fault, _ = plant(tmp_path, "m4", *ADD, FIRST_SUM + "mov r2, r1\n")
+    succeeded, output = CortexM4("m4").attempt(
+        link("m4", "kernels", tmp_path / "kernels.elf", fault)
+    )
+    assert not succeeded and "FAILED" in output
+
+
+def divisions(path):
+    listing = run("arm-none-eabi-objdump", "--disassemble", "--reloc", path)
+    assert "ldr" in listing
+    return re.findall(r"\t(?:[suv]div|vsqrt).*|__aeabi_\w*div\w*", listing)
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_the_library_holds_no_division(tmp_path, preset):
+    assert divisions(build(preset) / "libgezi.a") == []
+    assert divisions(plant(tmp_path, preset, "lattice/poly16.c", "field >> eta", "field / eta")[0])
+
+
+# Cortex-M4 Technical Reference Manual, sections 3.3 and 7.2.3, with a pipeline refill of 2 cycles.
+DOCUMENTED = {
+    "adds r2, r3; eor r2, r3, r2, ror #7; mla r2, r3, r2, r3; umaal r2, r3, r12, r12": 4,
+    "smlad r2, r3, r2, r3; sadd16 r2, r3, r2; pkhbt r2, r3, r2; ubfx r2, r3, #1, #2": 4,
+    "ldr r2, [r0]": 2,
+    "str r2, [r0, #4]": 1,
+    "str r2, [r0, r1]": 2,
+    "ldr r2, [r0]; ldr r3, [r0, #4]": 3,
+    "ldr r2, [r0, r1]; ldr r3, [r0]; ldr r12, [r0, #4]": 4,
+    "ldr r2, [r0, r1]; str r2, [r0, #20]": 3,
+    "ldr r2, [r0]; ldr r3, [r2]": 4,
+    "ldr r2, [r0]; adds r3, #1; ldrb r3, [r0]": 5,
+    "ldrd r2, r3, [r0]; strd r2, r3, [r0]": 6,
+    "ldm r0, {r1, r2, r3}": 4,
+    "push {r4-r8}; pop {r4-r8}": 12,
+    "cmp r0, r0; bne 1f; nop; 1:": 3,
+    "cmp r0, r0; beq 1f; nop; 1:": 4,
+    "movs r2, #10; 1: subs r2, #1; bne 1b": 1 + 10 * 2 + 9 * 2,
+    "cmp r0, r0; it ne; addne r2, #1": 3,
+    "tbb [pc, r1]; .byte 1, 0": 4,
+    "vmov s0, r2; vmov r2, s0; vmov d0, r2, r3": 4,
+    "vldr s0, [r0]; nop; vstr s0, [r0]": 5,
+    "vldmia r0!, {s0-s6}": 8,
+    "vpush {d8-d9}; vpop {d8-d9}": 10,
+}
+
+
+def test_the_model_gives_documented_timings(tmp_path):
+    bodies = ["", *DOCUMENTED]
+    functions = (f".globl f{n}; .thumb_func; f{n}: {body}; bx lr" for n, body in enumerate(bodies))
+    (tmp_path / "timings.s").write_text("\n".join([".syntax unified", *functions, ""]))
+    flags = "-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-nostdlib", "-Wl,-e0"
+    run("arm-none-eabi-gcc", *flags, "timings.s", "-o", "timings.elf", cwd=tmp_path)
+    machine = Machine(tmp_path / "timings.elf")
+    machine.place(RAM.to_bytes(4, "little"))
+    empty, *costs = (machine.cost(machine.call(f"f{n}", RAM, 0, RAM)) for n in range(len(bodies)))
+    cycles = [cost.cycles.total() - empty.cycles.total() for cost in costs]
+    assert dict(zip(DOCUMENTED, cycles, strict=True)) == DOCUMENTED
+    assert [cost.instructions for cost in (empty, costs[0], costs[15])] == [1, 5, 22]
+
+
+def test_stack_and_flash_keep_their_limits(tmp_path, monkeypatch):
+    monkeypatch.setattr(m4, "library", lambda profile: build(m4.PRESETS[profile]) / "libgezi.a")
+    for name, algorithm in m4.ALGORITHMS.items():
+        monkeypatch.setitem(
+            m4.ALGORITHMS, name, dataclasses.replace(algorithm, seeds=algorithm.seeds[-1:])
+        )
+    report(m4.rows(list(m4.ALGORITHMS)), tmp_path / "rows.json")
+    rows = json.loads((tmp_path / "rows.json").read_text())
+    assert {tuple(row) for row in rows} == {("case", "unit", "value", "limit")}
+    limited = [row for row in rows if row["unit"].startswith("bytes") and row["limit"]]
+    assert len(limited) == 18 and [row for row in limited if row["value"] > row["limit"]] == []
