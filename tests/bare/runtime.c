@@ -108,7 +108,9 @@ void *memcpy(void *to, const void *from, size_t len)
 
 void *memmove(void *to, const void *from, size_t len)
 {
-    CHECK(to <= from); /* Gezi moves only downward */
+    for (; to > from && len != 0; len--) {
+        ((volatile uint8_t *)to)[len - 1] = ((const uint8_t *)from)[len - 1];
+    }
     return memcpy(to, from, len);
 }
 
