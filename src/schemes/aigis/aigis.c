@@ -74,6 +74,7 @@ static GEZI_APART void matrix_entry(gezi_fo_call *call, gezi_ntt16 *out, const g
     if (GEZI_SMALL) {
         bytes = fetch(call, out, &spare, &request);
     } else {
+        gezi_stack_note(&call->stack);
         /* Key generation goes by rows, and H(pk) can start after the first. */
         gezi_sponge_await(&call->sponge, key->pk == NULL ? &key->room[i * k] : key->room,
                           key->pk == NULL ? k : k * k);
