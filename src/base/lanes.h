@@ -58,6 +58,7 @@ GEZI_INLINE void store(void *array, size_t index, size_t len, lanes value)
 /* All ones in the lanes whose top bit is set. A lone lane's could become a branch, if known. */
 GEZI_INLINE lanes mask_negative_lanes(lanes a)
 {
+    gezi_spread_taint(&a, sizeof a);
     const lanes mask = -(a >> (WORD_BITS - 1));
 #if LANES_BYTES * 8 == WORD_BITS && !defined(GEZI_TAINT_MSAN)
     word only = mask[0];
