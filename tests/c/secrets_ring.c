@@ -56,20 +56,21 @@ static void ring_transforms(void)
     }
 }
 
+#ifdef __i386__
+#define FACTOR 1234 /* arguments lie in the caller's frame, which no callee wipes */
+#else
+#define FACTOR ((uint64_t)integers[0] & 2047)
+#endif
+
 static void mod_arithmetic(void)
 {
     const size_t count = COUNT * ring->n - 3;
-#ifdef __i386__
-    const uint64_t factor = 1234; /* arguments lie in the caller's frame, which no callee wipes */
-#else
-    const uint64_t factor = (uint64_t)integers[0] & 2047;
-#endif
 
     reduce();
     MUST(gezi_mod_add(&ring->mod, other, words, other, count));
     MUST(gezi_mod_sub(&ring->mod, other, words, other, count));
     MUST(gezi_mod_mul(&ring->mod, other, words, other, count));
-    MUST(gezi_mod_scale(&ring->mod, other, words, count, factor));
+    MUST(gezi_mod_scale(&ring->mod, other, words, count, FACTOR));
 }
 
 static void mod_lift(void)
