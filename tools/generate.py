@@ -28,6 +28,9 @@ from generators.m4 import rounding as m4_rounding
 from generators.m4 import trinomial as m4_trinomial
 from generators.ring16 import Q3329, Q7681, S7681, VectorTables
 from generators.ring32 import Q8380417
+from generators.riscv import fields as riscv_fields
+from generators.riscv import keccak as riscv_keccak
+from generators.riscv import rings as riscv_rings
 from generators.trinomial import RINGS, TrinomialTables
 
 SOURCES = Path(__file__).resolve().parent.parent / "src"
@@ -62,6 +65,8 @@ CORTEX_M4: dict[str, Callable[[], str]] = {
     **{field: partial(m4_curves.source_file, field) for field in m4_curves.FIELDS},
 }
 
+RISCV = {"keccak": riscv_keccak.source, "fields": riscv_fields.source, **riscv_rings.SOURCES}
+
 OUTPUTS: dict[str, Callable[[], str]] = {
     "hash/keccak_tables.h": keccak.portable_tables,
     "arch/avx2/keccak_x1.S": keccak_scalar.source_file,
@@ -92,6 +97,7 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "arch/avx2/shuffle_tables.h": shuffles.avx2,
     "arch/avx512/shuffle_tables.h": shuffles.avx512,
     **{f"arch/cortex_m4/{name}_thumb.S": generator for name, generator in CORTEX_M4.items()},
+    **{f"arch/riscv/{name}_rv.S": generator for name, generator in RISCV.items()},
 }
 
 
