@@ -29,12 +29,20 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "cortex-m4" AND NOT GEZI_PORTABLE)
   list(APPEND sources ${kernels})
 endif()
 
+set(riscv OFF)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^riscv" AND NOT GEZI_PORTABLE)
+  set(riscv ON)
+  enable_language(ASM)
+  file(GLOB kernels CONFIGURE_DEPENDS arch/riscv/*.[cS])
+  list(APPEND sources ${kernels})
+endif()
+
 # What code needs to include the private headers: the library itself, and its tests.
 add_library(gezi_internal INTERFACE)
 target_include_directories(gezi_internal INTERFACE . ../include)
 target_compile_definitions(gezi_internal INTERFACE
   GEZI_SMALL=$<BOOL:${GEZI_SMALL}> GEZI_X86_BACKENDS=$<BOOL:${x86_backends}>
-  GEZI_CORTEX_M4=$<BOOL:${cortex_m4}>
+  GEZI_CORTEX_M4=$<BOOL:${cortex_m4}> GEZI_RISCV=$<BOOL:${riscv}>
   $<$<BOOL:${GEZI_TAINT}>:GEZI_TAINT_${GEZI_TAINT}>)
 
 add_library(gezi_objects OBJECT ${sources})

@@ -4,7 +4,17 @@
 #include "base/config.h"
 
 /* A processor that runs one of these runs all before it. */
+#if GEZI_RISCV
+typedef enum { GEZI_PORTABLE, GEZI_RV, GEZI_RVV, GEZI_BACKENDS } gezi_backend_id;
+#else
 typedef enum { GEZI_PORTABLE, GEZI_AVX2, GEZI_AVX512, GEZI_BACKENDS } gezi_backend_id;
+#endif
+
+#if GEZI_X86_BACKENDS || (GEZI_RISCV && defined(__linux__))
+#define GEZI_CHOOSES_AT_RUN_TIME 1
+#else
+#define GEZI_CHOOSES_AT_RUN_TIME 0
+#endif
 
 /*
  * A family lists its kernels once, as X(type, name, prefix). These make of that list the members
@@ -18,11 +28,15 @@ typedef enum { GEZI_PORTABLE, GEZI_AVX2, GEZI_AVX512, GEZI_BACKENDS } gezi_backe
 #if GEZI_CORTEX_M4
 #define GEZI_DECLARE_FAMILY(LIST, family)                                                          \
     LIST(GEZI_DECLARE, gezi_##family##_portable) LIST(GEZI_DECLARE, gezi_##family##_m4)
+#elif GEZI_RISCV
+#define GEZI_DECLARE_FAMILY(LIST, family)                                                          \
+    LIST(GEZI_DECLARE, gezi_##family##_portable)                                                   \
+    LIST(GEZI_DECLARE, gezi_##family##_rv) LIST(GEZI_DECLARE, gezi_##family##_rvv)
 #else
 #define GEZI_DECLARE_FAMILY(LIST, family) LIST(GEZI_DECLARE, gezi_##family##_portable)
 #endif
 
-#if GEZI_X86_BACKENDS
+#if GEZI_CHOOSES_AT_RUN_TIME
 
 #include <stdatomic.h>
 
@@ -33,17 +47,25 @@ typedef struct {
     unsigned known : 1;
     unsigned half_width : 1; /* the processor runs a 512-bit operation as two halves */
     unsigned sha : 1;        /* it has the SHA extensions */
+    unsigned zbb : 1;        /* RISC-V's basic bit manipulation */
 } gezi_cpu;
 
 /* The library's only mutable global. Threads that race to set it store the same value. */
 extern __attribute__((visibility("hidden"))) _Atomic gezi_cpu gezi_cpu_cache;
 gezi_cpu gezi_cpu_detect(void);
 
+/* What processor and system allow, before the cap. */
+gezi_cpu gezi_cpu_features(void);
+
 GEZI_INLINE gezi_cpu gezi_cpu_get(void)
 {
     gezi_cpu cpu = atomic_load_explicit(&gezi_cpu_cache, memory_order_relaxed);
     return __builtin_expect(cpu.known, 1) ? cpu : gezi_cpu_detect();
 }
+
+#endif
+
+#if GEZI_X86_BACKENDS
 
 /* A member of the chosen back end's table for a family. The tables are in src/dispatch. */
 #define GEZI_KERNEL(family, name) (gezi_##family##_backends[gezi_cpu_get().chosen].name)
@@ -56,6 +78,22 @@ GEZI_INLINE gezi_cpu gezi_cpu_get(void)
 
 #define GEZI_KERNEL(family, name) gezi_##family##_m4_##name
 #define GEZI_CURVE_KERNEL GEZI_KERNEL
+
+#elif GEZI_RISCV
+
+#include "base/inherited_riscv.h"
+#include "base/riscv.h"
+
+#if GEZI_CHOOSES_AT_RUN_TIME
+#define GEZI_CHOSEN (gezi_cpu_get().chosen)
+#define GEZI_HAS_ZBB (gezi_cpu_get().zbb)
+#else
+#define GEZI_CHOSEN (GEZI_RISCV_VECTORS ? GEZI_RVV : GEZI_RV)
+#define GEZI_HAS_ZBB GEZI_RISCV_ZBB
+#endif
+
+#define GEZI_KERNEL(family, name) GEZI_SERVES_##family(family, name)
+#define GEZI_CURVE_KERNEL GEZI_UP_TO_PORTABLE
 
 #else
 

@@ -20,6 +20,14 @@
 #define GEZI_CORTEX_M4 0
 #endif
 
+/* Whether the RISC-V back ends are. base/riscv.h says which. */
+#ifndef GEZI_RISCV
+#define GEZI_RISCV 0
+#endif
+
+/* For parts with 16 KiB of RAM in all, where even the small profile gives up speed for stack. */
+#define GEZI_SCARCE_STACK (GEZI_SMALL && GEZI_RISCV)
+
 /* With no lanes to fill, a batch takes its items one by one, and so needs the stack of one. */
 #define GEZI_GROUP (GEZI_SMALL || GEZI_CORTEX_M4 ? 1 : 8)
 
@@ -50,8 +58,11 @@
     for (size_t i = 0; (i) != (count); (i)++)
 
 /* Keeps vectors within cache lines. Only speed depends on it. */
-#define GEZI_ALIGNMENT (GEZI_SMALL || GEZI_CORTEX_M4 ? 8 : 64)
+#define GEZI_ALIGNMENT (GEZI_SMALL || GEZI_CORTEX_M4 || GEZI_RISCV ? 8 : 64)
 #define GEZI_ALIGNED _Alignas(GEZI_ALIGNMENT)
+
+/* For arrays of a narrower type, which the RISC-V kernels move by whole words. */
+#define GEZI_BY_WORDS(type) _Alignas(GEZI_RISCV ? 4 : sizeof(type)) type
 
 /* Declares an array that only the default profile has. In the small one the name is NULL. */
 #if GEZI_SMALL

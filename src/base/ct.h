@@ -12,8 +12,9 @@
 #endif
 
 /*
- * On the Cortex-M4 the mark stays in the code that ships, as a nop under a local symbol that names
- * its registers. A test can then run that very code, and find each value as it turns public.
+ * On the Cortex-M4 and RISC-V the mark stays in the code that ships, as a nop under a local symbol
+ * that names its registers. A test can then run that very code, and find each value as it turns
+ * public.
  */
 #define GEZI_PUBLIC_MARK(registers) "gezi_public.%=." registers ": nop"
 
@@ -24,7 +25,7 @@ GEZI_INLINE void gezi_declassify(const void *bytes, size_t len)
     (void)VALGRIND_MAKE_MEM_DEFINED(bytes, len);
 #elif defined(GEZI_TAINT_MSAN)
     __msan_unpoison(bytes, len);
-#elif GEZI_CORTEX_M4
+#elif GEZI_CORTEX_M4 || GEZI_RISCV
     __asm__ volatile(GEZI_PUBLIC_MARK("%0.%1") : : "r"(bytes), "r"(len) : "memory");
 #else
     (void)bytes;
@@ -34,7 +35,7 @@ GEZI_INLINE void gezi_declassify(const void *bytes, size_t len)
 
 GEZI_INLINE uint32_t gezi_declassified(uint32_t value)
 {
-#if GEZI_CORTEX_M4
+#if GEZI_CORTEX_M4 || GEZI_RISCV
     __asm__ volatile(GEZI_PUBLIC_MARK("%0") : "+r"(value));
 #else
     gezi_declassify(&value, sizeof value);

@@ -1,5 +1,7 @@
 #include "base/wipe.h"
 
+#include "base/backend.h"
+
 #include <string.h>
 
 /*
@@ -13,6 +15,10 @@ enum { KERNEL_STACK_BYTES = GEZI_SMALL ? 2048 : 24576 };
 enum { KERNEL_STACK_BYTES = 144 };
 #elif GEZI_CORTEX_M4
 enum { KERNEL_STACK_BYTES = 320 };
+#elif GEZI_RISCV && GEZI_SMALL
+enum { KERNEL_STACK_BYTES = sizeof(void *) == 8 ? 512 : 352 };
+#elif GEZI_RISCV
+enum { KERNEL_STACK_BYTES = 1024 };
 #else
 enum { KERNEL_STACK_BYTES = !GEZI_SMALL ? 2304 : sizeof(void *) == 8 ? 512 : 1024 };
 #endif
@@ -79,6 +85,19 @@ GEZI_INLINE void wipe_vector_registers(void)
                      : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7");
 }
 
+#elif GEZI_RISCV && GEZI_RISCV_VECTORS
+
+GEZI_INLINE void wipe_vector_registers(void)
+{
+    if (GEZI_CHOSEN == GEZI_RVV) {
+        __asm__ volatile(".option push; .option arch, +zve64x; vsetvli t0, zero, e8, m8, ta, ma;"
+                         ".irp n,0,8,16,24; vmv.v.i v\\n, 0; .endr; .option pop"
+                         :
+                         :
+                         : "t0");
+    }
+}
+
 #else
 
 GEZI_INLINE void wipe_vector_registers(void)
@@ -110,5 +129,11 @@ GEZI_NOINLINE ZEROES_REGISTERS void gezi_wipe_traces(const gezi_stack_mark *note
                      :
                      :
                      : "r0", "r1", "r2", "r3", "r12");
+#elif defined(__riscv)
+    __asm__ volatile(".irp r,a0,a1,a2,a3,a4,a5,a6,a7,t0,t1,t2,t3,t4,t5,t6; li \\r, 0; .endr"
+                     :
+                     :
+                     : "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "t0", "t1", "t2", "t3", "t4",
+                       "t5", "t6");
 #endif
 }

@@ -45,7 +45,7 @@ GEZI_INLINE void gezi_stack_exempt(gezi_stack_mark *mark, const void *array, siz
 }
 
 /* More than the frame of gezi_wipe_traces, whose padding that function cannot reach. */
-enum { GEZI_STACK_GAP = GEZI_CORTEX_M4 ? 32 : 128 };
+enum { GEZI_STACK_GAP = GEZI_CORTEX_M4 ? 32 : GEZI_RISCV ? 8 * sizeof(void *) : 128 };
 
 void gezi_wipe_traces(const gezi_stack_mark *mark);
 

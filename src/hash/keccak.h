@@ -40,6 +40,14 @@ enum { gezi_keccak_portable_lanes = 1 };
 gezi_keccak_permute gezi_keccak_portable_permute;
 gezi_keccak_absorb gezi_keccak_portable_absorb;
 
+#if GEZI_RISCV
+gezi_keccak_permute gezi_keccak_rv_permute, gezi_keccak_rvv_permute;
+gezi_keccak_absorb gezi_keccak_rv_absorb;
+size_t gezi_keccak_rvv_count_lanes(void);
+#define gezi_keccak_rv_lanes ((size_t)1)
+#define gezi_keccak_rvv_lanes gezi_keccak_rvv_count_lanes()
+#endif
+
 #if GEZI_CORTEX_M4
 
 gezi_keccak_permute gezi_keccak_m4_permute;

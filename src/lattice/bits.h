@@ -37,3 +37,38 @@ GEZI_INLINE void gezi_write_bits(gezi_bit_writer *writer, uint32_t field, size_t
         writer->held >>= 8;
     }
 }
+
+/*
+ * Runs statements for each of 256 fields, with its number in `i` and its bits in `width`. They read
+ * or write through the cursor. Where scalars do this work and memory is not short, each width in
+ * the mask gets a loop of its own, in which every shift is a constant.
+ */
+#define GEZI_EACH_FIELD(cursor, bits, mask, ...)                                                   \
+    do {                                                                                           \
+        GEZI_UNROLL_FOR_SPEED                                                                      \
+        for (size_t width = 1; width <= (GEZI_RISCV && !GEZI_SMALL ? 20 : 0); width++) {           \
+            if (((mask) >> width & 1) != 0 && width == (bits)) {                                   \
+                GEZI_FIELDS_BY_EIGHTS(cursor, __VA_ARGS__)                                         \
+            }                                                                                      \
+        }                                                                                          \
+        if (!GEZI_RISCV || GEZI_SMALL || ((mask) >> (bits) & 1) == 0) {                            \
+            for (size_t i = 0, width = (bits); i < 256; i++) {                                     \
+                __VA_ARGS__;                                                                       \
+            }                                                                                      \
+        }                                                                                          \
+    } while (0)
+
+/* Eight fields end with a byte, which the compiler must be told. */
+#define GEZI_FIELDS_BY_EIGHTS(cursor, ...)                                                         \
+    for (size_t first = 0; first < 256; first += 8) {                                              \
+        (cursor).count = (cursor).held = 0;                                                        \
+        EACH_OF (k, 8) {                                                                           \
+            const size_t i = first + k;                                                            \
+            __VA_ARGS__;                                                                           \
+        }                                                                                          \
+    }
+
+/* A mask of up to six widths. */
+#define GEZI_WIDTHS(...) GEZI_SIX_WIDTHS(__VA_ARGS__, 0, 0, 0, 0, 0, 0)
+#define GEZI_SIX_WIDTHS(a, b, c, d, e, f, ...)                                                     \
+    (1U << (a) | 1U << (b) | 1U << (c) | 1U << (d) | 1U << (e) | 1U << (f))

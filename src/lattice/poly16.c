@@ -27,13 +27,14 @@ GEZI_INLINE int weight(uint32_t value)
 
 void gezi_poly16_portable_binomial(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
 {
+    const size_t bits = 2 * eta;
     gezi_bit_reader reader = {.next = bytes};
 
-    for (size_t i = 0; i < GEZI_N; i++) {
-        const uint32_t field = gezi_read_bits(&reader, 2 * eta);
+    GEZI_EACH_FIELD(reader, bits, GEZI_WIDTHS(2, 6, 8, 10), {
+        const uint32_t field = gezi_read_bits(&reader, width);
 
-        out->c[i] = (int16_t)(weight(field & ((1U << eta) - 1)) - weight(field >> eta));
-    }
+        out->c[i] = (int16_t)(weight(field & ((1U << width / 2) - 1)) - weight(field >> width / 2));
+    });
 }
 
 /* large + 7681 t, for the centred t that gives the other residue too. */

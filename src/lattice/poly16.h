@@ -10,7 +10,7 @@ enum { GEZI_N = 256, GEZI_MAX_ETA = 8 };
 
 /* Coefficients in natural order, as any representatives that the next kernel accepts. */
 typedef struct {
-    int16_t c[GEZI_N];
+    GEZI_BY_WORDS(int16_t) c[GEZI_N];
 } gezi_poly16;
 
 /* Plain sums and differences, modulo 2^16. */

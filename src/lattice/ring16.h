@@ -15,12 +15,12 @@ enum { GEZI_MAX_DOT_LENGTH = 4, GEZI_MAX_COMPRESSED_BITS = 11, GEZI_COMPRESS_LIM
 
 /* An element in the NTT domain. */
 typedef struct {
-    int16_t opaque[GEZI_N];
+    GEZI_BY_WORDS(int16_t) opaque[GEZI_N];
 } gezi_ntt16;
 
 /* The same, with the work done that every product with it would repeat. */
 typedef struct {
-    int16_t opaque[GEZI_X86_BACKENDS ? 2 * GEZI_N : GEZI_N];
+    GEZI_BY_WORDS(int16_t) opaque[GEZI_X86_BACKENDS ? 2 * GEZI_N : GEZI_N];
 } gezi_factor16;
 
 /* Room for a polynomial that is transformed in place. */

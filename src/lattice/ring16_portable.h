@@ -127,12 +127,12 @@ bool RING_KERNEL(import)(gezi_ntt16 *out, const uint8_t *bytes)
     gezi_bit_reader reader = {.next = bytes};
     uint32_t signs = 0;
 
-    for (size_t i = 0; i < GEZI_N; i++) {
-        const uint32_t value = gezi_read_bits(&reader, RING_BITS);
+    GEZI_EACH_FIELD(reader, RING_BITS, GEZI_WIDTHS(RING_BITS), {
+        const uint32_t value = gezi_read_bits(&reader, width);
 
         out->opaque[i] = (int16_t)value;
         signs |= RING_Q - 1 - value;
-    }
+    });
     return !(signs >> 31);
 }
 
@@ -158,10 +158,10 @@ void RING_KERNEL(decompress)(gezi_poly16 *out, const uint8_t *bytes, size_t bits
 {
     gezi_bit_reader reader = {.next = bytes};
 
-    for (size_t i = 0; i < GEZI_N; i++) {
+    GEZI_EACH_FIELD(reader, bits, GEZI_WIDTHS(1, 4, 5, 9, 10, 11), {
         /* Without the barrier, a copy specialised to one bit could become a branch. */
-        const uint32_t field = gezi_ct_barrier(gezi_read_bits(&reader, bits));
+        const uint32_t field = gezi_ct_barrier(gezi_read_bits(&reader, width));
 
-        out->c[i] = (int16_t)((field * RING_Q + (1U << (bits - 1))) >> bits);
-    }
+        out->c[i] = (int16_t)((field * RING_Q + (1U << (width - 1))) >> width);
+    });
 }

@@ -17,7 +17,7 @@ typedef struct {
 /* A uniform NTT-domain element in three bytes for each value, with room for kernels to overshoot.
  */
 typedef struct {
-    uint8_t opaque[3 * GEZI_N + 16];
+    GEZI_BY_WORDS(uint8_t) opaque[3 * GEZI_N + 16];
 } gezi_entry32;
 
 /* Room for a polynomial that is transformed in place. */

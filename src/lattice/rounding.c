@@ -68,9 +68,9 @@ void gezi_rounding_portable_high_bits(uint8_t *w1, const gezi_poly32 *w, gezi_ro
     gezi_bit_writer writer = {.next = w1};
     int32_t low;
 
-    for (size_t i = 0; i < GEZI_N; i++) {
-        gezi_write_bits(&writer, (uint32_t)gezi_decompose(&low, w->c[i], rounding), rounding.bits);
-    }
+    GEZI_EACH_FIELD(writer, rounding.bits, GEZI_WIDTHS(4, 6), {
+        gezi_write_bits(&writer, (uint32_t)gezi_decompose(&low, w->c[i], rounding), width);
+    });
 }
 
 bool gezi_rounding_portable_add_fits(gezi_poly32 *z, const gezi_poly16 *small, int32_t bound)

@@ -149,7 +149,7 @@ static uint8_t *last_input(const gezi_fo_params *p, values *v)
 }
 
 /* From m and h, to the ciphertext and all of the last input that comes before its hash. */
-static void derive_and_encrypt(batch *b, size_t i, gezi_ct_sink *sink)
+GEZI_INLINE void derive_and_encrypt(batch *b, size_t i, gezi_ct_sink *sink)
 {
     const gezi_fo_params *const p = b->call.params;
     const size_t len = p->inner->has_pre_key ? 2 * SEED : SEED;

@@ -28,8 +28,12 @@ typedef struct {
     const void *prepared; /* or else all of it, as `prepare` left it */
 } gezi_fo_key;
 
-/* Room for that many streams, with that many bytes behind them and a vector's overhang. */
-#define GEZI_FO_ROOM(streams, len) ((streams) + ((len) + 63) / sizeof(gezi_stream) + 1)
+/*
+ * Room for that many streams, with that many bytes behind them and a vector's overhang. The
+ * reciprocal keeps divisions out of the library.
+ */
+#define GEZI_FO_ROOM(streams, len)                                                                 \
+    ((streams) + ((len) + 63) * (65536 / sizeof(gezi_stream) + 1) / 65536 + 1)
 
 /* Asks for H, if out_len is 32, or G. The input stays in place until the stream has been awaited.
  */
@@ -44,6 +48,7 @@ typedef struct {
                          const uint8_t *coins);
     /* Starts to fill the key's room. One of the next three must follow. */
     void (*start)(gezi_fo_call *call, const gezi_fo_key *key);
+    /* It may work in the rest of the private key, which follows the secret. */
     void (*keygen)(gezi_fo_call *call, gezi_ct_sink *pk, uint8_t *secret, const gezi_fo_key *key,
                    const uint8_t *sigma);
     void (*prepare)(gezi_fo_call *call, void *out, const gezi_fo_key *key);

@@ -3,7 +3,6 @@
  * Saber+ (Zhang, Huang, Liu and Sinha Roy, "Time-memory trade-offs for Saber+").
  */
 #include "lattice/coding.h"
-#include "schemes/saber/product.h"
 #include "schemes/saber/sources.h"
 
 #include <gezi/saber.h>
@@ -11,7 +10,7 @@
 #define PARAMS ((const saber_params *)call->params)
 #define CODING(kernel) GEZI_KERNEL(coding, kernel)
 
-enum { P_BITS = 10, P_BYTES = GEZI_N / 8 * P_BITS, ROUNDING = 4 };
+enum { P_BITS = 10, P_BYTES = GEZI_N / 8 * P_BITS, ROUNDING = 4, KEPT_BITS = 4 };
 
 static void derive_seeds(gezi_fo_call *call, gezi_stream *stream, uint8_t *seeds,
                          const uint8_t *coins)
@@ -29,13 +28,13 @@ typedef struct {
     const gezi_fo_key *key;
     const uint8_t *m;
     gezi_ct_sink *sink;
-    uint8_t *packed_secret;
+    uint8_t *packed_secret; /* in the private key; or in the small profile, also for encryption */
     const saber_secret_layout *layout;
     saber_source matrix, secret;
     saber_image *scratch;
 } product;
 
-static const saber_image *entry(gezi_fo_call *call, product *of, size_t i, size_t j)
+GEZI_INLINE const saber_image *entry(gezi_fo_call *call, product *of, size_t i, size_t j)
 {
     if (of->key->prepared != NULL) {
         return (const saber_image *)of->key->prepared + i * PARAMS->l + j;
@@ -43,19 +42,40 @@ static const saber_image *entry(gezi_fo_call *call, product *of, size_t i, size_
     if (i == PARAMS->l) {
         CODING(unpack_shifted)(&of->scratch->large.poly, of->key->pk + j * P_BYTES, P_BITS, 0);
     } else {
-        gezi_saber_entry(call, &of->scratch->large.poly, &of->matrix, of->key,
-                         of->key->pk == NULL ? j : i, of->key->pk == NULL ? i : j);
+        gezi_saber_entry(call, of->scratch, &of->matrix, of->key, of->key->pk == NULL ? j : i,
+                         of->key->pk == NULL ? i : j);
     }
     saber_transform(of->scratch);
     return of->scratch;
 }
 
+static size_t packed_bits(const gezi_fo_call *call, const product *of)
+{
+    return of->m == NULL ? PARAMS->secret_bits : KEPT_BITS;
+}
+
+static uint8_t *packed_at(const gezi_fo_call *call, const product *of, size_t j)
+{
+    return of->packed_secret + j * GEZI_N / 8 * packed_bits(call, of);
+}
+
+static void draw_secret(gezi_fo_call *call, product *of, size_t j)
+{
+    gezi_saber_secret(call, of->scratch, &of->secret, of->layout, j);
+    if (of->packed_secret != NULL) {
+        CODING(pack_shifted)(packed_at(call, of, j), &of->scratch->large.poly,
+                             packed_bits(call, of), 0, 0);
+    }
+}
+
 static void secret_factor(gezi_fo_call *call, saber_factor *out, product *of, size_t j)
 {
-    gezi_saber_secret(call, &of->scratch->large.poly, &of->secret, of->layout, j);
-    if (of->packed_secret != NULL) {
-        CODING(pack_shifted)(of->packed_secret + j * GEZI_N / 8 * PARAMS->secret_bits,
-                             &of->scratch->large.poly, PARAMS->secret_bits, 0, 0);
+    if (GEZI_SMALL) {
+        gezi_stack_note(&call->stack);
+        CODING(unpack_shifted)(&of->scratch->large.poly, packed_at(call, of, j),
+                               packed_bits(call, of), 0);
+    } else {
+        draw_secret(call, of, j);
     }
     saber_to_factor(out, of->scratch);
 }
@@ -75,19 +95,36 @@ static void emit(gezi_fo_call *call, product *of, saber_sum *sum, size_t i)
     gezi_ct_advance(of->sink, scratch, bits);
 }
 
+/*
+ * Where stack is scarce, key generation keeps its first sums in the keys that it has yet to write:
+ * one in the public key, where it is packed in place, and others in the private key's copy of that.
+ */
+static saber_sum *sum_at(gezi_fo_call *call, const product *of, uint8_t *own, size_t lent, size_t i)
+{
+    uint8_t *const start = i >= lent ? own
+                           : i == 0  ? of->sink->out
+                                     : packed_at(call, of, PARAMS->l);
+
+    return (saber_sum *)(start + -(uintptr_t)start % GEZI_ALIGNMENT) +
+           (i >= lent ? i - lent : i - (i != 0));
+}
+
 static GEZI_NOINLINE void by_columns(gezi_fo_call *call, product *of, size_t rows)
 {
-    GEZI_ALIGNED saber_sum sums[rows];
+    const size_t lent =
+        GEZI_SCARCE_STACK && of->m == NULL ? 1 + PARAMS->fo.pk_len / sizeof(saber_sum) : 0;
+    GEZI_ALIGNED uint8_t own[(rows - lent) * sizeof(saber_sum) + 1];
     GEZI_ALIGNED saber_factor factor;
 
     for (size_t j = 0; j < PARAMS->l; j++) {
         secret_factor(call, &factor, of, j);
         for (size_t i = 0; i < rows; i++) {
-            saber_accumulate(&sums[i], j == 0, entry(call, of, i, j), &factor, of->scratch);
+            saber_accumulate(sum_at(call, of, own, lent, i), j == 0, entry(call, of, i, j), &factor,
+                             of->scratch);
         }
     }
     for (size_t i = 0; i < rows; i++) {
-        emit(call, of, &sums[i], i);
+        emit(call, of, sum_at(call, of, own, lent, i), i);
     }
 }
 
@@ -110,20 +147,23 @@ static GEZI_NOINLINE void by_rows(gezi_fo_call *call, product *of, bool keeps_tr
 }
 
 /* The transpose can only go by columns. Rows let the hash of a ciphertext start early. */
-static void multiply(gezi_fo_call *call, product *of, const uint8_t *seed)
+GEZI_INLINE void multiply(gezi_fo_call *call, product *of, const uint8_t *seed)
 {
-    const saber_strategy strategy = of->m == NULL ? SABER_KEEP_SUMS
-                                    : GEZI_SMALL  ? PARAMS->strategy
-                                                  : SABER_KEEP_TRANSFORMS;
-    const bool keeps_bytes = !GEZI_SMALL || strategy == SABER_KEEP_BYTES;
+    const saber_strategy strategy = of->m == NULL       ? SABER_KEEP_SUMS
+                                    : GEZI_SCARCE_STACK ? SABER_KEEP_BYTES
+                                    : GEZI_SMALL        ? PARAMS->strategy
+                                                        : SABER_KEEP_TRANSFORMS;
     GEZI_ALIGNED saber_image scratch;
-    gezi_stream streams[2];
-    uint8_t bytes[keeps_bytes ? SABER_PAIR_BYTES : 1];
+    gezi_stream streams[GEZI_SMALL ? 1 : 2];
+    GEZI_BUFFER(uint8_t, bytes, SABER_PAIR_BYTES);
 
     of->scratch = &scratch;
-    of->matrix = (saber_source){.stream = &streams[0]};
-    of->secret =
-        gezi_saber_open_secret(call, &streams[1], keeps_bytes ? bytes : NULL, of->layout, seed);
+    of->matrix = (saber_source){.stream = &streams[!GEZI_SMALL]};
+    of->secret = gezi_saber_open_secret(call, streams, bytes, of->layout, seed);
+    /* Drawn first, the secret leaves its stream to the matrix. */
+    for (size_t j = 0; GEZI_SMALL && j < PARAMS->l; j++) {
+        draw_secret(call, of, j);
+    }
     if (strategy == SABER_KEEP_SUMS) {
         by_columns(call, of, PARAMS->l + (of->m != NULL));
     } else {
@@ -143,7 +183,14 @@ static void keygen(gezi_fo_call *call, gezi_ct_sink *pk, uint8_t *secret, const 
 static void encrypt(gezi_fo_call *call, gezi_ct_sink *sink, const gezi_fo_key *key,
                     const uint8_t *m, const uint8_t *coins)
 {
-    multiply(call, &(product){.key = key, .m = m, .sink = sink, .layout = &PARAMS->encrypt_secret},
+    uint8_t kept[GEZI_SMALL ? PARAMS->l * GEZI_N / 8 * KEPT_BITS : 1];
+
+    multiply(call,
+             &(product){.key = key,
+                        .m = m,
+                        .sink = sink,
+                        .packed_secret = GEZI_SMALL ? kept : NULL,
+                        .layout = &PARAMS->encrypt_secret},
              coins);
 }
 

@@ -21,8 +21,8 @@ static const uint8_t *stretch(gezi_fo_call *call, uint8_t *room, saber_source *s
     return room;
 }
 
-static void copy_stretch(gezi_fo_call *call, uint8_t *out, saber_source *source, size_t offset,
-                         size_t len)
+GEZI_INLINE void copy_stretch(gezi_fo_call *call, uint8_t *out, saber_source *source, size_t offset,
+                              size_t len)
 {
     const uint8_t *const bytes = stretch(call, out, source, offset, len);
 
@@ -48,16 +48,16 @@ saber_source gezi_saber_open_secret(gezi_fo_call *call, gezi_stream *stream, uin
     return (saber_source){stream, bytes, bytes != NULL ? len : 0};
 }
 
-void gezi_saber_secret(gezi_fo_call *call, gezi_poly16 *out, saber_source *source,
+void gezi_saber_secret(gezi_fo_call *call, saber_image *out, saber_source *source,
                        const saber_secret_layout *layout, size_t i)
 {
     const size_t half = GEZI_N / 16 * PARAMS->mu;
-    uint8_t bytes[2 * half];
+    uint8_t *const bytes = (uint8_t *)&out->small;
 
     gezi_stack_note(&call->stack);
     copy_stretch(call, bytes, source, layout->starts[i], half);
     copy_stretch(call, bytes + half, source, layout->starts[i] + half + layout->gap, half);
-    GEZI_KERNEL(poly16, binomial)(out, bytes, PARAMS->mu / 2);
+    GEZI_KERNEL(poly16, binomial)(&out->large.poly, bytes, PARAMS->mu / 2);
 }
 
 static void open_entry(gezi_stream *stream, const gezi_fo_key *key, size_t i, size_t j)
@@ -88,13 +88,13 @@ void gezi_saber_start_matrix(gezi_fo_call *call, const gezi_fo_key *key)
     }
 }
 
-void gezi_saber_entry(gezi_fo_call *call, gezi_poly16 *out, saber_source *source,
+void gezi_saber_entry(gezi_fo_call *call, saber_image *out, saber_source *source,
                       const gezi_fo_key *key, size_t i, size_t j)
 {
     enum { SAVED = 80, TWO_BLOCKS = SABER_ENTRY_BYTES - SAVED };
     const size_t l = PARAMS->l, at = l * i + j, pair = at / 2 * SABER_PAIR_BYTES;
     const saber_matrix_layout layout = PARAMS->matrix;
-    uint8_t bytes[SABER_ENTRY_BYTES];
+    uint8_t *const bytes = (uint8_t *)&out->small;
     const uint8_t *found = bytes;
 
     gezi_stack_note(&call->stack);
@@ -117,5 +117,5 @@ void gezi_saber_entry(gezi_fo_call *call, gezi_poly16 *out, saber_source *source
                      SAVED);
         copy_stretch(call, bytes, source, pair + SABER_PAIR_BYTES - TWO_BLOCKS, TWO_BLOCKS);
     }
-    GEZI_KERNEL(coding, unpack_shifted)(out, found, SABER_Q_BITS, 0);
+    GEZI_KERNEL(coding, unpack_shifted)(&out->large.poly, found, SABER_Q_BITS, 0);
 }

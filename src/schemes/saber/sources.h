@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schemes/fo/fo.h"
+#include "schemes/saber/product.h"
 
 enum {
     SABER_MAX_L = 4,
@@ -23,7 +24,7 @@ typedef struct {
 
 /* What the small profile keeps while it encrypts (Zhang's thesis, section 5.5.4). */
 typedef enum {
-    SABER_KEEP_BYTES,      /* strategy 1: the secret's bytes, transformed again for each row */
+    SABER_KEEP_BYTES,      /* strategy 1: the packed secret, transformed again for each row */
     SABER_KEEP_TRANSFORMS, /* strategy 2 */
     SABER_KEEP_SUMS        /* strategy 3: it goes by columns, with one secret at a time */
 } saber_strategy;
@@ -46,7 +47,7 @@ typedef struct {
 /* Starts a secret's stream. bytes is NULL, or has room for SABER_PAIR_BYTES. */
 saber_source gezi_saber_open_secret(gezi_fo_call *call, gezi_stream *stream, uint8_t *bytes,
                                     const saber_secret_layout *layout, const uint8_t *seed);
-void gezi_saber_secret(gezi_fo_call *call, gezi_poly16 *out, saber_source *source,
+void gezi_saber_secret(gezi_fo_call *call, saber_image *out, saber_source *source,
                        const saber_secret_layout *layout, size_t i);
 
 #define SABER_MATRIX_ROOM(l) GEZI_FO_ROOM((l) * (l), (l) * (l) * SABER_PAIR_BYTES / 2)
@@ -57,5 +58,5 @@ void gezi_saber_start_matrix(gezi_fo_call *call, const gezi_fo_key *key);
  * A[i][j], centred. Without room in the key, the source needs a stream and position 0 at first, and
  * entries must be asked for by rows unless their layout allows any order.
  */
-void gezi_saber_entry(gezi_fo_call *call, gezi_poly16 *out, saber_source *source,
+void gezi_saber_entry(gezi_fo_call *call, saber_image *out, saber_source *source,
                       const gezi_fo_key *key, size_t i, size_t j);

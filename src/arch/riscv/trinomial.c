@@ -1,0 +1,14 @@
+#include "lattice/trinomial.h"
+
+#define MULTIPLY_PACKED(ring)                                                                      \
+    bool gezi_##ring##_rv_multiply_packed(gezi_element16 *a, const uint8_t *bytes, size_t parts)   \
+    {                                                                                              \
+        gezi_element16 b[parts];                                                                   \
+        const bool is_reduced = GEZI_KERNEL(ring, import)(b, bytes, parts);                        \
+                                                                                                   \
+        GEZI_KERNEL(ring, multiply)(a, b, parts);                                                  \
+        return is_reduced;                                                                         \
+    }
+
+MULTIPLY_PACKED(t3457)
+MULTIPLY_PACKED(t3457x3)

@@ -1,0 +1,58 @@
+#include "base/backend.h"
+
+#if GEZI_X86_BACKENDS
+
+#include <cpuid.h>
+
+static bool has_all(unsigned bits, unsigned wanted)
+{
+    return (bits & wanted) == wanted;
+}
+
+static gezi_backend_id best_supported(void)
+{
+    /* The register state that the system saves, by its bits in XCR0. */
+    enum { YMM_STATE = 0x06, ZMM_STATE = 0xE6 };
+    unsigned a, b, c, d, saved;
+
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !has_all(c, bit_OSXSAVE | bit_AVX | bit_POPCNT)) {
+        return GEZI_PORTABLE;
+    }
+    __asm__("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    if (!has_all(saved, YMM_STATE) || !__get_cpuid_count(7, 0, &a, &b, &c, &d) ||
+        !has_all(b, bit_AVX2 | bit_BMI | bit_BMI2)) {
+        return GEZI_PORTABLE;
+    }
+    if (!has_all(saved, ZMM_STATE) || !has_all(c, bit_AVX512VBMI | bit_AVX512VBMI2) ||
+        !has_all(b, bit_AVX512F | bit_AVX512VL | bit_AVX512BW | bit_AVX512DQ | bit_AVX512IFMA)) {
+        return GEZI_AVX2;
+    }
+    return GEZI_AVX512;
+}
+
+/* AMD reports a 256-bit data path, as in Zen 4, by the flag FP256. */
+static bool is_half_width(void)
+{
+    unsigned a, b, c, d;
+
+    return __get_cpuid(0x8000001A, &a, &b, &c, &d) && has_all(a, 1U << 2);
+}
+
+static bool has_extension(unsigned bit)
+{
+    unsigned a, b, c, d;
+
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && has_all(b, bit);
+}
+
+gezi_cpu gezi_cpu_features(void)
+{
+    const gezi_backend_id best = best_supported();
+
+    return (gezi_cpu){.chosen = (uint8_t)best,
+                      .chosen_for_curves = has_extension(bit_ADX) ? (uint8_t)best : GEZI_PORTABLE,
+                      .half_width = is_half_width(),
+                      .sha = has_extension(bit_SHA)};
+}
+
+#endif
