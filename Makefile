@@ -5,7 +5,7 @@ VENV := build/venv
 BIN := $(VENV)/bin
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo package test test-all lint format bench bench-m4 clean
+.PHONY: all demo package test test-all lint format bench bench-m4 bench-riscv clean
 
 all:
 	cmake --preset default --log-level=WARNING
@@ -30,8 +30,8 @@ format: $(VENV)/ready
 bench: package build/openssl/bin/openssl
 	$(BIN)/python bench/run.py $(GROUPS)
 
-bench-m4: $(VENV)/ready
-	$(BIN)/python bench/m4.py
+bench-m4 bench-riscv: bench-%: $(VENV)/ready
+	$(BIN)/python bench/$*.py
 
 package: $(VENV)/ready
 	$(BIN)/pip install --quiet --no-build-isolation --no-deps . -C build-dir=build/python \

@@ -1,31 +1,32 @@
 """The calls that are measured on an emulated processor, and their report against limits."""
 
+import argparse
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+import os
+import subprocess
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
-from typing import Protocol
+from statistics import mean
+
+from machine import ROOT, Cost, Machine
 
 Call = tuple[str, str, tuple[int, ...]]  # an operation's name, its function and the arguments
-Calls = Callable[["Memory", int, int], Iterator[Call]]  # from a descriptor and a seed
+Calls = Callable[[Machine, int, int], Iterator[Call]]  # from a descriptor and a seed
 
 
-class Memory(Protocol):
-    def place(self, data: bytes | int) -> int: ...
-    def read(self, address: int, length: int) -> bytes: ...
-    def words(self, address: int, count: int) -> list[int]: ...
-
-
-def room(memory: Memory, data: bytes | int) -> tuple[int, int]:
+def room(memory: Machine, data: bytes | int) -> tuple[int, int]:
     return memory.place(data), len(bytes(data))
 
 
-def coins(memory: Memory, label: str, length: int) -> tuple[int, int]:
+def coins(memory: Machine, label: str, length: int) -> tuple[int, int]:
     return room(memory, hashlib.shake_128(label.encode()).digest(length))
 
 
-def kem_calls(memory: Memory, kem: int, seed: int) -> Iterator[Call]:
+def kem_calls(memory: Machine, kem: int, seed: int) -> Iterator[Call]:
     *lengths, seed_len, coins_len = memory.words(kem, 8)[2:]
     pk, sk, ct, ss = (room(memory, length) for length in lengths)
     ct_again, *secrets = (room(memory, length) for length in [ct[1], *[ss[1]] * 3])
@@ -44,7 +45,7 @@ def kem_calls(memory: Memory, kem: int, seed: int) -> Iterator[Call]:
     assert {memory.read(*secret) for secret in secrets} == {memory.read(*ss)} != {bytes(ss[1])}
 
 
-def signature_calls(memory: Memory, sig: int, seed: int) -> Iterator[Call]:
+def signature_calls(memory: Machine, sig: int, seed: int) -> Iterator[Call]:
     *lengths, seed_len, coins_len = memory.words(sig, 7)[2:]
     pk, sk, signature = (room(memory, length) for length in lengths)
     signed = *signature, *coins(memory, f"message {seed}", 32), 0, 0
@@ -53,7 +54,7 @@ def signature_calls(memory: Memory, sig: int, seed: int) -> Iterator[Call]:
     yield "verify", "gezi_sig_verify", (sig, *signed, *pk)
 
 
-def x25519_calls(memory: Memory, _: int, seed: int) -> Iterator[Call]:
+def x25519_calls(memory: Machine, _: int, seed: int) -> Iterator[Call]:
     secrets = [coins(memory, f"{side} {seed}", 32)[0] for side in "ab"]
     keys, shared = ([memory.place(32) for _ in secrets] for _ in range(2))
     for pk, sk in zip(keys, secrets, strict=True):
@@ -63,12 +64,100 @@ def x25519_calls(memory: Memory, _: int, seed: int) -> Iterator[Call]:
     assert memory.read(shared[0], 32) == memory.read(shared[1], 32)
 
 
+KEM = "gezi_kem_keygen gezi_kem_encaps gezi_kem_decaps"
+SIG = "gezi_sig_keygen gezi_sig_sign gezi_sig_verify"
+
+
+@dataclass(frozen=True)
+class Algorithm:
+    calls: Calls
+    entries: str  # what a program that uses it links; the first is its descriptor
+    seeds: tuple[int, ...] = tuple(range(8))
+
+    def symbols(self) -> list[str]:
+        """All that its calls need."""
+        entries = self.entries.split()
+        entries += [
+            f"{name}_derand" for name in entries if name.endswith(("keygen", "encaps", "sign"))
+        ]
+        uses = "prepare_public", "prepare_private", "encaps_prepared_derand", "decaps_prepared"
+        return entries + [f"gezi_kem_{use}" for use in uses if self.calls is kem_calls]
+
+
+# With Aigis-enc's last seed, a matrix entry needs more than its first blocks, and so more stack.
+ALGORITHMS = {
+    "ML-KEM-768": Algorithm(kem_calls, f"gezi_ml_kem_768 {KEM}"),
+    "ML-DSA-65": Algorithm(signature_calls, f"gezi_ml_dsa_65 {SIG}", tuple(range(100))),
+    "Aigis-enc-2": Algorithm(kem_calls, f"gezi_aigis_enc_2 {KEM}", (*range(7), 114)),
+    "CTRU-768": Algorithm(kem_calls, f"gezi_ctru_768 {KEM}"),
+    "CNTR-768": Algorithm(kem_calls, f"gezi_cntr_768 {KEM}"),
+    "Saber": Algorithm(kem_calls, f"gezi_saber {KEM}"),
+    **{
+        f"{size}Saber+": Algorithm(kem_calls, f"gezi_{size.lower()}saber_plus {KEM}")
+        for size in ("Light", "", "Fire")
+    },
+    "X25519": Algorithm(x25519_calls, "gezi_x25519 gezi_x25519_public"),
+    "Ed25519": Algorithm(signature_calls, f"gezi_ed25519 {SIG}"),
+    "SM2": Algorithm(signature_calls, f"gezi_sm2 {SIG}"),
+}
+
+
+@cache
+def library(preset: str) -> Path:
+    folder = ROOT / "build" / preset
+    compile_it = ["--build", folder, "--target", "gezi_static", "--parallel", str(os.cpu_count())]
+    for arguments in ["--preset", preset, "--no-warn-unused-cli"], compile_it:
+        subprocess.check_call(["cmake", *arguments], cwd=ROOT, stdout=subprocess.DEVNULL)
+    return folder / "libgezi.a"
+
+
+def measure(machine: Machine, algorithm: Algorithm) -> dict[str, list[tuple[Cost, int]]]:
+    """The cost and the stack of each operation, for each seed."""
+    runs, start = defaultdict(list), machine.free
+    descriptor = machine.address[algorithm.entries.split()[0]]
+    for seed in algorithm.seeds:
+        machine.free = start
+        for name, function, arguments in algorithm.calls(machine, descriptor, seed):
+            run = machine.call(function, *arguments)
+            assert run.result == 0, f"{function} failed"
+            runs[name].append((cost := machine.cost(run), len(run.stack)))
+            if name == "sign" and cost.calls["gezi_ml_dsa_sample_in_ball_vartime"] == 1:
+                runs["sign once"].append(runs[name][-1])
+    return {name: each for name, each in runs.items() if name}
+
+
 @dataclass
 class Row:
     case: str
     unit: str
     value: int
     limit: int | None
+
+
+def operation_rows(
+    case: str, runs: list[tuple[Cost, int]], limits: Sequence[int | None], shows_profile: bool
+) -> Iterator[Row]:
+    costs = [cost for cost, _ in runs]
+    yield Row(case, "instructions", round(mean(cost.instructions for cost in costs)), limits[0])
+    yield Row(
+        case, "modelled cycles", round(mean(cost.cycles.total() for cost in costs)), limits[1]
+    )
+    yield Row(case, "bytes of stack", max(depth for _, depth in runs), limits[2])
+    for function, spent in costs[0].cycles.most_common(16 * shows_profile):
+        print(f"\n{spent:14,}  {function}", end="")
+
+
+def chosen(description: str | None, noun: str, choices: Collection[str]) -> tuple[list[str], bool]:
+    """The names on the command line, and whether it asks for a profile."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "names", nargs="*", metavar=noun.upper(), help=f"any of {', '.join(choices)}"
+    )
+    parser.add_argument("--profile", action="store_true", help="show where the cycles go")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(choices):
+        parser.error(f"unknown {noun} {unknown.pop()}; choose from {', '.join(choices)}")
+    return options.names or list(choices), options.profile
 
 
 def report(rows: Iterator[Row], path: Path) -> None:

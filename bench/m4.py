@@ -1,42 +1,14 @@
 """Counts instructions, stack and flash on a Cortex-M4, and models its cycles."""
 
-import argparse
-import os
 import subprocess
-from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
-from statistics import mean
 
-from embedded import Calls, Row, kem_calls, report, signature_calls, x25519_calls
-from m4_machine import RAM, ROOT, Cost, Machine
+from embedded import ALGORITHMS, Row, chosen, library, measure, operation_rows, report
+from m4_machine import Machine
+from machine import ROOT
 
 PRESETS = {"default": "m4", "small": "m4-small"}
-KEM = "gezi_kem_keygen gezi_kem_encaps gezi_kem_decaps"
-SIG = "gezi_sig_keygen gezi_sig_sign gezi_sig_verify"
-
-
-@dataclass(frozen=True)
-class Algorithm:
-    calls: Calls
-    entries: str  # what a program that uses it links; the first is its descriptor
-    seeds: tuple[int, ...] = tuple(range(8))
-
-
-# With Aigis-enc's last seed, a matrix entry needs more than its first blocks, and so more stack.
-ALGORITHMS = {
-    "ML-KEM-768": Algorithm(kem_calls, f"gezi_ml_kem_768 {KEM}"),
-    "ML-DSA-65": Algorithm(signature_calls, f"gezi_ml_dsa_65 {SIG}", tuple(range(100))),
-    "Aigis-enc-2": Algorithm(kem_calls, f"gezi_aigis_enc_2 {KEM}", (*range(7), 114)),
-    "CTRU-768": Algorithm(kem_calls, f"gezi_ctru_768 {KEM}"),
-    "CNTR-768": Algorithm(kem_calls, f"gezi_cntr_768 {KEM}"),
-    "Saber": Algorithm(kem_calls, f"gezi_saber {KEM}"),
-    "X25519": Algorithm(x25519_calls, "gezi_x25519 gezi_x25519_public"),
-    "Ed25519": Algorithm(signature_calls, f"gezi_ed25519 {SIG}"),
-    "SM2": Algorithm(signature_calls, f"gezi_sm2 {SIG}"),
-}
 
 # Thousands of cycles, and bytes of stack.
 LIMITS: dict[str, dict[str, tuple[int, int | None]]] = {
@@ -76,18 +48,9 @@ KERNELS = {
 }
 
 
-@cache
-def library(profile: str) -> Path:
-    folder = ROOT / "build" / PRESETS[profile]
-    compile_it = ["--build", folder, "--target", "gezi_static", "--parallel", str(os.cpu_count())]
-    for arguments in ["--preset", folder.name, "--no-warn-unused-cli"], compile_it:
-        subprocess.check_call(["cmake", *arguments], cwd=ROOT, stdout=subprocess.DEVNULL)
-    return folder / "libgezi.a"
-
-
 def link(profile: str, entries: list[str]) -> Path:
     """Those symbols and all that they need, with the C library's memcpy and its kin."""
-    program = library(profile).with_name("bench.elf")
+    program = library(PRESETS[profile]).with_name("bench.elf")
     options = ["--gc-sections", "-Ttext=0x100", "-e0", "--defsym=gezi_platform_entropy=0"]
     options += [f"--require-defined={name}" for name in entries]
     compiler = [
@@ -97,7 +60,9 @@ def link(profile: str, entries: list[str]) -> Path:
         "-mfloat-abi=hard",
         "-nostartfiles",
     ]
-    subprocess.check_call([*compiler, f"-Wl,{','.join(options)}", library(profile), "-o", program])
+    subprocess.check_call(
+        [*compiler, f"-Wl,{','.join(options)}", library(PRESETS[profile]), "-o", program]
+    )
     return program
 
 
@@ -108,39 +73,14 @@ def sizes(case: str, program: Path) -> Iterator[Row]:
     yield Row(case, "bytes of tables", size[".rodata"], None)
 
 
-def measure(algorithm: Algorithm, profile: str) -> dict[str, list[tuple[Cost, int]]]:
-    """The cost and the stack of each operation, for each seed."""
-    entries = algorithm.entries.split()
-    entries += [f"{name}_derand" for name in entries if name.endswith(("keygen", "encaps", "sign"))]
-    if algorithm.calls is kem_calls:
-        uses = "prepare_public", "prepare_private", "encaps_prepared_derand", "decaps_prepared"
-        entries += [f"gezi_kem_{use}" for use in uses]
-    machine, runs = Machine(link(profile, entries)), defaultdict(list)
-    for seed in algorithm.seeds:
-        machine.free = RAM
-        for name, function, arguments in algorithm.calls(
-            machine, machine.address[entries[0]], seed
-        ):
-            run = machine.call(function, *arguments)
-            assert run.result == 0, f"{function} failed"
-            runs[name].append((cost := machine.cost(run), len(run.stack)))
-            if name == "sign" and cost.calls["gezi_ml_dsa_sample_in_ball_vartime"] == 1:
-                runs["sign once"].append(runs[name][-1])
-    return {name: each for name, each in runs.items() if name}
-
-
 def algorithm_rows(name: str, profile: str, shows_profile: bool) -> Iterator[Row]:
     case, algorithm = f"{name} {profile}", ALGORITHMS[name]
     yield from sizes(case, link(profile, algorithm.entries.split()))
-    for operation, runs in measure(algorithm, profile).items():
+    machine = Machine(link(profile, algorithm.symbols()))
+    for operation, runs in measure(machine, algorithm).items():
         thousands, stack = LIMITS.get(case, {}).get(operation, (None, None))
-        costs, label = [cost for cost, _ in runs], f"{case} {operation}"
-        yield Row(label, "instructions", round(mean(cost.instructions for cost in costs)), None)
-        cycles = round(mean(cost.cycles.total() for cost in costs))
-        yield Row(label, "modelled cycles", cycles, thousands and 1000 * thousands)
-        yield Row(label, "bytes of stack", max(depth for _, depth in runs), stack)
-        for function, spent in costs[0].cycles.most_common(16 * shows_profile):
-            print(f"\n{spent:14,}  {function}", end="")
+        limits = None, thousands and 1000 * thousands, stack
+        yield from operation_rows(f"{case} {operation}", runs, limits, shows_profile)
 
 
 def kernel_rows() -> Iterator[Row]:
@@ -161,14 +101,9 @@ def rows(names: list[str], shows_profile: bool = False) -> Iterator[Row]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="ALG", help=f"any of {', '.join(ALGORITHMS)}")
-    parser.add_argument("--profile", action="store_true", help="show where the cycles go")
-    options = parser.parse_args()
-    if unknown := set(options.names) - set(ALGORITHMS):
-        parser.error(f"unknown algorithm {unknown.pop()}; choose from {', '.join(ALGORITHMS)}")
+    names, shows_profile = chosen(__doc__, "algorithm", ALGORITHMS)
     print("Instructions, stack and flash are counted. Modelled cycles are 1 to 6% below a board's.")
-    report(rows(options.names or list(ALGORITHMS), options.profile), ROOT / "build/bench-m4.json")
+    report(rows(names, shows_profile), ROOT / "build/bench-m4.json")
 
 
 if __name__ == "__main__":

@@ -1,26 +1,21 @@
 """Calls the functions of a Cortex-M4 program in Unicorn, and records what they do."""
 
 import ctypes
-import subprocess
-import tempfile
-from bisect import bisect
 from collections import Counter
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import m4_model
+import machine
 import numpy as np
 import unicorn
 from elftools.elf.elffile import ELFFile
-from elftools.elf.sections import SymbolTableSection
-from numpy.typing import NDArray
+from machine import PAINT, Cost, Run
 from unicorn import arm_const as arm
 from unicorn.unicorn_py3.unicorn import Uc, uclib
 
-ROOT = Path(__file__).resolve().parent.parent
 RAM, RAM_LEN, STACK_LEN, RETURN = 0x20000000, 4 << 20, 128 << 10, 0x3FFFF0
-STACK_TOP, PAINT = RAM + RAM_LEN - 64, b"\xc3"
+STACK_TOP = RAM + RAM_LEN - 64
 ARGUMENTS = arm.UC_ARM_REG_R0, arm.UC_ARM_REG_R1, arm.UC_ARM_REG_R2, arm.UC_ARM_REG_R3
 SCRATCH = [*ARGUMENTS, arm.UC_ARM_REG_R12, *(arm.UC_ARM_REG_S0 + n for n in range(16))]
 SAVED = [*(arm.UC_ARM_REG_R4 + n for n in range(8)), *(arm.UC_ARM_REG_S16 + n for n in range(16))]
@@ -40,27 +35,10 @@ class Recording(ctypes.Structure):
 
 @cache
 def recorder() -> ctypes.CDLL:
-    flags = "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"
-    with tempfile.TemporaryDirectory(dir=ROOT / "build") as folder:
-        subprocess.check_call(["cc", *flags, ROOT / "bench/recorder.c", "-o", f"{folder}/hooks.so"])
-        return ctypes.CDLL(f"{folder}/hooks.so")
+    return ctypes.CDLL(machine.shared_object("recorder"))
 
 
-@dataclass
-class Cost:
-    instructions: int
-    cycles: Counter[str]  # by function
-    calls: Counter[str]
-
-
-@dataclass
-class Run:
-    result: int
-    stack: bytes  # from the deepest byte that changed
-    events: NDArray[np.uint64]  # an address, over the size of a block of code or 0 for a pointer
-
-
-class Machine:
+class Machine(machine.Machine):
     def __init__(self, program: Path) -> None:
         self.engine = engine = Uc(
             unicorn.UC_ARCH_ARM, unicorn.UC_MODE_THUMB | unicorn.UC_MODE_MCLASS
@@ -68,21 +46,10 @@ class Machine:
         engine.ctl_set_cpu_model(arm.UC_CPU_ARM_CORTEX_M4)
         engine.mem_map(0, 4 << 20, unicorn.UC_PROT_READ | unicorn.UC_PROT_EXEC)
         engine.mem_map(RAM, RAM_LEN, unicorn.UC_PROT_READ | unicorn.UC_PROT_WRITE)
+        super().__init__(program, RAM)
         with program.open("rb") as file:
-            elf = ELFFile(file)
-            for segment in elf.iter_segments("PT_LOAD"):
+            for segment in ELFFile(file).iter_segments("PT_LOAD"):
                 engine.mem_write(segment["p_vaddr"], segment.data())
-            table = elf.get_section_by_name(".symtab")
-            assert isinstance(table, SymbolTableSection)
-            symbols = list(table.iter_symbols())
-        self.symbols = [(symbol.name, int(symbol["st_value"])) for symbol in symbols]
-        self.address = dict(self.symbols)
-        self.functions = sorted(
-            (symbol["st_value"] & ~1, symbol.name)
-            for symbol in symbols
-            if symbol["st_info"]["type"] == "STT_FUNC"
-        )
-        self.free = RAM
         self.blocks: dict[int, list[m4_model.Instruction]] = {}
         reader = ctypes.cast(uclib.uc_reg_read, ctypes.c_void_p)
         self.recording = Recording(EVENTS.ctypes.data, 0, len(EVENTS), reader)
@@ -96,15 +63,8 @@ class Machine:
     def read(self, address: int, length: int) -> bytes:
         return bytes(self.engine.mem_read(address, length))
 
-    def words(self, address: int, count: int) -> list[int]:
-        return [int(word) for word in np.frombuffer(self.read(address, 4 * count), "<u4")]
-
-    def place(self, data: bytes | int) -> int:
-        """Those bytes, or that many zeros, for a program that has no variables."""
-        address, data = self.free, bytes(data)
+    def write(self, address: int, data: bytes) -> None:
         self.engine.mem_write(address, data)
-        self.free += (len(data) + 7) // 8 * 8
-        return address
 
     def registers(self, names: list[int]) -> list[int]:
         return [self.engine.reg_read(name) for name in names]
@@ -123,9 +83,6 @@ class Machine:
         assert self.recording.count <= len(EVENTS), "the run is too long to record"
         stack = self.read(bottom, STACK_LEN).lstrip(PAINT)
         return Run(engine.reg_read(ARGUMENTS[0]), stack, EVENTS[: self.recording.count].copy())
-
-    def function_at(self, address: int) -> str:
-        return str(self.functions[bisect(self.functions, (address + 1, "")) - 1][1])
 
     def block(self, event: int) -> list[m4_model.Instruction]:
         if event not in self.blocks:

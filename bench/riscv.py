@@ -1,0 +1,133 @@
+"""Counts instructions and stack on RISC-V, and models the cycles of a XuanTie C908."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from embedded import ALGORITHMS, Row, chosen, library, measure, operation_rows, report
+from machine import ROOT
+from riscv_machine import Machine, Processor
+
+from generators.riscv import rings  # isort: skip
+
+SMALL = "rv32imac-small"
+PRESETS = [*(f"rv{xlen}im{more}" for xlen in (32, 64) for more in ("", "b", "v", "bv")), SMALL]
+OPERATIONS = {"keygen": 0, "encaps": 1, "sign": 1, "decaps": 2, "verify": 2}
+
+# Thousands of instructions, thousands of cycles, and bytes of stack, for the three operations.
+INSTRUCTIONS = {
+    "ML-KEM-768 rv32im": (873, 907, 1105),
+    "ML-KEM-768 rv32imb": (769, 814, 972),
+    "ML-KEM-768 rv64im": (445, 469, 575),
+    "ML-KEM-768 rv64imb": (357, 383, 473),
+    "ML-KEM-768 rv64imbv": (218, 234, 282),
+}
+CYCLES = {
+    "ML-DSA-65 rv32im": (1938, 5050, 1889),
+    "ML-DSA-65 rv32imb": (1752, 4656, 1721),
+    "ML-DSA-65 rv64im": (916, 3326, 941),
+    "ML-DSA-65 rv64imb": (752, 3067, 790),
+    "ML-DSA-65 rv64imbv": (718, 2189, 694),
+}
+STACK = {
+    f"LightSaber+ {SMALL}": (3804, 4396, 4428),
+    f"Saber+ {SMALL}": (4316, 4924, 4940),
+    f"FireSaber+ {SMALL}": (4876, 4908, 4940),
+}
+
+# The function, and its limits in cycles on RV32, on RV64 and in vectors.
+TRANSFORMS = {
+    "ML-KEM NTT": ("gezi_q3329_{}_ntt", 5714, 6609, 1575),
+    "ML-KEM inverse NTT": ("gezi_q3329_{}_inverse", 6005, 6996, 1840),
+    "ML-DSA NTT": ("gezi_q8380417_{}_ntt", 7054, 8258, 3395),
+    "ML-DSA inverse NTT": ("gezi_q8380417_{}_inverse", 7561, 8484, 3540),
+}
+# For each lane. RV64's have 8% more than the thesis's: without gp and tp, two words must spill.
+KECCAK = {
+    "rv32im": 7808,
+    "rv32imb": 6222,
+    "rv32imv": 3950,
+    "rv32imbv": 3509,
+    "rv64im": 2591 * 108 // 100,
+    "rv64imb": 1770 * 108 // 100,
+}
+
+
+def load(preset: str, symbols: Sequence[str], *sources: str) -> Machine:
+    options = ["--gc-sections", "--defsym=gezi_platform_entropy=returned"]
+    options += [f"--require-defined={name}" for name in symbols]
+    processor, archive = Processor(preset), library(preset)
+    inputs = f"-Wl,{','.join(options)}", *sources, archive
+    return Machine(processor.link_stage(archive.with_name("bench.elf"), *inputs), processor)
+
+
+def kernel_rows(preset: str) -> Iterator[Row]:
+    processor = Processor(preset)
+    backend, column = ("rvv", 2) if processor.has("v") else ("rv", processor.xlen // 64)
+    lanes = 3 if processor.has("v") and processor.xlen == 32 else 1
+    kernels = {
+        "Keccak-f1600, each lane": (f"gezi_keccak_{backend}_permute", lanes, KECCAK.get(preset))
+    }
+    for case, (function, *limits) in TRANSFORMS.items():
+        kernels[case] = function.format(backend), 1, limits[column]
+    machine = load(preset, [function for function, *_ in kernels.values()])
+    states = b"".join(machine.place(200).to_bytes(machine.word, "little") for _ in range(lanes))
+    for case, (function, count, limit) in kernels.items():
+        cost = machine.cost(machine.call(function, machine.place(states + bytes(1024)), count))
+        yield Row(f"{case} {preset}", "instructions", cost.instructions // count, None)
+        yield Row(f"{case} {preset}", "modelled cycles", cost.cycles.total() // count, limit)
+
+
+def saber_layer_rows(preset: str) -> Iterator[Row]:
+    """The transforms and products of one encryption with Saber, for each depth of its NTT."""
+    backend = "rvv" if Processor(preset).has("v") else "rv"
+    uses = {"ntt_32": 15, "multiply": 4, "multiply_add": 8, "inverse_32": 4}
+    calls = {f"gezi_exact_{backend}_{name}": times for name, times in uses.items()}
+    for layers in 5, 6, 7, 8:
+        source = library(preset).with_name("layers.S")
+        source.write_text(rings.source("exact", partial(rings.exact, layers), 4))
+        machine = load(preset, list(calls), f"-I{ROOT / 'src'}", "-D__riscv_zve64x", str(source))
+        arrays = [machine.place(1024) for _ in range(3)]
+        cycles = sum(
+            n * machine.cost(machine.call(f, *arrays)).cycles.total() for f, n in calls.items()
+        )
+        yield Row(f"Saber's products in {layers} layers {preset}", "modelled cycles", cycles, None)
+
+
+def algorithm_rows(name: str, preset: str, shows_profile: bool) -> Iterator[Row]:
+    case, algorithm = f"{name} {preset}", ALGORITHMS[name]
+    if name != "ML-DSA-65":
+        algorithm = dataclasses.replace(algorithm, seeds=algorithm.seeds[:4])
+    for operation, runs in measure(load(preset, algorithm.symbols()), algorithm).items():
+        limits = [
+            unit * table[case][OPERATIONS[operation]]
+            if case in table and operation in OPERATIONS
+            else None
+            for table, unit in ((INSTRUCTIONS, 1000), (CYCLES, 1000), (STACK, 1))
+        ]
+        yield from operation_rows(f"{case} {operation}", runs, limits, shows_profile)
+
+
+def names_for(preset: str) -> list[str]:
+    if preset == SMALL:
+        return ["ML-KEM-768", "LightSaber+", "Saber+", "FireSaber+"]
+    return ["ML-KEM-768", "ML-DSA-65", "Aigis-enc-2", "CTRU-768", "Saber"]
+
+
+def rows(presets: list[str], shows_profile: bool = False) -> Iterator[Row]:
+    for preset in presets:
+        yield from kernel_rows(preset) if preset != SMALL else ()
+        if preset in ("rv32im", "rv64im", "rv64imv"):
+            yield from saber_layer_rows(preset)
+        for name in names_for(preset):
+            yield from algorithm_rows(name, preset, shows_profile)
+
+
+def main() -> None:
+    presets, shows_profile = chosen(__doc__, "preset", PRESETS)
+    print("Instructions and stack are counted. Cycles are modelled, with no caches, at VLEN 128.")
+    report(rows(presets, shows_profile), ROOT / "build/bench-riscv.json")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,82 @@
+"""Runs the XuanTie C908's pipeline, which also schedules the kernels, over an executed trace."""
+
+import re
+import sys
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+from machine import ROOT
+
+sys.path.append(str(ROOT / "tools"))
+from generators.riscv.c908 import Pipeline, Shape, shape_set_by, timing
+
+REGISTER = re.compile(r"\b(?:[astv]\d+|ra|sp|gp|tp)\b")
+WRITES_NOTHING = re.compile(r"s[bhwd]$|vs(s|ux)?ei?\d|b(eq|ne|[lg][te])|jr?$|ret")
+
+
+@dataclass(frozen=True)
+class State:
+    """The pipeline between blocks, counted from the present cycle."""
+
+    issued: int = 0
+    ready: frozenset[tuple[Hashable, int]] = frozenset()
+    free: frozenset[tuple[str | None, int]] = frozenset()
+    shape: Shape = Shape()
+    following: int | None = None  # the address that needs no branch
+
+
+def registers(name: str, operands: str) -> tuple[list[str], list[str]]:
+    """Those that it reads, and those that it writes."""
+    if name[0] in "bj":
+        operands = re.sub(r"\w+ <.*", "", operands)
+    named = REGISTER.findall(operands.partition("#")[0])
+    if WRITES_NOTHING.match(name) or operands.startswith("zero"):
+        return named + ["ra"] * (name == "ret"), []
+    if name in ("jal", "jalr"):
+        return named, ["ra"]
+    return named["macc" not in name :], named[:1]
+
+
+class Model:
+    def __init__(self, listing: str, xlen: int) -> None:
+        lines = re.findall(r"(?m)^ *([0-9a-f]+):\t(\S+)\t?(.*)", listing)
+        self.code = {int(address, 16): (name, operands) for address, name, operands in lines}
+        self.xlen, self.states, self.numbers = xlen, [State()], {State(): 0}
+        self.steps: dict[tuple[int, int], tuple[int, int, int]] = {}
+
+    def step(self, state: State, address: int, size: int) -> tuple[int, int, int]:
+        """The number of the next state, and the block's instructions and cycles."""
+        pipeline, shape = (
+            Pipeline(0, state.issued, dict(state.ready), dict(state.free)),
+            state.shape,
+        )
+        if state.following not in (None, address):
+            pipeline.take_branch()
+        block = [self.code[at] for at in range(address, address + size, 2) if at in self.code]
+        for name, operands in block:
+            shape = shape_set_by(operands) if name.startswith("vset") else shape
+            pipeline.issue(timing(name, self.xlen, shape), *registers(name, operands))
+        now = pipeline.cycle
+        after = State(
+            pipeline.issued,
+            frozenset((name, at - now) for name, at in pipeline.ready.items() if at > now),
+            frozenset((unit, at - 10 * now) for unit, at in pipeline.free.items() if at > 10 * now),
+            shape,
+            address + size,
+        )
+        if after not in self.numbers:
+            self.numbers[after] = len(self.states)
+            self.states.append(after)
+        return self.numbers[after], len(block), now
+
+    def blocks(self, events: list[int]) -> Iterator[tuple[int, int, int, int]]:
+        """An address, how often it ran from some state, and its instructions and cycles then."""
+        state, steps, keys = 0, self.steps, []
+        for event in events:
+            keys.append(key := (state, event))
+            if key not in steps:
+                steps[key] = self.step(self.states[state], *divmod(event, 2**32))
+            state = steps[key][0]
+        for key, times in Counter(keys).items():
+            yield key[1] >> 32, times, *steps[key][1:]
