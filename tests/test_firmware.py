@@ -31,11 +31,11 @@ FAMILIES = {
 }
 
 
-def needs_of(folder, symbols, flags):
+def needs_of(folder, symbols, flags, *settings, cross="arm-none-eabi-"):
     """What the whole library leaves for the firmware to define."""
-    run("make", "-j2", "-C", folder, f"CFLAGS={CPU} {flags} -Wall -Wextra -Werror")
-    run("arm-none-eabi-ld", "-r", "--whole-archive", "libgezi.a", "-o", "all", cwd=folder)
-    listing = run("arm-none-eabi-nm", "all", cwd=folder)
+    run("make", "-j2", "-C", folder, f"CFLAGS=$(CPU) {flags} -Wall -Wextra -Werror", *settings)
+    run(f"{cross}ld", "-r", "--whole-archive", "libgezi.a", "-o", "all", cwd=folder)
+    listing = run(f"{cross}nm", "all", cwd=folder)
     assert set(symbols.split()) <= set(re.findall(r" [TR] (\w+)", listing))
     return set(re.findall(r" U (\w+)", listing)) - {"memcpy", "memmove", "memset", "memcmp"}
 
@@ -46,6 +46,14 @@ def test_each_family_stands_alone(tmp_path, name):
     assert not any(path.is_dir() for path in tmp_path.iterdir())
     assert len((tmp_path / "Makefile").read_text().splitlines()) <= 10
     assert needs_of(tmp_path, FAMILIES[name], "-O2") == {"gezi_platform_entropy"}
+
+
+@pytest.mark.parametrize("name", list(FAMILIES)[:6])
+def test_each_family_stands_alone_on_riscv(tmp_path, name):
+    run(*EXPORT, name, "--backend=riscv", "-o", tmp_path)
+    cpu = "CPU=-march=rv64imac_zbb_zve64x -mabi=lp64 --specs=picolibc.specs"
+    needs = needs_of(tmp_path, FAMILIES[name], "-O0", cpu, cross="riscv64-unknown-elf-")
+    assert needs == {"gezi_platform_entropy"}
 
 
 @pytest.mark.parametrize("options", [["--profile=default"], ["--backend=portable"]], ids=str)
@@ -74,6 +82,23 @@ def test_the_example_runs_in_qemu(project, cpu):
         r"\tv(mov|ld|st|push)", run("arm-none-eabi-objdump", "-d", project / "qemu.elf")
     )
     assert bool(has_fpu) == (cpu == CPU)
+
+
+def test_two_exchanges_run_in_the_16_kib_of_a_sifive_e31(tmp_path):
+    folder = shutil.copytree(FIRMWARE, tmp_path / "project")
+    run(*EXPORT, "ML-KEM-768", "FireSaber+", "--backend=riscv", "-o", folder / "gezi")
+    result = subprocess.run(
+        ["make", "-j2", "run", "BOARD=sifive_e"],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert result.returncode == 0, result.stderr
+    assert re.findall("(.*): Both sides have the same", result.stderr) == [
+        "ML-KEM-768",
+        "FireSaber+",
+    ]
 
 
 def test_the_board_links_and_needs_its_entropy(project):

@@ -68,18 +68,31 @@ FAMILIES = [
 ]
 ALWAYS = "base/backend base/random base/wipe api/status"
 
-# The assembly that a source needs, besides that of its own name.
-SHARED_ASSEMBLY = {
-    "curve25519": "field25519",
-    "sm2": "field_sm2",
-    "poly16": "fields",
-    "coding": "fields",
+
+@dataclass(frozen=True)
+class Backend:
+    suffix: str  # of its assembly
+    shared: dict[str, str]  # the files that a source needs, besides those of its own name
+    cross: str = "arm-none-eabi-"
+    cpu: str = "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard"
+
+
+PACKING = dict.fromkeys(["poly16", "coding"], "fields")
+BACKENDS = {
+    "cortex_m4": Backend("thumb", PACKING | {"curve25519": "field25519", "sm2": "field_sm2"}),
+    "riscv": Backend(
+        "rv",
+        PACKING | {"t3457": "trinomial", "s7681": "exact"},
+        "riscv64-unknown-elf-",
+        "-march=rv32imac -mabi=ilp32 --specs=picolibc.specs",
+    ),
+    "portable": Backend("", {}),
 }
 
 MAKEFILE = """\
 # Builds libgezi.a. The firmware defines gezi_platform_entropy, and links with --gc-sections.
-CROSS = arm-none-eabi-
-CPU = -mcpu=cortex-m4 -mthumb -mfloat-abi=hard
+CROSS = {0.cross}
+CPU = {0.cpu}
 CC = $(CROSS)gcc
 CFLAGS = $(CPU) -O2 -Wall -Wextra -ffunction-sections -fdata-sections
 ASFLAGS = $(CPU)
@@ -101,9 +114,11 @@ def sources(families: list[Family], backend: str) -> Iterator[Path]:
         for path in SOURCES.glob(f"{pattern}.c"):
             yield path
             if path.parent.name in ("hash", "lattice", "curve"):
+                stems = path.stem, BACKENDS[backend].shared.get(path.stem)
                 own = (
-                    f"{path.stem}.c",
-                    *(f"{n}_thumb.S" for n in (path.stem, SHARED_ASSEMBLY.get(path.stem))),
+                    f"{stem}{end}"
+                    for stem in stems
+                    for end in (".c", f"_{BACKENDS[backend].suffix}.S")
                 )
                 yield from filter(Path.exists, (SOURCES / "arch" / backend / name for name in own))
 
@@ -132,16 +147,19 @@ def export(names: list[str], backend: str, is_small: bool) -> dict[str, str]:
             text = path.read_text()
             if path == umbrella:
                 text = re.sub(rf"#include <gezi/(?!({wanted})\.h).*\n", "", text)
-            for macro, value in ("SMALL", is_small), ("CORTEX_M4", backend == "cortex_m4"):
+            for macro, value in ("SMALL", is_small), (backend.upper(), True):
                 text = text.replace(f"#define GEZI_{macro} 0", f"#define GEZI_{macro} {value:d}")
             files[flat_name(path)] = INCLUDE.sub(flatten, text)
-    return files | {"Makefile": MAKEFILE, "LICENSE": (ROOT / "LICENSE").read_text()}
+    return files | {
+        "Makefile": MAKEFILE.format(BACKENDS[backend]),
+        "LICENSE": (ROOT / "LICENSE").read_text(),
+    }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("algorithms", nargs="+", metavar="ALG", help="as `gezi list` names them")
-    parser.add_argument("--backend", choices=["cortex_m4", "portable"], default="cortex_m4")
+    parser.add_argument("--backend", choices=BACKENDS, default="cortex_m4")
     parser.add_argument("--profile", choices=["small", "default"], default="small")
     parser.add_argument("-o", dest="folder", type=Path, required=True, help="a new or empty folder")
     options = parser.parse_args()

@@ -1,13 +1,25 @@
-# GEZI is a folder from tools/export.py with ML-KEM-768 in it. BOARD is qemu or stm32f4.
+# GEZI is a folder from tools/export.py with ML-KEM-768 in it, and FireSaber+ if you like.
+# BOARD is qemu or stm32f4 for a Cortex-M4, or sifive_e for RISC-V.
 GEZI = gezi
 BOARD = qemu
-CPU = -mcpu=cortex-m4 -mthumb -mfloat-abi=hard
 
-$(BOARD).elf: main.c startup.c $(BOARD).c $(GEZI)/libgezi.a
-	arm-none-eabi-gcc $(CPU) -O2 -Wall -Wextra -I$(GEZI) -nostartfiles -T $(BOARD).ld -Wl,--gc-sections,-Map=$(BOARD).map $^ -o $@
+ifeq ($(BOARD),sifive_e)
+CROSS = riscv64-unknown-elf-
+CPU = -march=rv32imac -mabi=ilp32 --specs=picolibc.specs --picolibc-buildtype=release
+DRIVER = qemu.c
+QEMU = qemu-system-riscv32 -M sifive_e
+else
+CROSS = arm-none-eabi-
+CPU = -mcpu=cortex-m4 -mthumb -mfloat-abi=hard
+DRIVER = $(BOARD).c
+QEMU = qemu-system-arm -M mps2-an386
+endif
+
+$(BOARD).elf: main.c startup.c $(DRIVER) $(GEZI)/libgezi.a
+	$(CROSS)gcc $(CPU) -O2 -Wall -Wextra -I$(GEZI) -nostartfiles -T $(BOARD).ld -Wl,--gc-sections,-Map=$(BOARD).map $^ -o $@
 
 $(GEZI)/libgezi.a:
 	$(MAKE) -C $(GEZI) CPU="$(CPU)"
 
-run: qemu.elf
-	qemu-system-arm -M mps2-an386 -display none -nic none -semihosting -kernel $<
+run: $(BOARD).elf
+	$(QEMU) -display none -nic none -semihosting -kernel $<

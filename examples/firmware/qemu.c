@@ -1,4 +1,4 @@
-/* QEMU's mps2-an386, which reaches the host by semihosting. */
+/* A board in QEMU, which reaches the host by semihosting. */
 #include "board.h"
 
 #include "gezi.h"
@@ -14,10 +14,21 @@ enum { READ_BINARY = 1, APPLICATION_EXIT = 0x20026 };
 
 static int host(int operation, const void *arguments)
 {
+#if defined(__riscv)
+    register int result __asm__("a0") = operation;
+    register const void *block __asm__("a1") = arguments;
+
+    __asm__ volatile(".balign 16; .option push; .option norvc;"
+                     "slli zero, zero, 31; ebreak; srai zero, zero, 7; .option pop"
+                     : "+r"(result)
+                     : "r"(block)
+                     : "memory");
+#else
     register int result __asm__("r0") = operation;
     register const void *block __asm__("r1") = arguments;
 
     __asm__ volatile("bkpt 0xAB" : "+r"(result) : "r"(block) : "memory");
+#endif
     return result;
 }
 

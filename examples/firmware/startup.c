@@ -1,4 +1,4 @@
-/* From reset to main, on any Cortex-M4. A vendor's project has its own. */
+/* From reset to main, on a Cortex-M4 or RISC-V. A vendor's project has its own. */
 #include "board.h"
 
 #include <stdint.h>
@@ -21,6 +21,13 @@ void reset(void)
     board_stop(main());
 }
 
+#if defined(__riscv)
+
+__asm__(
+    ".pushsection .vectors, \"ax\"; .globl start; start: la sp, stack_top; j reset; .popsection");
+
+#else
+
 static void fault(void)
 {
     board_print("The processor faulted\n");
@@ -31,3 +38,5 @@ static const struct {
     char *stack;
     void (*handlers[3])(void); /* reset, NMI and hard fault */
 } vectors __attribute__((section(".vectors"), used)) = {stack_top, {reset, fault, fault}};
+
+#endif
