@@ -6,21 +6,25 @@ import pytest
 from hypothesis import settings
 from support import targets
 from support.builds import build, cases
-from support.driver import Driver
+from support.driver import Driver, Panel
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
 
-@pytest.fixture(params=cases(targets.QUICK, targets.DEEP + targets.EMULATED))
+def driver_for(target):
+    return Panel(targets.RISCV) if target == "riscv" else Driver(target)
+
+
+@pytest.fixture(params=cases(targets.QUICK, [*targets.DEEP, *targets.EMULATED, "riscv"]))
 def driver(request):
-    return Driver(request.param)
+    return driver_for(request.param)
 
 
-@pytest.fixture(params=cases(targets.QUICK, targets.DEEP + targets.CORTEX_M4[:2]))
+@pytest.fixture(params=cases(targets.QUICK, [*targets.DEEP, *targets.CORTEX_M4[:2], "riscv"]))
 def brisk_driver(request):
     """For work that would take minutes in Bochs."""
-    return Driver(request.param)
+    return driver_for(request.param)
 
 
 @pytest.fixture(params=cases(targets.QUICK, targets.DEEP))

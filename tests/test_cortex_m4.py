@@ -10,33 +10,20 @@ from embedded import report
 from m4_machine import RAM, RETURN, SAVED, Machine
 from support.builds import ROOT, build, plant, run
 from support.cortex_m4 import CortexM4, link
-from support.scenes import Stage
+from support.scenes import leaks_in
+from support.scenes_m4 import Stage
 from support.targets import CORTEX_M4
 from unicorn import arm_const as arm
 
 pytestmark = pytest.mark.deep
 
 PRESETS = [target.preset for target in CORTEX_M4]
-# Seeds and key files take one path for all sets. Only the small profile plays each set of a scheme.
-FIRST_SETS = "ML-KEM-512", "ML-DSA-44", "Ed25519", "SM2"
-OTHER_SETS = re.compile(
-    r"ML-KEM-1024|ML-DSA-(65|87)|Aigis-enc-[134].*|(CTRU-1024|CNTR-512)|(Light|Fire)Saber.?"
-)
 KERNELS = ROOT / "src/arch/cortex_m4"
 
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset):
-    stage, found, played = Stage(tmp_path, preset), [], set()
-    for scene in stage.scenes():
-        # Here a batch is a loop of plain calls, and a signature's check has no secret.
-        skipped = "batch|verify" + "|seed|file" * (scene.algorithm not in FIRST_SETS)
-        if preset == "m4-small" or not OTHER_SETS.fullmatch(scene.algorithm):
-            names = [name for name in scene.calls if not re.search(skipped, name)]
-            found += stage.differences(scene, names)
-            played.add(scene.algorithm)
-    assert not found, "\n".join(found)
-    assert played >= {*FIRST_SETS, "CNTR-768", "Saber+", "X25519", "SM3"}
+    assert leaks_in(Stage(tmp_path, preset), plays_all_sets=preset == "m4-small") == []
 
 
 FIRST_SUM = "begin gezi_poly16_m4_add, 0, 0, r4, r5, r6, r7, r8, r9, r10, r11, lr\n"
@@ -190,7 +177,7 @@ def test_the_model_gives_documented_timings(tmp_path):
 
 
 def test_stack_and_flash_keep_their_limits(tmp_path, monkeypatch):
-    monkeypatch.setattr(m4, "library", lambda profile: build(m4.PRESETS[profile]) / "libgezi.a")
+    monkeypatch.setattr(m4, "library", lambda preset: build(preset) / "libgezi.a")
     for name, algorithm in m4.ALGORITHMS.items():
         monkeypatch.setitem(
             m4.ALGORITHMS, name, dataclasses.replace(algorithm, seeds=algorithm.seeds[-1:])

@@ -16,6 +16,8 @@ CORTEX_M4 = [
     "-DGEZI_CORTEX_M4=1",
     "-Iinclude/gezi",
 ]
+RISCV = ["--target=riscv32-unknown-elf", "-march=rv32im_zbb_zve64x", "-DGEZI_RISCV=1"]
+RISCV_LINUX = ["--target=riscv64-linux-gnu", "-DGEZI_RISCV=1"]
 
 
 def run(*command: str | Path) -> bool:
@@ -69,6 +71,10 @@ def clang_tidy() -> bool:
         flags = ["-p", databases[str(path)]] if str(path) in databases else plain
         if {"cortex_m4", "firmware"} & {path.stem, path.parent.name}:
             flags = [*plain, *CORTEX_M4, f"-isystem{newlib}"]
+        if "riscv" in (path.stem, path.parent.name) or path.stem == "kernels_exact":
+            flags = [*plain, *RISCV, f"-isystem{newlib}"]
+        if path.stem == "cpu_riscv":
+            flags = [*plain, *RISCV_LINUX]
         return run("clang-tidy-19", "--quiet", path, *flags)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -56,8 +56,9 @@ static void test_permutation(void)
 static void test_absorb(void)
 {
     for (size_t len = 0; len <= 168; len++) {
-        const uint8_t *const input = test_random_bytes(len);
-        uint8_t *const state = memset(test_allocate(len + 1), 0x5A, len + 1);
+        const size_t skipped = len % 3 == 0 ? 7 : 0; /* to an aligned address */
+        const uint8_t *const input = test_random_bytes(skipped + len) + skipped;
+        uint8_t *const state = memset(test_allocate(skipped + len + 1) + skipped, 0x5A, len + 1);
 
         GEZI_KERNEL(keccak, absorb)(state, input, len);
         for (size_t i = 0; i <= len; i++) {
@@ -77,5 +78,6 @@ void test_main(void)
     test_t3457x3();
     test_t7681();
     test_ring32();
+    test_exact();
     test_rounding();
 }

@@ -9,6 +9,7 @@ void test_t3457(void);
 void test_t3457x3(void);
 void test_t7681(void);
 void test_ring32(void);
+void test_exact(void);
 void test_rounding(void);
 
 enum { PATTERNS = 40 };

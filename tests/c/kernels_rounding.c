@@ -6,6 +6,13 @@
 
 #define CHOSEN(name) GEZI_KERNEL(rounding, name)
 
+/* Whether to keep to the edges. The plain builds cover every value. */
+#ifdef GEZI_SANITIZED
+#define SAMPLES true
+#else
+#define SAMPLES test_is_emulated
+#endif
+
 enum { Q = RING32_Q, BETA = 196 };
 
 static int32_t residue(int32_t a)
@@ -143,7 +150,7 @@ void test_rounding(void)
                                (first + GEZI_N) % roundings[1].gamma2 < 2 * GEZI_N;
         gezi_poly32 r;
 
-        if (test_is_emulated && !near_edge) {
+        if (SAMPLES && !near_edge) {
             continue;
         }
         for (int i = 0; i < GEZI_N; i++) {

@@ -46,3 +46,20 @@ class Driver:
                 assert reply[0] == expected and not any(b"".join(reply[1:])), label
             else:
                 assert reply == tuple(expected), label
+
+
+class Panel(Driver):
+    """Shares requests among many slow targets. All get the first of each kind, and must agree."""
+
+    def __init__(self, targets):
+        super().__init__(targets[0])
+        self.drivers = [Driver(target) for target in targets]
+
+    def ask(self, requests):
+        kinds = [tuple(field for field in each if isinstance(field, str)) for each in requests]
+        firsts, replies = {kinds.index(kind) for kind in set(kinds)}, {}
+        for turn, driver in enumerate(self.drivers):
+            share = sorted(firsts.union(range(turn, len(requests), len(self.drivers))))
+            for i, reply in zip(share, driver.ask([requests[i] for i in share]), strict=True):
+                assert replies.setdefault(i, reply) == reply, f"{driver.target}: {kinds[i]}"
+        return [replies[i] for i in range(len(requests))]

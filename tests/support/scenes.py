@@ -1,36 +1,19 @@
-"""Plays the scenes of tests/c/secrets.h on the Cortex-M4's machine code, in Unicorn."""
+"""Plays the scenes of tests/c/secrets.h on an emulated processor's machine code."""
 
 import itertools
 import re
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
-from m4_machine import SCRATCH, Machine, recorder
-from unicorn import UC_HOOK_CODE
-from unicorn import arm_const as arm
 
-from .builds import ROOT, run
-from .cortex_m4 import link
+from .builds import ROOT
 
-REGISTERS = {f"r{n}": arm.UC_ARM_REG_R0 + n for n in range(13)}
-REGISTERS |= {"sl": REGISTERS["r10"], "fp": REGISTERS["r11"], "ip": REGISTERS["r12"]}
-REGISTERS |= {"lr": arm.UC_ARM_REG_LR, "sp": arm.UC_ARM_REG_SP}
-VISITED = 255
-NAMED = f"({'|'.join(REGISTERS)})\\b"
-ACCESS = re.compile(
-    rf"(?m)^ *(\w+):\t(?:v?(?:ld|st)m\S*\t{NAMED}|[^@;\n]*\[(?:{NAMED}|pc)(?:, {NAMED})?)"
+SCENES = ROOT / "tests/bare/scenes.c", "-Wl,--wrap=gezi_platform_entropy,-u,set_scene,-u,scene"
+# Seeds and key files take one path for all sets. Only the small profile plays each set of a scheme.
+FIRST_SETS = "ML-KEM-512", "ML-DSA-44", "Ed25519", "SM2"
+OTHER_SETS = re.compile(
+    r"ML-KEM-1024|ML-DSA-(65|87)|Aigis-enc-[134].*|(CTRU-1024|CNTR-512)|(Light|Fire)Saber.?"
 )
-
-
-def pointer_table(program):
-    """For each halfword of code, the registers from which its instruction forms an address."""
-    table = np.zeros((2 << 20, 2), np.uint8)
-    listing = run("arm-none-eabi-objdump", "--disassemble", "--no-show-raw-insn", program)
-    for address, *names in ACCESS.findall(listing):
-        for i, name in enumerate(filter(None, names)):
-            table[int(address, 16) // 2, i] = REGISTERS[name]
-    return table
 
 
 @dataclass
@@ -41,46 +24,32 @@ class Scene:
     secrets: list[tuple[int, int]]
 
 
-class Stage(Machine):
-    def __init__(self, folder, preset, *planted):
-        extra = ROOT / "tests/bare/scenes.c", "-Wl,--wrap=gezi_platform_entropy,-u,set_scene"
-        program = link(preset, "secrets", folder / "scenes.elf", *extra, *planted)
-        super().__init__(program)
-        self.pointers = pointer_table(program)
-        self.recording.pointers = self.pointers.ctypes.data
-        self.actions = {}
-        self.recording.visit = type(self.recording.visit)(lambda at: self.actions[at]())
-        self.record(UC_HOOK_CODE, recorder().record_pointers)
-        self.public, self.replay = [], None
-        for name, address in self.symbols:
-            if name.startswith("gezi_public."):
-                self.at(address & ~1, self.turn_public, [REGISTERS[r] for r in name.split(".")[2:]])
+class Player:
+    """Mixed into a machine, which calls turn_public at each mark."""
 
-    def at(self, address, action, *arguments):
-        """A hook of Unicorn's for each would slow every instruction down."""
-        self.pointers[address // 2] = VISITED
-        self.actions[address] = partial(action, *arguments)
+    public, replay = None, None
 
     def turn_public(self, names):
         """The mark names a value, or an address and a length. A replay gets the first run's."""
-        operands = self.registers(names)
+        operands = [self.get_register(name) for name in names]
         own = self.read(*operands) if len(names) == 2 else operands[0]
         if self.replay is None:
             self.public.append(own)
         elif len(names) == 2:
-            self.engine.mem_write(operands[0], next(self.replay, own))
+            self.write(operands[0], next(self.replay, own))
         else:
-            self.engine.reg_write(names[0], next(self.replay, own))
+            self.set_register(names[0], next(self.replay, own))
 
     def text(self, address):
         return self.read(address, 64).partition(b"\0")[0].decode()
 
     def set_scene(self, index, variant):
+        self.public = []
         if not self.call("set_scene", self.address["scene"], index, variant).result:
             return None
         algorithm, calls, *secrets = self.words(self.address["scene"], 18)
         rows = itertools.takewhile(
-            lambda row: row[0], (self.words(at, 2) for at in itertools.count(calls, 12))
+            lambda row: row[0], (self.words(at, 2) for at in itertools.count(calls, 3 * self.word))
         )
         spans = [span for span in zip(secrets[::2], secrets[1::2], strict=True) if span[1]]
         return Scene(index, self.text(algorithm), {self.text(name): f for name, f in rows}, spans)
@@ -96,13 +65,13 @@ class Stage(Machine):
         for name in names:
             runs, self.public = [], []
             for is_replay in False, True:
-                self.engine.mem_write(start, memory)
+                self.write(start, memory)
                 for (address, _), other in zip(scene.secrets * is_replay, others, strict=False):
                     assert self.read(address, len(other)) != other
-                    self.engine.mem_write(address, other)
-                self.engine.mem_write(self.address["entropy_label"], bytes([0, 9, is_replay]))
+                    self.write(address, other)
+                self.write(self.address["entropy_label"], bytes([0, 9, is_replay]))
                 self.replay = iter(self.public) if is_replay else None
-                runs.append((self.call(scene.calls[name]), self.registers(SCRATCH)))
+                runs.append((self.call(scene.calls[name]), self.scratch_registers()))
             self.replay = None
             yield from (f"{scene.algorithm} {name}: {what}" for what in self.compare(*runs))
 
@@ -123,3 +92,16 @@ class Stage(Machine):
             yield f"a secret on the stack, at depths {places[:1] + places[-1:]} of {len(a.stack)}"
         elif a_registers != b_registers:
             yield "a secret in a register"
+
+
+def leaks_in(stage, plays_all_sets):
+    found, played = [], set()
+    for scene in stage.scenes():
+        # A batch runs the kernels of plain calls, and a signature's check has no secret.
+        skipped = "batch|verify" + "|seed|file" * (scene.algorithm not in FIRST_SETS)
+        if plays_all_sets or not OTHER_SETS.fullmatch(scene.algorithm):
+            names = [name for name in scene.calls if not re.search(skipped, name)]
+            found += stage.differences(scene, names)
+            played.add(scene.algorithm)
+    assert played >= {*FIRST_SETS, "CNTR-768", "Saber+", "X25519", "SM3"}
+    return found

@@ -3,6 +3,7 @@
 from .bochs import Bochs
 from .builds import Target, on_each_backend
 from .cortex_m4 import CortexM4
+from .riscv import Riscv
 
 HOST = [*on_each_backend("host"), Target("host", "avx512", half_width=True)]
 QUICK = [*HOST, Target("small", "portable")]
@@ -11,3 +12,12 @@ SANITIZED = [*on_each_backend("sanitize"), Target("sanitize-small", "portable")]
 DEEP = [*OTHER_COMPILERS, *SANITIZED]
 CORTEX_M4 = [CortexM4(preset) for preset in ("m4", "m4-small", "m4-no-fpu")]
 EMULATED = [Bochs(), *CORTEX_M4]
+RISCV = [
+    Riscv("rv32imac-small"),
+    *(
+        Riscv(f"rv{xlen}im{more}", vlen)
+        for xlen in (32, 64)
+        for more in ("", "b", "v", "bv")
+        for vlen in ((128, 256, 1024) if "v" in more else (128,))
+    ),
+]
