@@ -35,7 +35,7 @@ class Recording(ctypes.Structure):
 
 @cache
 def recorder() -> ctypes.CDLL:
-    return ctypes.CDLL(machine.shared_object("recorder"))
+    return ctypes.CDLL(str(machine.shared_object("recorder")))
 
 
 class Machine(machine.Machine):

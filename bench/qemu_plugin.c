@@ -75,6 +75,9 @@ int qemu_plugin_install(uint64_t id, const void *system, int count, char **optio
         watches_accesses |= strcmp(options[i], "accesses=on") == 0;
         if (strncmp(options[i], "events=", strlen("events=")) == 0) {
             const int file = open(strchr(options[i], '=') + 1, O_RDWR);
+            if (file < 0) {
+                return 1;
+            }
             const size_t len = (size_t)lseek(file, 0, SEEK_END);
 
             events = mmap(NULL, len, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);

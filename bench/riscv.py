@@ -57,7 +57,7 @@ def load(preset: str, symbols: Sequence[str], *sources: str) -> Machine:
     options = ["--gc-sections", "--defsym=gezi_platform_entropy=returned"]
     options += [f"--require-defined={name}" for name in symbols]
     processor, archive = Processor(preset), library(preset)
-    inputs = f"-Wl,{','.join(options)}", *sources, archive
+    inputs = f"-Wl,{','.join(options)}", *sources, str(archive)
     return Machine(processor.link_stage(archive.with_name("bench.elf"), *inputs), processor)
 
 

@@ -19,7 +19,12 @@ from machine import PAINT, ROOT, Cost, Run
 from riscv_model import Model
 
 TOOLS = "riscv64-unknown-elf-"
-NAMES = "zero ra sp gp tp t0 t1 t2 s0 s1 a0 a1 a2 a3 a4 a5 a6 a7 s2 s3 s4 s5 s6 s7 s8 s9 s10 s11 t3 t4 t5 t6 pc".split()
+NAMES = [
+    *("zero", "ra", "sp", "gp", "tp", "t0", "t1", "t2", "s0", "s1"),
+    *(f"a{n}" for n in range(8)),
+    *(f"s{n}" for n in range(2, 12)),
+    *("t3", "t4", "t5", "t6", "pc"),
+]
 STACK_LEN, EVENTS = 96 << 10, 1 << 28
 BASE = 1 << 40  # of the program's memory, within QEMU's
 

@@ -4,7 +4,7 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from machine import ROOT
 
@@ -22,7 +22,7 @@ class State:
     issued: int = 0
     ready: frozenset[tuple[Hashable, int]] = frozenset()
     free: frozenset[tuple[str | None, int]] = frozenset()
-    shape: Shape = Shape()
+    shape: Shape = field(default_factory=Shape)
     following: int | None = None  # the address that needs no branch
 
 

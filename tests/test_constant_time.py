@@ -115,7 +115,7 @@ def test_the_library_holds_no_division(preset):
 
 @pytest.mark.parametrize("preset", ["host", "clang"])
 def test_a_planted_division_is_caught(tmp_path, preset):
-    faulty, _ = plant(tmp_path, preset, "lattice/poly16.c", "field >> eta", "field / eta")
+    faulty, _ = plant(tmp_path, preset, "lattice/poly16.c", "- b->c[i]", "/ b->c[i]")
     assert divisions(faulty)
 
 

@@ -132,7 +132,7 @@ def divisions(path):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_library_holds_no_division(tmp_path, preset):
     assert divisions(build(preset) / "libgezi.a") == []
-    assert divisions(plant(tmp_path, preset, "lattice/poly16.c", "field >> eta", "field / eta")[0])
+    assert divisions(plant(tmp_path, preset, "lattice/poly16.c", "- b->c[i]", "/ b->c[i]")[0])
 
 
 # Cortex-M4 Technical Reference Manual, sections 3.3 and 7.2.3, with a pipeline refill of 2 cycles.

@@ -143,7 +143,7 @@ def test_plantard_holds_to_its_limit_and_no_further(ring, bits):
     assert not plantard_is_right(mod, worst[0], np.array([-mod.limit - 2, mod.limit + 2], object))
 
 
-# Cycles on RV64 for each repeat of a sequence: the latencies and issue rates of the thesis's table 5.1.
+# Cycles on RV64 for each repeat of a sequence, from the thesis's table 5.1.
 WORDS = "vsetivli zero, 4, e32, m1, ta, ma"
 TIMINGS = {
     "add a2, a2, a3": 1,

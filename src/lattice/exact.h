@@ -6,9 +6,6 @@
 
 #include "lattice/poly16.h"
 
-/* The largest coefficient of a sum of products. */
-enum { GEZI_EXACT_BOUND = 256 * 4096 * 12 };
-
 typedef union {
     gezi_poly16 poly;
     int32_t opaque[GEZI_N];
@@ -26,5 +23,8 @@ void gezi_exact_ntt(gezi_exact *out, const gezi_poly16 *in);
 /* out = a b, or out + a b, for results of ntt. out may be a. */
 void gezi_exact_multiply(gezi_exact *out, const gezi_exact *a, const gezi_exact *b, bool adds);
 
-/* The coefficients of a sum of products, modulo 2^16. in is lost, and out may be its polynomial. */
+/*
+ * The coefficients of a sum of products, modulo 2^16, if none exceeds 256 * 4096 * 12 in size.
+ * in is lost, and out may be its polynomial.
+ */
 void gezi_exact_inverse(gezi_poly16 *out, gezi_exact *in);

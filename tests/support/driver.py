@@ -51,15 +51,20 @@ class Driver:
 class Panel(Driver):
     """Shares requests among many slow targets. All get the first of each kind, and must agree."""
 
+    # These loop over calls that other requests make singly, so one target takes each.
+    LONG = "kem_accumulate", "x25519_iterate"
+
     def __init__(self, targets):
         super().__init__(targets[0])
         self.drivers = [Driver(target) for target in targets]
 
     def ask(self, requests):
         kinds = [tuple(field for field in each if isinstance(field, str)) for each in requests]
-        firsts, replies = {kinds.index(kind) for kind in set(kinds)}, {}
+        firsts = {kinds.index(kind) for kind in set(kinds) if kind[0] not in self.LONG}
+        replies = {}
         for turn, driver in enumerate(self.drivers):
             share = sorted(firsts.union(range(turn, len(requests), len(self.drivers))))
-            for i, reply in zip(share, driver.ask([requests[i] for i in share]), strict=True):
+            answers = driver.ask([requests[i] for i in share]) if share else []
+            for i, reply in zip(share, answers, strict=True):
                 assert replies.setdefault(i, reply) == reply, f"{driver.target}: {kinds[i]}"
         return [replies[i] for i in range(len(requests))]

@@ -4,7 +4,7 @@
     bool gezi_##ring##_rv_multiply_packed(gezi_element16 *a, const uint8_t *bytes, size_t parts)   \
     {                                                                                              \
         gezi_element16 b[parts];                                                                   \
-        const bool is_reduced = GEZI_KERNEL(ring, import)(b, bytes, parts);                        \
+        const bool is_reduced = gezi_##ring##_portable_import(b, bytes, parts);                    \
                                                                                                    \
         GEZI_KERNEL(ring, multiply)(a, b, parts);                                                  \
         return is_reduced;                                                                         \

@@ -9,7 +9,7 @@ from ..text import banner
 from .c908 import Shape, shape_set_by
 from .ops import At, Op, Operand, Value
 from .registers import allocate, spill
-from .schedule import Pressure, Tactic, schedule, timings
+from .schedule import Tactic, schedule, timings
 
 # gp and tp are not here: a signal or interrupt handler needs them.
 SCRATCH = [*(f"a{n}" for n in range(8)), *(f"t{n}" for n in range(7))]
@@ -135,7 +135,7 @@ class Function:
 
     @contextmanager
     def loop(self, count: int, *steps: tuple[Value, int], span: int = 0) -> Iterator[None]:
-        """Each pointer advances by its step. The first also counts; give its span if the body moves it."""
+        """Pointers advance by their steps. The first counts; give its span if the body moves it."""
         with self.scope():
             pointer, span = steps[0][0], span or count * steps[0][1]
             if count > 1:
