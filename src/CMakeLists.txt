@@ -21,6 +21,19 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
   list(APPEND sources ${dispatch} ${avx2} ${avx512})
 endif()
 
+set(aarch64 OFF)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$" AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
+   AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT GEZI_SMALL AND NOT GEZI_PORTABLE)
+  set(aarch64 ON)
+  enable_language(ASM)
+  file(GLOB kernels CONFIGURE_DEPENDS arch/aarch64/*.[cS])
+  list(APPEND sources ${kernels})
+  set_property(SOURCE arch/aarch64/sha256.c PROPERTY COMPILE_OPTIONS -march=armv8-a+crypto)
+  set_property(SOURCE arch/aarch64/sha512.c PROPERTY COMPILE_OPTIONS -march=armv8.2-a+sha3)
+  set_property(SOURCE arch/aarch64/sm3.c PROPERTY COMPILE_OPTIONS -march=armv8.2-a+sm4)
+  add_compile_options(-mbranch-protection=standard -ffixed-x18)
+endif()
+
 set(cortex_m4 OFF)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "cortex-m4" AND NOT GEZI_PORTABLE)
   set(cortex_m4 ON)
@@ -42,7 +55,7 @@ add_library(gezi_internal INTERFACE)
 target_include_directories(gezi_internal INTERFACE . ../include)
 target_compile_definitions(gezi_internal INTERFACE
   GEZI_SMALL=$<BOOL:${GEZI_SMALL}> GEZI_X86_BACKENDS=$<BOOL:${x86_backends}>
-  GEZI_CORTEX_M4=$<BOOL:${cortex_m4}> GEZI_RISCV=$<BOOL:${riscv}>
+  GEZI_CORTEX_M4=$<BOOL:${cortex_m4}> GEZI_RISCV=$<BOOL:${riscv}> GEZI_AARCH64=$<BOOL:${aarch64}>
   $<$<BOOL:${GEZI_TAINT}>:GEZI_TAINT_${GEZI_TAINT}>)
 
 add_library(gezi_objects OBJECT ${sources})

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from generators import (
     curve25519,
     ifma25519,
     keccak,
+    keccak_aarch64,
     keccak_avx2,
     keccak_avx512,
     keccak_scalar,
@@ -26,7 +28,7 @@ from generators.m4 import ring16 as m4_ring16
 from generators.m4 import ring32 as m4_ring32
 from generators.m4 import rounding as m4_rounding
 from generators.m4 import trinomial as m4_trinomial
-from generators.ring16 import Q3329, Q7681, S7681, VectorTables
+from generators.ring16 import Q3329, Q7681, S7681, Ring, VectorTables
 from generators.ring32 import Q8380417
 from generators.riscv import fields as riscv_fields
 from generators.riscv import keccak as riscv_keccak
@@ -37,13 +39,14 @@ SOURCES = Path(__file__).resolve().parent.parent / "src"
 
 
 def ring16_files(
-    name: str, avx2: VectorTables, avx512: VectorTables
+    name: str, ring: Ring, tables: type[VectorTables] = VectorTables
 ) -> dict[str, Callable[[], str]]:
     return {
-        f"lattice/{name}_constants.h": avx2.ring.constants,
-        f"lattice/{name}_tables.h": avx2.ring.portable_tables,
-        f"arch/avx2/{name}_tables.h": avx2.text,
-        f"arch/avx512/{name}_tables.h": avx512.text,
+        f"lattice/{name}_constants.h": ring.constants,
+        f"lattice/{name}_tables.h": ring.portable_tables,
+        f"arch/avx2/{name}_tables.h": tables(ring, 8).text,
+        f"arch/avx512/{name}_tables.h": tables(ring, 16).text,
+        f"arch/aarch64/{name}_tables.h": tables(replace(ring, barrett_twiddles=True), 4).text,
     }
 
 
@@ -69,24 +72,24 @@ RISCV = {"keccak": riscv_keccak.source, "fields": riscv_fields.source, **riscv_r
 
 OUTPUTS: dict[str, Callable[[], str]] = {
     "hash/keccak_tables.h": keccak.portable_tables,
+    "arch/aarch64/keccak_lanes.S": keccak_aarch64.source_file,
     "arch/avx2/keccak_x1.S": keccak_scalar.source_file,
     "arch/avx2/keccak_x4.S": keccak_avx2.source_file,
     "arch/avx512/keccak_lanes.S": keccak_avx512.source_file,
-    **ring16_files("q3329", VectorTables(Q3329, 8), VectorTables(Q3329, 16)),
-    **ring16_files("q7681", VectorTables(Q7681, 8), VectorTables(Q7681, 16)),
-    **ring16_files("s7681", VectorTables(S7681, 8), VectorTables(S7681, 16)),
+    **ring16_files("q3329", Q3329),
+    **ring16_files("q7681", Q7681),
+    **ring16_files("s7681", S7681),
     **{
         path: generator
         for name, ring in RINGS.items()
-        for path, generator in ring16_files(
-            name, TrinomialTables(ring, 8), TrinomialTables(ring, 16)
-        ).items()
+        for path, generator in ring16_files(name, ring, TrinomialTables).items()
     },
     "hash/sha2_tables.h": sha2.tables,
     "lattice/q8380417_constants.h": Q8380417.constants,
     "lattice/q8380417_tables.h": Q8380417.portable_tables,
     "arch/avx2/q8380417_tables.h": lambda: Q8380417.vector_tables(units=8),
     "arch/avx512/q8380417_tables.h": lambda: Q8380417.vector_tables(units=16),
+    "arch/aarch64/q8380417_tables.h": Q8380417.neon_tables,
     "curve/curve25519_constants.h": curve25519.constants,
     "curve/curve25519_tables.c": curve25519.tables,
     "arch/avx512/fe25519_x4.h": lambda: ifma25519.source_file(chained=False),
@@ -94,7 +97,7 @@ OUTPUTS: dict[str, Callable[[], str]] = {
     "curve/sm2_constants.h": sm2.constants,
     "curve/sm2_table.c": sm2.table,
     "arch/avx512/fe_sm2.h": sm2.ifma_field,
-    "arch/avx2/shuffle_tables.h": shuffles.avx2,
+    "arch/simd/compaction.h": shuffles.compaction,
     "arch/avx512/shuffle_tables.h": shuffles.avx512,
     **{f"arch/cortex_m4/{name}_thumb.S": generator for name, generator in CORTEX_M4.items()},
     **{f"arch/riscv/{name}_rv.S": generator for name, generator in RISCV.items()},

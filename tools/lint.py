@@ -17,6 +17,7 @@ CORTEX_M4 = [
     "-Iinclude/gezi",
 ]
 RISCV = ["--target=riscv32-unknown-elf", "-march=rv32im_zbb_zve64x", "-DGEZI_RISCV=1"]
+AARCH64 = ["--target=aarch64-linux-gnu", "-march=armv8.2-a+crypto+sha3+sm4", "-DGEZI_AARCH64=1"]
 RISCV_LINUX = ["--target=riscv64-linux-gnu", "-DGEZI_RISCV=1"]
 
 
@@ -73,6 +74,8 @@ def clang_tidy() -> bool:
             flags = [*plain, *CORTEX_M4, f"-isystem{newlib}"]
         if "riscv" in (path.stem, path.parent.name) or path.stem == "kernels_exact":
             flags = [*plain, *RISCV, f"-isystem{newlib}"]
+        if path.parent.name == "aarch64" or path.stem == "cpu_aarch64":
+            flags = [*plain, *AARCH64]
         if path.stem == "cpu_riscv":
             flags = [*plain, *RISCV_LINUX]
         return run("clang-tidy-19", "--quiet", path, *flags)

@@ -69,9 +69,10 @@ GEZI_API const char *gezi_status_message(gezi_status status);
 GEZI_API const char *gezi_version(void);
 
 /*
- * The back end in use: "portable"; "avx2" or "avx512"; "riscv" or "rvv"; or "cortex_m4". It is the
- * best that the processor runs, chosen once in a process. On Linux the environment variable
- * GEZI_BACKEND caps it at one of this processor's names; any other name caps it at "portable".
+ * The back end in use: "portable"; "avx2" or "avx512"; "aarch64"; "riscv" or "rvv"; or "cortex_m4".
+ * It is the best that the processor runs, chosen once in a process. On Linux the environment
+ * variable GEZI_BACKEND caps it at one of this processor's names; any other name caps it at
+ * "portable".
  */
 GEZI_API const char *gezi_backend(void);
 

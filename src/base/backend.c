@@ -4,8 +4,13 @@
 
 #include <gezi/common.h>
 
-static const char *const names[GEZI_BACKENDS] = {"portable", GEZI_RISCV ? "riscv" : "avx2",
-                                                 GEZI_RISCV ? "rvv" : "avx512"};
+#if GEZI_AARCH64
+static const char *const names[GEZI_BACKENDS] = {"portable", "aarch64"};
+#elif GEZI_RISCV
+static const char *const names[GEZI_BACKENDS] = {"portable", "riscv", "rvv"};
+#else
+static const char *const names[GEZI_BACKENDS] = {"portable", "avx2", "avx512"};
+#endif
 
 #if GEZI_CHOOSES_AT_RUN_TIME
 

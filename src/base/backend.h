@@ -6,11 +6,13 @@
 /* A processor that runs one of these runs all before it. */
 #if GEZI_RISCV
 typedef enum { GEZI_PORTABLE, GEZI_RV, GEZI_RVV, GEZI_BACKENDS } gezi_backend_id;
+#elif GEZI_AARCH64
+typedef enum { GEZI_PORTABLE, GEZI_A64, GEZI_BACKENDS } gezi_backend_id;
 #else
 typedef enum { GEZI_PORTABLE, GEZI_AVX2, GEZI_AVX512, GEZI_BACKENDS } gezi_backend_id;
 #endif
 
-#if GEZI_X86_BACKENDS || (GEZI_RISCV && defined(__linux__))
+#if GEZI_X86_BACKENDS || GEZI_AARCH64 || (GEZI_RISCV && defined(__linux__))
 #define GEZI_CHOOSES_AT_RUN_TIME 1
 #else
 #define GEZI_CHOOSES_AT_RUN_TIME 0
@@ -32,6 +34,9 @@ typedef enum { GEZI_PORTABLE, GEZI_AVX2, GEZI_AVX512, GEZI_BACKENDS } gezi_backe
 #define GEZI_DECLARE_FAMILY(LIST, family)                                                          \
     LIST(GEZI_DECLARE, gezi_##family##_portable)                                                   \
     LIST(GEZI_DECLARE, gezi_##family##_rv) LIST(GEZI_DECLARE, gezi_##family##_rvv)
+#elif GEZI_AARCH64
+#define GEZI_DECLARE_FAMILY(LIST, family)                                                          \
+    LIST(GEZI_DECLARE, gezi_##family##_portable) LIST(GEZI_DECLARE, gezi_##family##_a64)
 #else
 #define GEZI_DECLARE_FAMILY(LIST, family) LIST(GEZI_DECLARE, gezi_##family##_portable)
 #endif
@@ -46,8 +51,12 @@ typedef struct {
     unsigned chosen_for_curves : 8; /* the same, but portable without ADX */
     unsigned known : 1;
     unsigned half_width : 1; /* the processor runs a 512-bit operation as two halves */
-    unsigned sha : 1;        /* it has the SHA extensions */
-    unsigned zbb : 1;        /* RISC-V's basic bit manipulation */
+    unsigned sha : 1;        /* it has instructions for SHA-256 */
+    unsigned sha512 : 1;
+    unsigned sm3 : 1;
+    unsigned sha3 : 1;        /* it has those, and they pay */
+    unsigned slow_shifts : 1; /* only one of its pipelines can shift an operand */
+    unsigned zbb : 1;         /* RISC-V's basic bit manipulation */
 } gezi_cpu;
 
 /* The library's only mutable global. Threads that race to set it store the same value. */
@@ -71,6 +80,13 @@ GEZI_INLINE gezi_cpu gezi_cpu_get(void)
 #define GEZI_KERNEL(family, name) (gezi_##family##_backends[gezi_cpu_get().chosen].name)
 #define GEZI_CURVE_KERNEL(family, name)                                                            \
     (gezi_##family##_backends[gezi_cpu_get().chosen_for_curves].name)
+
+#elif GEZI_AARCH64
+
+#define GEZI_KERNEL(family, name)                                                                  \
+    (gezi_cpu_get().chosen == GEZI_A64 ? gezi_##family##_a64_##name                                \
+                                       : gezi_##family##_portable_##name)
+#define GEZI_CURVE_KERNEL GEZI_KERNEL
 
 #elif GEZI_CORTEX_M4
 
@@ -100,4 +116,14 @@ GEZI_INLINE gezi_cpu gezi_cpu_get(void)
 #define GEZI_KERNEL(family, name) gezi_##family##_portable_##name
 #define GEZI_CURVE_KERNEL GEZI_KERNEL
 
+#endif
+
+/* A kernel that only AArch64 replaces, where the processor has that feature; any is `known`. */
+#if GEZI_AARCH64
+#define GEZI_OPTIONAL(feature, family, name)                                                       \
+    (gezi_cpu_get().chosen == GEZI_A64 && gezi_cpu_get().feature                                   \
+         ? gezi_##family##_a64_##name                                                              \
+         : gezi_##family##_portable_##name)
+#else
+#define GEZI_OPTIONAL(feature, family, name) gezi_##family##_portable_##name
 #endif

@@ -15,7 +15,15 @@
 #define GEZI_X86_BACKENDS 0
 #endif
 
-/* Whether the Cortex-M4 back end is, which is then the only one. */
+/* Whether the AArch64 back end is. */
+#ifndef GEZI_AARCH64
+#define GEZI_AARCH64 0
+#endif
+
+/* Whether the templates of arch/simd are in use, whose data takes more room. */
+#define GEZI_SIMD (GEZI_X86_BACKENDS || GEZI_AARCH64)
+
+/* Whether the Cortex-M4 back end is built in, which is then the only one. */
 #ifndef GEZI_CORTEX_M4
 #define GEZI_CORTEX_M4 0
 #endif

@@ -12,7 +12,7 @@
 #endif
 
 /*
- * On the Cortex-M4 and RISC-V the mark stays in the code that ships, as a nop under a local symbol
+ * On Arm and RISC-V the mark stays in the code that ships, as a nop under a local symbol
  * that names its registers. A test can then run that very code, and find each value as it turns
  * public.
  */
@@ -25,7 +25,7 @@ GEZI_INLINE void gezi_declassify(const void *bytes, size_t len)
     (void)VALGRIND_MAKE_MEM_DEFINED(bytes, len);
 #elif defined(GEZI_TAINT_MSAN)
     __msan_unpoison(bytes, len);
-#elif GEZI_CORTEX_M4 || GEZI_RISCV
+#elif GEZI_CORTEX_M4 || GEZI_RISCV || GEZI_AARCH64
     __asm__ volatile(GEZI_PUBLIC_MARK("%0.%1") : : "r"(bytes), "r"(len) : "memory");
 #else
     (void)bytes;
@@ -35,8 +35,11 @@ GEZI_INLINE void gezi_declassify(const void *bytes, size_t len)
 
 GEZI_INLINE uint32_t gezi_declassified(uint32_t value)
 {
-#if GEZI_CORTEX_M4 || GEZI_RISCV
-    __asm__ volatile(GEZI_PUBLIC_MARK("%0") : "+r"(value));
+#if GEZI_CORTEX_M4 || GEZI_RISCV || GEZI_AARCH64
+    uintptr_t whole = value;
+
+    __asm__ volatile(GEZI_PUBLIC_MARK("%0") : "+r"(whole));
+    value = (uint32_t)whole;
 #else
     gezi_declassify(&value, sizeof value);
 #endif

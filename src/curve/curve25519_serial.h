@@ -16,7 +16,9 @@ typedef gezi_limb fe_choice;
 #define fe_tighten(a) (a)
 #define fe_loosen(a) (a)
 #define fe_small(value) ((fe){{value}})
+#ifndef fe_select
 #define fe_select gezi_u256_select
+#endif
 
 #include "curve/formulas25519.h"
 
@@ -60,6 +62,9 @@ GEZI_INLINE addend look_up(const gezi_curve25519_entry row[8], int digit)
     chunk chosen[3] = {0};
     addend q;
 
+#if defined(SCAN_ROW)
+    SCAN_ROW(chosen, row, sizeof *row, 8, magnitude);
+#else
     GEZI_UNROLL
     for (uint32_t i = 0; i < 8; i++) {
         const gezi_limb mask = gezi_limb_mask(((magnitude ^ (i + 1)) - 1) >> 31);
@@ -69,6 +74,7 @@ GEZI_INLINE addend look_up(const gezi_curve25519_entry row[8], int digit)
             chosen[j] |= *(const chunk *)&row[i].part[j] & mask;
         }
     }
+#endif
     chosen[0][0] |= (magnitude - 1) >> 31;
     chosen[1][0] |= (magnitude - 1) >> 31;
     const chunk change = (chosen[0] ^ chosen[1]) & gezi_limb_mask(sign & 1);

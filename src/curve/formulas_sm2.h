@@ -115,11 +115,19 @@ GEZI_INLINE point comb_total(const comb_sum *sum)
     return point_select(sum->value, infinity(), sum->is_empty);
 }
 
-/* Doubles a finite point that many times, in Jacobian coordinates, which cost less. */
-static void shift(point *p, size_t bits)
+/* A finite point as x / z^2 and y / z^3, in which doubling costs less. */
+typedef struct {
+    fe x, y, z, zz;
+} jacobian;
+
+GEZI_INLINE point to_projective(jacobian p)
 {
-    fe z = p->z, zz = fe_tighten(fe_square(z));
-    fe x = PRODUCT(p->x, z), y = PRODUCT(p->y, zz);
+    return (point){PRODUCT(p.x, p.z), p.y, PRODUCT(p.zz, p.z)};
+}
+
+GEZI_INLINE jacobian doubled(jacobian p, size_t bits)
+{
+    fe x = p.x, y = p.y, z = p.z, zz = p.zz;
 
     for (size_t i = 0; i < bits; i++) {
         const fe_loose yy = fe_square(y), yz = fe_mul(y, z);
@@ -135,7 +143,15 @@ static void shift(point *p, size_t bits)
         y = fe_tighten(
             fe_sub(fe_mul(slope, fe_tighten(fe_sub(s, fe_loosen(x)))), fe_add(half_t, half_t)));
     }
-    *p = (point){PRODUCT(x, z), y, PRODUCT(zz, z)};
+    return (jacobian){x, y, z, zz};
+}
+
+/* Doubles a finite point that many times. */
+static void shift(point *p, size_t bits)
+{
+    const fe zz = fe_tighten(fe_square(p->z));
+
+    *p = to_projective(doubled((jacobian){PRODUCT(p->x, p->z), PRODUCT(p->y, zz), p->z, zz}, bits));
 }
 
 /* Before the last digit, the sum is infinite just while all digits were 0. The table is read whole.

@@ -56,6 +56,18 @@ GEZI_DECLARE_FAMILY(GEZI_SM2, sm2)
 
 extern const gezi_modulus gezi_sm2_p;
 
+/* gezi_montgomery_multiply modulo n. */
+gezi_u256 gezi_sm2_a64_scalar_product(const gezi_u256 *a, const gezi_u256 *b);
+
+static inline gezi_u256 gezi_sm2_portable_scalar_product(const gezi_u256 *a, const gezi_u256 *b)
+{
+    static const gezi_modulus n = {SM2_N, (gezi_limb)SM2_N_INVERSE};
+
+    return gezi_montgomery_multiply(a, b, &n);
+}
+
+#define gezi_sm2_scalar_product GEZI_OPTIONAL(known, sm2, scalar_product)
+
 /* 04, x and y. */
 typedef uint8_t gezi_sm2_encoding[65];
 

@@ -13,7 +13,9 @@ typedef int8_t digit;
 #define fe_loosen(a) (a)
 #define fe_small(value) ((fe){{value}})
 #define fe_constant(...) ((fe)__VA_ARGS__)
+#ifndef fe_select
 #define fe_select gezi_u256_select
+#endif
 
 GEZI_INLINE fe_choice is_negative(digit d)
 {
@@ -47,37 +49,65 @@ void SM2_KERNEL(multiply)(gezi_sm2_point *out, const gezi_u256 *scalars,
     }
 }
 
-/* By the non-adjacent form of t or of n - t, whichever is below 2^255. */
+/* p + q or p - q, where p is neither q nor its negative (Cohen, Miyaji and Ono). */
+static void add_distinct(jacobian *p, const jacobian *q, bool subtracts)
+{
+    const fe u = fe_mul(p->x, q->zz), s = fe_mul(p->y, fe_mul(q->z, q->zz));
+    const fe h = fe_sub(fe_mul(q->x, p->zz), u);
+    const fe y = subtracts ? fe_sub(fe_small(0), q->y) : q->y;
+    const fe r = fe_sub(fe_mul(y, fe_mul(p->z, p->zz)), s);
+
+    p->z = fe_mul(fe_mul(p->z, q->z), h);
+    p->zz = fe_square(p->z);
+    const fe hh = fe_square(h), hhh = fe_mul(h, hh), v = fe_mul(u, hh);
+
+    p->x = fe_sub(fe_sub(fe_square(r), hhh), fe_add(v, v));
+    p->y = fe_sub(fe_mul(r, fe_sub(v, p->x)), fe_mul(s, hhh));
+}
+
+static GEZI_NOINLINE void shift_jacobian(jacobian *p, size_t bits)
+{
+    *p = doubled(*p, bits);
+}
+
+/*
+ * By the non-adjacent form of t or of n - t, whichever is below 2^255. So each sum is a larger
+ * multiple than any digit, and too small to meet one modulo n.
+ */
 static point product_vartime(gezi_u256 scalar, const gezi_sm2_affine *affine)
 {
     const bool negates = scalar_bit(&scalar, 255) != 0;
-    point odd[MULTIPLES / 2] = {{affine->x, affine->y, SM2_ONE_TIMES_R}}, twice = odd[0];
-    point sum = infinity();
+    jacobian odd[MULTIPLES / 2] = {{affine->x, affine->y, SM2_ONE_TIMES_R, SM2_ONE_TIMES_R}};
+    jacobian sum = odd[0];
     digit digits[256];
-    size_t level = 0; /* the sum so far is to be doubled this often; 0 while it is infinite */
+    size_t level = 255; /* the sum so far is to be doubled this often */
 
+    if (gezi_u256_mask_zero(scalar) != 0) {
+        return infinity();
+    }
     if (negates) {
         scalar = gezi_sub_modulo((gezi_u256){{0}}, scalar, (gezi_u256)SM2_N);
     }
     sparse_digits_vartime(digits, &scalar, GEZI_SM2_POINT_WINDOW);
-    shift(&twice, 1);
+    shift_jacobian(&sum, 1);
     for (size_t i = 1; i < GEZI_COUNT(odd); i++) {
         odd[i] = odd[i - 1];
-        point_add(&odd[i], &twice.x, &twice.y, &twice.z);
+        add_distinct(&odd[i], &sum, false);
     }
-    for (size_t i = 256; i-- > 0;) {
-        if (level != 0 && (digits[i] != 0 || i == 0)) {
-            shift(&sum, level - i);
-        }
+    while (digits[level] == 0) {
+        level--;
+    }
+    sum = odd[digits[level] / 2];
+    for (size_t i = level; i-- > 0;) {
         if (digits[i] != 0) {
-            const point *const q = &odd[magnitude_of(digits[i]) / 2];
-            const fe y = (digits[i] < 0) != negates ? fe_sub(fe_small(0), q->y) : q->y;
-
-            point_add(&sum, &q->x, &y, &q->z);
+            shift_jacobian(&sum, level - i);
+            add_distinct(&sum, &odd[magnitude_of(digits[i]) / 2], digits[i] < 0);
             level = i;
         }
     }
-    return sum;
+    shift_jacobian(&sum, level);
+    sum.y = negates ? fe_sub(fe_small(0), sum.y) : sum.y;
+    return to_projective(sum);
 }
 
 void SM2_KERNEL(multiply_vartime)(gezi_sm2_point *out, const gezi_u256 *scalars,
@@ -93,9 +123,13 @@ void SM2_KERNEL(multiply_vartime)(gezi_sm2_point *out, const gezi_u256 *scalars,
 /* Reads the whole row, whatever the digit. */
 GEZI_INLINE gezi_sm2_affine look_up(const gezi_sm2_affine *row, digit d)
 {
+    gezi_sm2_affine entry;
+
+#if defined(SCAN_ROW)
+    SCAN_ROW(&entry, row, sizeof entry, GEZI_SM2_COLUMNS, magnitude_of(d));
+#else
     typedef uint32_t chunk __attribute__((vector_size(32), may_alias, aligned(4)));
     chunk chosen[2] = {0}, distance = (chunk){0} + magnitude_of(d);
-    gezi_sm2_affine entry;
 
     for (size_t i = 0; i < GEZI_SM2_COLUMNS; i++) {
         distance -= 1;
@@ -106,6 +140,7 @@ GEZI_INLINE gezi_sm2_affine look_up(const gezi_sm2_affine *row, digit d)
         chosen[1] |= *(const chunk *)&row[i].y & mask;
     }
     memcpy(&entry, chosen, sizeof entry);
+#endif
     gezi_spread_taint(&entry, sizeof entry);
     return entry;
 }

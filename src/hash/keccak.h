@@ -40,6 +40,14 @@ enum { gezi_keccak_portable_lanes = 1 };
 gezi_keccak_permute gezi_keccak_portable_permute;
 gezi_keccak_absorb gezi_keccak_portable_absorb;
 
+#if GEZI_AARCH64
+gezi_keccak_permute gezi_keccak_a64_permute;
+gezi_keccak_absorb gezi_keccak_a64_absorb;
+/* The Kunpeng 920's vectors would hold its scalars back. */
+#define gezi_keccak_a64_lanes                                                                      \
+    ((size_t)(gezi_cpu_get().sha3 ? 2 : gezi_cpu_get().slow_shifts ? 1 : 3))
+#endif
+
 #if GEZI_RISCV
 gezi_keccak_permute gezi_keccak_rv_permute, gezi_keccak_rvv_permute;
 gezi_keccak_absorb gezi_keccak_rv_absorb;

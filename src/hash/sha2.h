@@ -1,4 +1,4 @@
-/* The contract of the SHA-256 kernel. */
+/* The contract of the SHA-256 and SHA-512 kernels. */
 #pragma once
 
 #include "base/backend.h"
@@ -11,6 +11,14 @@ typedef struct {
 } gezi_sha256_kernels;
 
 extern const gezi_sha256_kernels gezi_sha256_backends[GEZI_BACKENDS];
-gezi_sha256_compress gezi_sha256_portable_compress;
+gezi_sha256_compress gezi_sha256_portable_compress, gezi_sha256_a64_compress;
 
-void gezi_sha512_compress(uint64_t state[8], const uint8_t *blocks, size_t count);
+#if GEZI_AARCH64
+#define GEZI_SHA256_COMPRESS GEZI_OPTIONAL(sha, sha256, compress)
+#else
+#define GEZI_SHA256_COMPRESS GEZI_KERNEL(sha256, compress)
+#endif
+
+/* The same for blocks of 128 bytes (6.4.2). */
+typedef void gezi_sha512_compress(uint64_t state[8], const uint8_t *blocks, size_t count);
+gezi_sha512_compress gezi_sha512_portable_compress, gezi_sha512_a64_compress;

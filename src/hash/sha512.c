@@ -6,7 +6,7 @@ typedef uint64_t word;
 static const unsigned sums[2][3] = {{28, 34, 39}, {14, 18, 41}};
 static const unsigned sigmas[2][3] = {{1, 8, 7}, {19, 61, 6}};
 
-#define COMPRESS gezi_sha512_compress
+#define COMPRESS gezi_sha512_portable_compress
 #define CONSTANTS sha512_constants
 #define load_word(bytes) __builtin_bswap64(gezi_load64(bytes))
 #include "hash/sha2_rounds.h"

@@ -1,12 +1,15 @@
-/* The contract of counter-mode SM3, which hashes many short messages in lanes. It is constant time.
- */
+/* The contract of the SM3 kernels, which are constant time. */
 #pragma once
 
 #include "base/backend.h"
 
+/* Compresses count blocks of 64 bytes into the eight words of a state. */
+typedef void gezi_sm3_compress(uint32_t state[8], const uint8_t *blocks, size_t count);
+gezi_sm3_compress gezi_sm3_portable_compress, gezi_sm3_a64_compress;
+
 /*
- * Stream s is SM3(c || seed || tag s) for c = first, first + 1, ... as four big-endian bytes. A
- * seed has 32 bytes, and a tag 1 or 2.
+ * Counter mode hashes many short messages in lanes. Stream s is SM3(c || seed || tag s) for c =
+ * first, first + 1, ... as four big-endian bytes. A seed has 32 bytes, and a tag 1 or 2.
  */
 typedef struct {
     const uint8_t *seed, *tags;

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Centred twiddles, then those times R / q. */
+/* Centred twiddles, then their quotients by q. */
 static const _Alignas(64) int32_t ring32_zetas[][2] = {
     {1, 513},
     {-3572223, -1830765815},

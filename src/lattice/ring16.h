@@ -20,7 +20,7 @@ typedef struct {
 
 /* The same, with the work done that every product with it would repeat. */
 typedef struct {
-    GEZI_BY_WORDS(int16_t) opaque[GEZI_X86_BACKENDS ? 2 * GEZI_N : GEZI_N];
+    GEZI_BY_WORDS(int16_t) opaque[GEZI_SIMD ? 2 * GEZI_N : GEZI_N];
 } gezi_factor16;
 
 /* Room for a polynomial that is transformed in place. */

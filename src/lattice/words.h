@@ -82,6 +82,7 @@ typedef enum {
 } gezi_radix;
 
 extern const gezi_word_kernels gezi_words16_portable, gezi_words32_portable, gezi_words64_portable;
+extern const gezi_word_kernels gezi_words16_a64, gezi_words32_a64;
 
 #define GEZI_PORTABLE_WORDS                                                                        \
     {&gezi_words16_portable, &gezi_words32_portable, &gezi_words64_portable, &gezi_words64_portable}
@@ -96,6 +97,13 @@ static inline const gezi_word_kernels *gezi_words_within(gezi_radix radix, size_
         if (gezi_words_backends[backend][radix]->lanes <= most_lanes) {
             return gezi_words_backends[backend][radix];
         }
+    }
+#elif GEZI_AARCH64
+    const gezi_word_kernels *const neon =
+        radix == GEZI_RADIX_16 ? &gezi_words16_a64 : &gezi_words32_a64;
+
+    if (gezi_cpu_get().chosen == GEZI_A64 && radix <= GEZI_RADIX_32 && neon->lanes <= most_lanes) {
+        return neon;
     }
 #endif
     (void)most_lanes;

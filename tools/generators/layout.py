@@ -1,4 +1,4 @@
-"""Where arch/x86/ntt.h keeps each 32-bit unit of a polynomial, and so which twiddles it needs."""
+"""Where arch/simd/ntt.h keeps each 32-bit unit of a polynomial, and so which twiddles it needs."""
 
 from collections.abc import Callable
 
@@ -23,7 +23,7 @@ def swap(size: int) -> Callable[[Pair], Pair]:
 
 
 def interleave(pair: Pair) -> Pair:
-    """vpunpckldq and vpunpckhdq."""
+    """vpunpckldq and vpunpckhdq, or zip1 and zip2."""
     units = range(len(pair[0]))
     return (
         [pair[n % 2][n & ~3 | n % 4 // 2] for n in units],

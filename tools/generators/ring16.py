@@ -1,7 +1,7 @@
 """Constants and twiddle tables for 16-bit rings with a seven-layer NTT, and their ranges."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from .layout import centred, inner_twiddles
@@ -21,6 +21,7 @@ class Ring:
 
     q: int
     root: int
+    barrett_twiddles: bool = field(default=False, kw_only=True)
 
     @property
     def is_complete(self) -> bool:
@@ -57,6 +58,11 @@ class Ring:
         assert magnitude <= LIMIT
         return self.reduction_bound(magnitude * (self.q // 2))
 
+    def twiddle_bound(self, magnitude: int) -> int:
+        """The same, or Barrett's, whose quotient is off by 1/2 and by magnitude / 2^16."""
+        assert magnitude <= LIMIT
+        return self.reduction_bound(magnitude * (self.q // (2 - self.barrett_twiddles)))
+
     @cached_property
     def reduced_bound(self) -> int:
         inputs = range(-LIMIT - 1, LIMIT + 1)
@@ -65,16 +71,18 @@ class Ring:
         return bound
 
     def first_layer_bound(self, magnitude: int) -> int:
-        return magnitude + self.product_bound(magnitude)
+        return magnitude + self.twiddle_bound(magnitude)
 
     def forward(self) -> tuple[int, int]:
         """The bound after seven layers, and bit n if layer n must first reduce what it adds to."""
         bound, layers = self.first_layer_bound(max(self.q - 1, MIN_INPUT_BOUND)), 0
         for layer in range(1, 7):
             kept = bound
-            if bound + self.product_bound(bound) > LIMIT:
+            # Barrett's larger results would leave dot no room.
+            spares = layer == 6 and self.barrett_twiddles and not self.is_complete
+            if bound + self.twiddle_bound(bound) > LIMIT - spares * LIMIT // 3:
                 layers, kept = layers | 1 << layer, self.reduced_bound
-            bound = kept + self.product_bound(bound)
+            bound = kept + self.twiddle_bound(bound)
         return bound, layers
 
     def dot_bound(self) -> int:
@@ -95,13 +103,19 @@ class Ring:
         """Bit n is set if layer n of the inverse must reduce its sums, for the next to fit."""
         bound, layers = self.dot_bound(), 0
         for layer in range(6):
-            differences, sums = self.product_bound(2 * bound), 2 * bound
+            differences, sums = self.twiddle_bound(2 * bound), 2 * bound
             if 2 * sums > LIMIT:
                 layers |= 1 << layer
                 sums = self.reduced_bound
             bound = max(differences, sums)
-        assert self.product_bound(2 * bound) < self.q
+        assert self.twiddle_bound(2 * bound) < self.q
         return layers
+
+    def reductions(self) -> list[tuple[str, object, str]]:
+        return [
+            ("FORWARD_REDUCTIONS", hex(self.forward()[1]), "bit n: layer n reduces its addends"),
+            ("INVERSE_REDUCTIONS", hex(self.inverse_reductions()), "bit n: layer n reduces sums"),
+        ]
 
     def own_constants(self) -> list[tuple[str, object, str]]:
         scale = R * pow(1 + self.is_complete, -1, self.q)
@@ -122,8 +136,7 @@ class Ring:
             ("RECIPROCAL_UP", reciprocal, "2^26 / q, rounded up; exact for dividends below 2q"),
             ("INVERSE_SCALE", self.montgomery(self.inverse_twiddle(0)), "of the last sums"),
             ("LAST_ZETA", self.montgomery(self.inverse_twiddle(1)), "and of the last differences"),
-            ("FORWARD_REDUCTIONS", hex(self.forward()[1]), "bit n: layer n reduces its addends"),
-            ("INVERSE_REDUCTIONS", hex(self.inverse_reductions()), "bit n: layer n reduces sums"),
+            *self.reductions(),
             *self.own_constants(),
         ]
         return c_header(__name__, [c_enum("RING", values)])
@@ -136,7 +149,7 @@ class Ring:
 
 @dataclass(frozen=True)
 class VectorTables:
-    """The tables of arch/x86/ring16.h. A unit is two coefficients, which the NTT never parts."""
+    """The tables of arch/simd/ring16.h. A unit is two coefficients, which the NTT never parts."""
 
     ring: Ring
     units: int  # in a register
@@ -146,13 +159,19 @@ class VectorTables:
         factors = [self.ring.montgomery(value) for value in values]
         return factors + [centred(factor * pow(self.ring.q, -1, R), R) for factor in factors]
 
+    def barrett_row(self, values: list[int]) -> list[int]:
+        """One constant for each lane; then the same times 2^15 / q, rounded."""
+        q = self.ring.q
+        factors = [centred(value, q) for value in values]
+        return factors + [(factor * R + q) // (2 * q) for factor in factors]
+
     def twiddles(self, twiddle: Callable[[int], int]) -> list[list[int]]:
         outer = [[k] * self.units for k in range(128 // self.units)]
         rows = [
             [twiddle(k) for k in row for _ in range(2)]
             for row in outer + inner_twiddles(128, self.units)
         ]
-        return [self.row(row) for row in rows]
+        return [(self.barrett_row if self.ring.barrett_twiddles else self.row)(row) for row in rows]
 
     def rows(self, pair: Callable[[int], tuple[int, int]]) -> list[list[int]]:
         """From the two constants of each unit."""
@@ -193,7 +212,8 @@ class VectorTables:
         ]
         return c_header(
             __name__,
-            [
+            [c_enum("VECTOR", self.ring.reductions())]
+            + [
                 c_array(comment, f"_Alignas(64) int16_t ring_{name}[][{len(rows[0])}]", rows)
                 for name, comment, rows in tables
             ],

@@ -24,8 +24,8 @@ class Ring:
         """The last layer also divides by 256, and restores the R that a dot product removes."""
         return R * pow(256, -1, self.q) * self.zeta(k) if k < 2 else self.zeta(mirrored(k))
 
-    def quotient(self, factor: int) -> int:
-        return (2 * centred(factor, self.q) * R + self.q) // (2 * self.q)
+    def quotient(self, factor: int, scale: int = R) -> int:
+        return (2 * centred(factor, self.q) * scale + self.q) // (2 * self.q)
 
     def product_bound(self, magnitude: int) -> int:
         assert magnitude <= LIMIT
@@ -59,17 +59,24 @@ class Ring:
             [
                 c_array(comment, f"_Alignas(64) int32_t {shape.format(name)}", rows(twiddle))
                 for name, comment, twiddle in [
-                    ("zetas", "Centred twiddles, then those times R / q.", self.zeta),
+                    ("zetas", "Centred twiddles, then their quotients by q.", self.zeta),
                     ("inverse_zetas", "The same for the inverse.", self.inverse_zeta),
                 ]
             ],
         )
 
-    def row(self, factors: list[int]) -> list[int]:
-        return [centred(f, self.q) for f in factors] + [self.quotient(f) for f in factors]
+    def row(self, factors: list[int], scale: int = R) -> list[int]:
+        return [centred(f, self.q) for f in factors] + [self.quotient(f, scale) for f in factors]
 
     def portable_tables(self) -> str:
         return self.tables("ring32_{}[][2]", lambda zeta: [self.row([zeta(k)]) for k in range(256)])
+
+    def neon_tables(self) -> str:
+        """A row for every butterfly. NEON's high product doubles, so the quotients are halved."""
+        rows = [[k] * 4 for k in range(64)] + inner_twiddles(256, 4)
+        return self.tables(
+            "ring32_{}[][8]", lambda zeta: [self.row(list(map(zeta, row)), R // 2) for row in rows]
+        )
 
     def vector_tables(self, units: int) -> str:
         """For the layers within registers. The others broadcast from the portable tables."""

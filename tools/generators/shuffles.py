@@ -1,10 +1,10 @@
-"""Shuffle tables of the x86-64 back ends, which depend on no modulus."""
+"""Shuffle tables of the vector back ends, which depend on no modulus."""
 
 from .layout import arrangements
 from .text import c_array, c_header
 
 
-def avx2() -> str:
+def compaction() -> str:
     rows = []
     for mask in range(256):
         kept = [2 * lane + byte for lane in range(8) if mask >> lane & 1 for byte in range(2)]

@@ -32,7 +32,7 @@ class Trinomial(Ring):
         return -pow(self.zeta(k), -1, self.q)
 
     def first_layer_bound(self, magnitude: int) -> int:
-        return 2 * magnitude + self.product_bound(magnitude)
+        return 2 * magnitude + self.twiddle_bound(magnitude)
 
     def dot_bound(self) -> int:
         """Checks the sums of lattice/trinomial_blocks.h, which reduces all its results."""
@@ -82,7 +82,7 @@ class Trinomial(Ring):
 
 @dataclass(frozen=True)
 class TrinomialTables(VectorTables):
-    """A slice of arch/x86/trinomial.h takes its blocks from two registers in turn."""
+    """A slice of arch/simd/trinomial.h takes its blocks from two registers in turn."""
 
     ring: Trinomial
 

@@ -1,5 +1,4 @@
 #include "arch/avx2/vector.h"
-#include "base/bytes.h"
 
 /* Four lanes cost less than two scalar permutations. */
 void gezi_keccak_avx2_permute(gezi_keccak_state *const states[], size_t count)
@@ -11,17 +10,5 @@ void gezi_keccak_avx2_permute(gezi_keccak_state *const states[], size_t count)
     }
 }
 
-void gezi_keccak_avx2_absorb(uint8_t *part, const uint8_t *input, size_t len)
-{
-    size_t i = 0;
-
-    /* The common rates are whole vectors and one word. */
-    for (; i + sizeof(vec) <= len; i += sizeof(vec)) {
-        vec_store(part + i, 0, vec_load(part + i, 0) ^ vec_load(input + i, 0));
-    }
-    if (len - i == 8) {
-        gezi_store64(part + i, gezi_load64(part + i) ^ gezi_load64(input + i));
-    } else if (len != i) {
-        gezi_keccak_portable_absorb(part + i, input + i, len - i);
-    }
-}
+#define ABSORB_KERNEL gezi_keccak_avx2_absorb
+#include "arch/simd/absorb.h"

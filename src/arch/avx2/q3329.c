@@ -3,4 +3,4 @@
 #include "lattice/q3329_constants.h"
 
 #define RING_KERNEL(name) gezi_q3329_avx2_##name
-#include "arch/avx2/ring16.h"
+#include "arch/simd/uniform16.h"

@@ -4,4 +4,4 @@
 
 #define RING_KERNEL(name) gezi_q7681_avx2_##name
 #define RING_LAST_ZETAS ring_last_zetas
-#include "arch/avx2/ring16.h"
+#include "arch/simd/uniform16.h"

@@ -5,4 +5,7 @@
 
 #define RING_KERNEL(name) KERNEL(q8380417, name)
 #define PORTABLE_RING_KERNEL(name) gezi_q8380417_portable_##name
-#include "arch/x86/ring32.h"
+#include "arch/x86/products32.h"
+#include "arch/x86/uniform32.h"
+
+#include "arch/simd/ring32.h"

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Centred twiddles, then those times R / q. */
+/* Centred twiddles, then their quotients by q. */
 static const _Alignas(64) int32_t ring32_inner_zetas[][16] = {
     {3602218, 3602218, 3602218, 3602218, 3182878, 3182878, 3182878, 3182878, 1846138265,
      1846138265, 1846138265, 1846138265, 1631226336, 1631226336, 1631226336, 1631226336},

@@ -1,3 +1,3 @@
 #include "arch/avx2/vector.h"
 
-#include "arch/x86/rounding.h"
+#include "arch/simd/rounding.h"

@@ -3,4 +3,4 @@
 #include "lattice/s7681_constants.h"
 
 #define RING_KERNEL(name) gezi_s7681_avx2_##name
-#include "arch/avx2/ring16.h"
+#include "arch/simd/uniform16.h"

@@ -3,6 +3,6 @@
 #include "lattice/t3457_constants.h"
 
 #define RING_KERNEL(name) gezi_t3457_avx2_##name
-#include "arch/x86/trinomial.h"
+#include "arch/simd/trinomial.h"
 
-#include "arch/x86/trinomial_keys.h"
+#include "arch/simd/trinomial_keys.h"

@@ -3,4 +3,4 @@
 #include "lattice/t7681_constants.h"
 
 #define RING_KERNEL(name) gezi_t7681_avx2_##name
-#include "arch/x86/trinomial.h"
+#include "arch/simd/trinomial.h"

@@ -1,7 +1,7 @@
-/* What the templates in arch/x86 need from AVX2. */
+/* What the templates in arch/simd need from AVX2. */
 #pragma once
 
-#include "arch/avx2/shuffle_tables.h"
+#include "arch/simd/compaction.h"
 
 #include <immintrin.h>
 
@@ -80,6 +80,18 @@ GEZI_INLINE vec vec_unpack(const uint8_t *bytes, size_t bits, size_t i)
 
     return vec_blend_odd(twos, _mm256_sllv_epi32(twos, _mm256_set1_epi32((int)(16 - bits)))) &
            vec_splat((int16_t)((1 << bits) - 1));
+}
+
+/* Vector 0 of those, more cheaply where the width is known. */
+GEZI_INLINE vec vec_unpack_first(const uint8_t *bytes, size_t bits)
+{
+    /* Each lane takes the two bytes around its 12 bits. The high half is loaded 4 bytes early. */
+    const vec sources = _mm256_setr_epi8(0, 1, 1, 2, 3, 4, 4, 5, 6, 7, 7, 8, 9, 10, 10, 11, //
+                                         4, 5, 5, 6, 7, 8, 8, 9, 10, 11, 11, 12, 13, 14, 14, 15);
+    const vec pairs = vec_shuffle_bytes(vec_load_halves(bytes, bytes + 8), sources);
+
+    return bits == 12 ? vec_shift_right(vec_mul_low(pairs, vec_opaque(vec_splat32(0x00010010))), 4)
+                      : vec_unpack(bytes, bits, 0);
 }
 
 /* The way back, from values below 2^bits. vec_at gives vector i of them, from a source. */

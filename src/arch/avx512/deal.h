@@ -1,4 +1,4 @@
-/* The shuffle of arch/x86/trinomial.h. */
+/* The shuffle of arch/simd/trinomial.h. */
 #pragma once
 
 #define WORD_BITS 16

@@ -4,6 +4,11 @@
 
 #include <stdint.h>
 
+enum {
+    VECTOR_FORWARD_REDUCTIONS = 0x0, /* bit n: layer n reduces its addends */
+    VECTOR_INVERSE_REDUCTIONS = 0x24, /* bit n: layer n reduces sums */
+};
+
 /* Twiddles across registers, then within them. */
 static const _Alignas(64) int16_t ring_zetas[][64] = {
     {-1044, -1044, -1044, -1044, -1044, -1044, -1044, -1044, -1044, -1044, -1044, -1044, -1044,

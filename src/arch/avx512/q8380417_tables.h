@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Centred twiddles, then those times R / q. */
+/* Centred twiddles, then their quotients by q. */
 static const _Alignas(64) int32_t ring32_inner_zetas[][32] = {
     {-3370349, -3370349, -3370349, -3370349, -3370349, -3370349, -3370349, -3370349, -4063053,
      -4063053, -4063053, -4063053, -4063053, -4063053, -4063053, -4063053, -1727305304,

@@ -1,7 +1,7 @@
 /* The kernels of lattice/ring16.h: the shared ones, and this width's uniform sampler. */
 #pragma once
 
-#include "arch/x86/ring16.h"
+#include "arch/simd/ring16.h"
 
 /* A quarter of a block at a time, which leaves a vector some lanes to spare. */
 enum { QUARTER = GEZI_UNIFORM_BLOCK(RING_BITS) / 4, CANDIDATES = 8 * QUARTER / RING_BITS };

@@ -1,4 +1,4 @@
-/* What the templates in arch/x86 need from AVX-512. */
+/* What the templates in arch/simd need from AVX-512. */
 #pragma once
 
 #include "arch/avx512/shuffle_tables.h"

@@ -1,15 +1,13 @@
 /*
- * Lane-wise operations at either width, for the templates in this folder. A back end's vector.h
- * first defines the type vec, VEC(name) as the intrinsic of its width, and KERNEL(family, name) as
- * the name of its function. Lanes are 16 bits wide
- * unless a name says otherwise.
+ * What arch/simd needs, at either width. A back end's vector.h first defines the type vec, and
+ * VEC(name) as the intrinsic of its width.
  */
 #pragma once
 
+#include "arch/simd/vector.h"
 #include "arch/x86/kernels.h"
-#include "base/ct.h"
 
-enum { LANES = sizeof(vec) / sizeof(int16_t), VECTORS = GEZI_N / LANES };
+#define VEC_PRODUCTS16 "arch/x86/products16.h"
 
 #define vec_splat VEC(set1_epi16)
 #define vec_add VEC(add_epi16)
@@ -17,30 +15,29 @@ enum { LANES = sizeof(vec) / sizeof(int16_t), VECTORS = GEZI_N / LANES };
 #define vec_mul_low VEC(mullo_epi16)
 #define vec_mul_high VEC(mulhi_epi16)
 #define vec_mul_round VEC(mulhrs_epi16) /* (a b + 2^14) >> 15 */
+#define vec_shift_right VEC(srli_epi16)
+#define vec_shift_left VEC(slli_epi16)
+#define vec_shift_signed VEC(srai_epi16)
+#define vec_min_unsigned VEC(min_epu16)
+#define vec_max VEC(max_epi16)
+#define vec_sub_or_zero VEC(subs_epu16)
+#define vec_mul_high_unsigned VEC(mulhi_epu16)
 #define vec_shuffle_bytes VEC(shuffle_epi8)
-
-enum { LANES32 = LANES / 2, VECTORS32 = 2 * VECTORS };
 
 #define vec_splat32 VEC(set1_epi32)
 #define vec_add32 VEC(add_epi32)
 #define vec_sub32 VEC(sub_epi32)
 #define vec_mul_low32 VEC(mullo_epi32)
+#define vec_shift_right32 VEC(srli_epi32)
+#define vec_shift_left32 VEC(slli_epi32)
+#define vec_shift_signed32 VEC(srai_epi32)
+#define vec_shift_each32 VEC(sllv_epi32)
+#define vec_min_unsigned32 VEC(min_epu32)
+#define vec_max32 VEC(max_epi32)
+#define vec_min32 VEC(min_epi32)
+#define vec_abs32 VEC(abs_epi32)
 #define vec_mul_even32 VEC(mul_epi32) /* signed, to 64 bits */
 #define vec_odd_down(a) VEC(shuffle_epi32)(a, 0xF5)
-
-typedef vec unaligned_vec __attribute__((aligned(1), may_alias));
-
-/* Vector number i of an array. */
-GEZI_INLINE vec vec_load(const void *array, size_t i)
-{
-    return ((const unaligned_vec *)array)[i];
-}
-
-GEZI_INLINE void vec_store(void *array, size_t i, vec value)
-{
-    gezi_spread_taint(&value, sizeof value);
-    ((unaligned_vec *)array)[i] = value;
-}
 
 /* The same two 64-bit words in every 128 bits. */
 GEZI_INLINE vec vec_repeat(uint64_t low, uint64_t high)
@@ -91,14 +88,6 @@ GEZI_INLINE void vec_interleave32(vec *x, vec *y)
     *x = low;
 }
 
-/* Hides a table's contents, which gcc would otherwise rebuild from immediates instead of loading.
- */
-GEZI_INLINE const void *opaque_table(const void *table)
-{
-    __asm__("" : "+r"(table));
-    return table;
-}
-
 /* Packs the eight values of each 128 bits into its first `bits` bytes. The rest is garbage. */
 GEZI_INLINE vec pack_eights(vec values, size_t bits)
 {
@@ -113,17 +102,6 @@ GEZI_INLINE vec pack_eights(vec values, size_t bits)
                         VEC(set1_epi8)(8);
 
     return (fours & vec_repeat(UINT64_MAX, 0)) | vec_shuffle_bytes(fours, indices);
-}
-
-/* Computes vector i of the values to be packed. It is inlined, so they never pass through memory.
- */
-typedef vec vec_source(const void *source, size_t i, size_t bits);
-
-/* The source for values that are in memory already. */
-GEZI_INLINE vec vec_stored(const void *values, size_t i, size_t bits)
-{
-    (void)bits;
-    return vec_load(values, i);
 }
 
 /* A nibble to each lane. */

@@ -51,8 +51,8 @@ gezi_status gezi_sm2_agree(uint8_t *key, size_t key_len, uint8_t *const confirma
     }
     gezi_u256 t = truncated_x(ephemeral);
 
-    t = gezi_montgomery_multiply(&t, &(gezi_u256)SM2_R_SQUARED_MOD_N, &gezi_sm2_n);
-    t = gezi_add_modulo(d, gezi_montgomery_multiply(&t, &r, &gezi_sm2_n), gezi_sm2_n.value);
+    t = gezi_sm2_scalar_product(&t, &(gezi_u256)SM2_R_SQUARED_MOD_N);
+    t = gezi_add_modulo(d, gezi_sm2_scalar_product(&t, &r), gezi_sm2_n.value);
     gezi_sm2_products(&v, &t, &other, 1, mark);
     /* V is infinite only for t = 0, and the call then fails. */
     if (gezi_declassified(v[0]) == 0) {

@@ -48,7 +48,7 @@ gezi_u256 gezi_sm2_signing_inverse(gezi_u256 d)
 {
     d = add(d, (gezi_u256){{1}});
     d = gezi_modular_inverse(&d, &gezi_sm2_n);
-    return gezi_montgomery_multiply(&d, &r_squared, &gezi_sm2_n);
+    return gezi_sm2_scalar_product(&d, &r_squared);
 }
 
 /* s = (k + r) / (1 + d) - r takes one product (Zhang's thesis, chapter 3). */
@@ -57,7 +57,7 @@ bool gezi_sm2_sign_with(uint8_t signature[64], const uint8_t e[32], gezi_u256 k,
 {
     const gezi_u256 r = add(residue(e), residue(x)), sum = add(k, r);
     const gezi_u256 s =
-        gezi_sub_modulo(gezi_montgomery_multiply(&sum, inverse, &gezi_sm2_n), r, gezi_sm2_n.value);
+        gezi_sub_modulo(gezi_sm2_scalar_product(&sum, inverse), r, gezi_sm2_n.value);
 
     /* A k that fails here is never used. */
     if (gezi_declassified((uint32_t)(gezi_u256_mask_zero(r) | gezi_u256_mask_zero(sum) |

@@ -1,12 +1,12 @@
 /*
- * The kernels of lattice/ring16.h at either width, all but the uniform sampler. Include the back
+ * The kernels of lattice/ring16.h in vectors, all but the uniform sampler. Include the back
  * end's vector.h and a ring's constants and tables first, and define RING_KERNEL(name); and for
  * a complete transform RING_LAST_ZETAS, as that table.
  */
 #pragma once
 
-#include "arch/x86/butterfly16.h"
-#include "arch/x86/compress16.h"
+#include "arch/simd/butterfly16.h"
+#include "arch/simd/compress16.h"
 
 #define butterfly plain_butterfly
 #define inverse_butterfly plain_inverse_butterfly
@@ -26,7 +26,7 @@ GEZI_INLINE vec transformed(vec pairs, size_t i)
 }
 
 typedef gezi_element16 ntt_element;
-#include "arch/x86/ntt.h"
+#include "arch/simd/ntt.h"
 
 void RING_KERNEL(ntt)(ntt_element *element)
 {
@@ -65,17 +65,17 @@ GEZI_INLINE void dot(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16
                      const gezi_factor16 *b, size_t length)
 {
     for (size_t i = 0; i < VECTORS; i++) {
-        vec even = {0};
-        vec odd = {0};
+        pair_sums even = {0};
+        pair_sums odd = {0};
 
         GEZI_UNROLL
         for (size_t j = 0; j < length; j++) {
             const vec entry = vec_opaque(vec_load(&a[j], i));
 
-            even = VEC(add_epi32)(even, vec_mul_pairs(entry, vec_load(&b[j], 2 * i)));
-            odd = VEC(add_epi32)(odd, vec_mul_pairs(entry, vec_load(&b[j], 2 * i + 1)));
+            even = pair_sums_add(even, entry, vec_load(&b[j], 2 * i));
+            odd = pair_sums_add(odd, entry, vec_load(&b[j], 2 * i + 1));
         }
-        const vec sum = vec_montgomery_pairs(even, odd);
+        const vec sum = vec_montgomery_pairs(pair_sums_total(even), pair_sums_total(odd));
 
         vec_store(out, i, addend != NULL ? vec_barrett(vec_add(sum, vec_load(addend, i))) : sum);
     }
@@ -102,7 +102,7 @@ bool RING_KERNEL(import)(gezi_ntt16 *out, const uint8_t *bytes)
         const vec values = vec_unpack(bytes, RING_BITS, i);
 
         vec_store(out, i, values);
-        largest = VEC(max_epi16)(largest, values);
+        largest = vec_max(largest, values);
     }
     return !vec_any_greater(largest, vec_splat(RING_Q - 1));
 }

@@ -1,10 +1,10 @@
-/* The kernels of lattice/coding.h at either width. */
+/* The kernels of lattice/coding.h in vectors. */
 #pragma once
 
 /* A field of an even width is two fields of half that width, so 16-bit packing serves for it. */
 GEZI_INLINE vec vec_split_field(vec field, size_t half_bits)
 {
-    const vec high = VEC(sllv_epi32)(field, vec_splat32(16 - (int)half_bits));
+    const vec high = vec_shift_each32(field, vec_splat32(16 - (int)half_bits));
 
     return vec_blend_odd(field, high) & vec_splat((int16_t)((1 << half_bits) - 1));
 }
@@ -29,15 +29,15 @@ bool KERNEL(coding, unpack16)(gezi_poly16 *out, const uint8_t *bytes, gezi_codin
         const vec fields = vec_unpack(bytes, coding.bits, i);
 
         vec_store(out, i, vec_sub(offset, fields));
-        largest = VEC(max_epi16)(largest, fields);
+        largest = vec_max(largest, fields);
     }
     return !vec_any_greater(largest, vec_add(offset, offset));
 }
 
 GEZI_INLINE vec decoded(vec fields, gezi_coding coding)
 {
-    return VEC(sllv_epi32)(vec_sub32(vec_splat32(coding.offset), fields),
-                           vec_splat32(coding.shift));
+    return vec_shift_each32(vec_sub32(vec_splat32(coding.offset), fields),
+                            vec_splat32(coding.shift));
 }
 
 void KERNEL(coding, unpack32)(gezi_poly32 *out, const uint8_t *bytes, gezi_coding coding)
@@ -94,7 +94,7 @@ GEZI_INLINE vec shifted_at(const void *source, size_t i, size_t bits)
 {
     const shifted_values *const in = source;
 
-    return VEC(srli_epi16)(vec_add(vec_load(in->values, i), vec_splat(in->addend)),
+    return vec_shift_right(vec_add(vec_load(in->values, i), vec_splat(in->addend)),
                            (uint8_t)in->shift) &
            vec_splat((int16_t)((1 << bits) - 1));
 }
@@ -110,8 +110,8 @@ void KERNEL(coding, unpack_shifted)(gezi_poly16 *out, const uint8_t *bytes, size
 {
     GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {
-        const vec at_top = VEC(slli_epi16)(vec_unpack(bytes, bits, i), (uint8_t)(16 - bits));
+        const vec at_top = vec_shift_left(vec_unpack(bytes, bits, i), (uint8_t)(16 - bits));
 
-        vec_store(out, i, VEC(srai_epi16)(at_top, (uint8_t)(16 - bits - shift)));
+        vec_store(out, i, vec_shift_signed(at_top, (uint8_t)(16 - bits - shift)));
     }
 }

@@ -1,7 +1,7 @@
-/* How any of the 16-bit rings packs its values, at either width. */
+/* How any of the 16-bit rings packs its values in vectors. */
 #pragma once
 
-#include "arch/x86/reduce16.h"
+#include "arch/simd/reduce16.h"
 
 GEZI_INLINE vec canonical_at(const void *in, size_t i, size_t bits)
 {
@@ -19,11 +19,9 @@ GEZI_INLINE vec encoded_at(const void *source, size_t i, size_t bits)
 {
     const encoding *const of = source;
     const vec ones = vec_unpack(of->message, 1, i);
-    const vec sum =
-        VEC(add_epi16)(vec_load(of->in, i), vec_mul_low(ones, vec_splat(of->weights.before)));
+    const vec sum = vec_add(vec_load(of->in, i), vec_mul_low(ones, vec_splat(of->weights.before)));
 
-    return VEC(add_epi16)(vec_compress(sum, bits),
-                          vec_mul_low(ones, vec_splat(of->weights.after))) &
+    return vec_add(vec_compress(sum, bits), vec_mul_low(ones, vec_splat(of->weights.after))) &
            vec_splat((int16_t)((1 << bits) - 1));
 }
 

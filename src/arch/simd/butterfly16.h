@@ -1,14 +1,14 @@
 /* The butterflies of a 16-bit ring, with the reductions that its generator has placed. */
 #pragma once
 
-#include "arch/x86/reduce16.h"
+#include "arch/simd/reduce16.h"
 
 enum { NTT_LAYERS = 7, BLOCK_LAYERS = 3 };
 
 GEZI_INLINE void plain_butterfly(vec *x, vec *y, size_t row, size_t layer)
 {
-    const vec kept = RING_FORWARD_REDUCTIONS >> layer & 1 ? vec_barrett(*x) : *x;
-    const vec product = vec_multiply(*y, ring_zetas, row);
+    const vec kept = VECTOR_FORWARD_REDUCTIONS >> layer & 1 ? vec_barrett(*x) : *x;
+    const vec product = vec_twiddle(*y, ring_zetas, row);
 
     *y = vec_sub(kept, product);
     *x = vec_add(kept, product);
@@ -19,10 +19,10 @@ GEZI_INLINE void plain_inverse_butterfly(vec *x, vec *y, size_t row, size_t laye
 {
     const vec sum = vec_add(*x, *y);
 
-    *y = vec_multiply(vec_sub(*y, *x), ring_inverse_zetas, row);
+    *y = vec_twiddle(vec_sub(*y, *x), ring_inverse_zetas, row);
     if (layer == 6) {
-        *x = vec_multiply(sum, ring_inverse_zetas, 0);
+        *x = vec_twiddle(sum, ring_inverse_zetas, 0);
     } else {
-        *x = RING_INVERSE_REDUCTIONS >> layer & 1 ? vec_barrett(sum) : sum;
+        *x = VECTOR_INVERSE_REDUCTIONS >> layer & 1 ? vec_barrett(sum) : sum;
     }
 }

@@ -1,7 +1,7 @@
 /* The other kernels of a trinomial ring that holds keys. Include trinomial.h first. */
 #pragma once
 
-#include "arch/x86/compress16.h"
+#include "arch/simd/compress16.h"
 
 #define has_zero(a) vec_any_greater(vec_splat(1), vec_canonical(a))
 #include "lattice/trinomial_invert.h"
@@ -17,7 +17,7 @@ bool RING_KERNEL(import)(gezi_element16 *out, const uint8_t *bytes, size_t parts
             const vec values = vec_unpack(bytes, RING_BITS, i);
 
             vec_store(&out[p], i, times(values, vec_splat(1)));
-            largest = VEC(max_epi16)(largest, values);
+            largest = vec_max(largest, values);
         }
     }
     WITH_KNOWN(parts, deal(dealt, out, known, false))

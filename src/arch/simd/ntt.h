@@ -1,5 +1,5 @@
 /*
- * The NTT at either width, on 32-bit units: one coefficient, or two of 16 bits that are never
+ * The NTT in vectors, on 32-bit units: one coefficient, or two of 16 bits that are never
  * parted. Both domains keep the standard's order, so samplers and wire formats need no reordering.
  *
  * A block of vectors stays in registers for all its layers. The first ones pair whole vectors. For
@@ -13,7 +13,9 @@
 #pragma once
 
 enum {
-    INNER_LAYERS = LANES32 == 16 ? 4 : 3,
+    INNER_LAYERS = LANES32 == 16  ? 4
+                   : LANES32 == 8 ? 3
+                                  : 2,
     TOP_LAYERS = NTT_LAYERS - BLOCK_LAYERS - INNER_LAYERS,
     BLOCK = 1 << BLOCK_LAYERS,
     BLOCKS = 1 << TOP_LAYERS,

@@ -1,7 +1,7 @@
-/* The kernels of lattice/rounding.h at either width. lattice/rounding.c explains the arithmetic. */
+/* The kernels of lattice/rounding.h in vectors. lattice/rounding.c explains the arithmetic. */
 #pragma once
 
-#include "arch/x86/reduce32.h"
+#include "arch/simd/reduce32.h"
 
 size_t KERNEL(rounding, bounded)(void *target, size_t missing, const uint8_t *block)
 {
@@ -39,11 +39,11 @@ void KERNEL(rounding, power2round)(uint8_t *t1, uint8_t *t0, const gezi_poly32 *
         for (size_t half = 0; half < 2; half++) {
             const vec t = vec_add32(vec_load(w, 2 * i + half), vec_widen(vec_load(s, i), half));
 
-            biased[half] = vec_add32(vec_canonical32(t), VEC(srli_epi32)(low_bits, 1));
+            biased[half] = vec_add32(vec_canonical32(t), vec_shift_right32(low_bits, 1));
         }
         vec_store(&high, i,
-                  vec_narrow(VEC(srli_epi32)(biased[0], GEZI_DROPPED_BITS),
-                             VEC(srli_epi32)(biased[1], GEZI_DROPPED_BITS)));
+                  vec_narrow(vec_shift_right32(biased[0], GEZI_DROPPED_BITS),
+                             vec_shift_right32(biased[1], GEZI_DROPPED_BITS)));
         vec_store(&low, i, vec_narrow(~biased[0] & low_bits, ~biased[1] & low_bits));
     }
     vec_pack(t1, GEZI_T1_BITS, vec_stored, &high);
@@ -53,15 +53,15 @@ void KERNEL(rounding, power2round)(uint8_t *t1, uint8_t *t0, const gezi_poly32 *
 /* As gezi_nearest_step. Both factors fit the low 16 bits of a lane. */
 GEZI_INLINE vec vec_nearest_step(vec r, gezi_rounding rounding)
 {
-    const vec scaled = VEC(srli_epi32)(vec_add32(r, vec_splat32(rounding.gamma2 - 1)), 9);
+    const vec scaled = vec_shift_right32(vec_add32(r, vec_splat32(rounding.gamma2 - 1)), 9);
 
-    return VEC(srli_epi16)(VEC(mulhi_epu16)(scaled, vec_splat32(rounding.reciprocal)), 8);
+    return vec_shift_right(vec_mul_high_unsigned(scaled, vec_splat32(rounding.reciprocal)), 8);
 }
 
 /* Takes the last step to 0. */
 GEZI_INLINE vec vec_wrap(vec step, gezi_rounding rounding)
 {
-    return VEC(min_epu16)(step, vec_sub(step, vec_splat((int16_t)rounding.steps)));
+    return vec_min_unsigned(step, vec_sub(step, vec_splat((int16_t)rounding.steps)));
 }
 
 /* HighBits of two vectors, in 16-bit lanes. */
@@ -109,7 +109,7 @@ bool KERNEL(rounding, add_fits)(gezi_poly32 *z, const gezi_poly16 *small, int32_
         if (small != NULL) {
             vec_store(z, i, vec_add32(vec_load(z, i), true_values(small, i)));
         }
-        largest = VEC(max_epi32)(largest, VEC(abs_epi32)(vec_load(z, i)));
+        largest = vec_max32(largest, vec_abs32(vec_load(z, i)));
     }
     return !vec_any_greater32(largest, vec_splat32(bound - 1));
 }
@@ -124,11 +124,11 @@ bool KERNEL(rounding, low_bits_fit)(gezi_poly32 *w, const gezi_poly16 *small, in
     for (size_t i = 0; i < VECTORS32; i++) {
         const vec r = vec_canonical32(vec_sub32(vec_load(w, i), true_values(small, i)));
         const vec step = vec_nearest_step(r, rounding);
-        const vec wraps = VEC(subs_epu16)(step, vec_splat32(rounding.steps - 1));
+        const vec wraps = vec_sub_or_zero(step, vec_splat32(rounding.steps - 1));
         const vec low = vec_sub32(vec_sub32(r, wraps), vec_mul_low32(step, step_size));
 
         vec_store(w, i, r);
-        largest = VEC(max_epi32)(largest, VEC(abs_epi32)(low));
+        largest = vec_max32(largest, vec_abs32(low));
     }
     return !vec_any_greater32(largest, vec_splat32(bound - 1));
 }
@@ -140,8 +140,8 @@ GEZI_INLINE vec hint_at(const void *source, size_t i, size_t bits)
     const vec second =
         vec_canonical32(vec_add32(vec_load(in->r, 2 * i + 1), vec_load(in->z, 2 * i + 1)));
 
-    return VEC(min_epu16)(high_bits_at(in, i, bits) ^ vec_high_bits(first, second, in->rounding),
-                          vec_splat(1));
+    return vec_min_unsigned(high_bits_at(in, i, bits) ^ vec_high_bits(first, second, in->rounding),
+                            vec_splat(1));
 }
 
 bool KERNEL(rounding, make_hint)(uint8_t *hint, const gezi_poly32 *r, const gezi_poly32 *z,
@@ -154,8 +154,7 @@ bool KERNEL(rounding, make_hint)(uint8_t *hint, const gezi_poly32 *r, const gezi
     for (size_t i = 0; i < VECTORS32; i++) {
         const vec residue = vec_load(z, i);
 
-        largest = VEC(max_epi32)(
-            largest, VEC(min_epi32)(residue, vec_sub32(vec_splat32(RING32_Q), residue)));
+        largest = vec_max32(largest, vec_min32(residue, vec_sub32(vec_splat32(RING32_Q), residue)));
     }
     return !vec_any_greater32(largest, vec_splat32(rounding.gamma2 - 1));
 }

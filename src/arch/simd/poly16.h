@@ -1,4 +1,4 @@
-/* The kernels of lattice/poly16.h at either width. */
+/* The kernels of lattice/poly16.h in vectors. */
 #pragma once
 
 void KERNEL(poly16, add)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
@@ -39,7 +39,7 @@ void KERNEL(poly16, binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta
         GEZI_UNROLL
         for (size_t i = 0; i < VECTORS; i++) {
             const vec fields = vec_unpack(bytes, 2 * eta, i);
-            const vec high = VEC(srli_epi16)(fields, (uint8_t)eta);
+            const vec high = vec_shift_right(fields, (uint8_t)eta);
 
             vec_store(out, i,
                       vec_sub(vec_shuffle_bytes(weights, fields & low_bits),
@@ -50,12 +50,12 @@ void KERNEL(poly16, binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta
     /* With the high bits flipped, the ones are eta more than the sample. */
     for (size_t i = 0; i < VECTORS; i++) {
         const vec fields = (eta == 8 ? vec_load(bytes, i) : vec_unpack(bytes, 2 * eta, i)) ^
-                           VEC(slli_epi16)(low_bits, (uint8_t)eta);
+                           vec_shift_left(low_bits, (uint8_t)eta);
         const vec ones = vec_add(vec_shuffle_bytes(weights, fields & nibbles),
-                                 vec_shuffle_bytes(weights, VEC(srli_epi16)(fields, 4) & nibbles));
+                                 vec_shuffle_bytes(weights, vec_shift_right(fields, 4) & nibbles));
 
         vec_store(out, i,
-                  vec_sub(vec_add(ones & vec_splat(0xFF), VEC(srli_epi16)(ones, 8)),
+                  vec_sub(vec_add(ones & vec_splat(0xFF), vec_shift_right(ones, 8)),
                           vec_splat((int16_t)eta)));
     }
 }
@@ -63,7 +63,7 @@ void KERNEL(poly16, binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta
 void KERNEL(poly16, crt)(gezi_poly16 *out, const gezi_poly16 *large, const gezi_poly16 *small,
                          const gezi_crt16 *prime)
 {
-    const vec q = vec_splat(prime->q), half = VEC(srli_epi16)(q, 1),
+    const vec q = vec_splat(prime->q), half = vec_shift_right(q, 1),
               factor = vec_splat(prime->factor);
     const vec factor_over_q = vec_splat(prime->factor_over_q),
               large_q = vec_opaque(vec_splat(7681));
@@ -76,7 +76,7 @@ void KERNEL(poly16, crt)(gezi_poly16 *out, const gezi_poly16 *large, const gezi_
         /* Read as unsigned, the candidate in [0, q) is the smallest of the three. */
         const vec raised = vec_add(t, half);
         const vec least =
-            VEC(min_epu16)(VEC(min_epu16)(raised, vec_add(raised, q)), vec_sub(raised, q));
+            vec_min_unsigned(vec_min_unsigned(raised, vec_add(raised, q)), vec_sub(raised, q));
 
         vec_store(out, i, vec_add(vec_load(large, i), vec_mul_low(vec_sub(least, half), large_q)));
     }

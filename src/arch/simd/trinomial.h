@@ -1,5 +1,5 @@
 /*
- * The transforms and product of lattice/trinomial.h at either width. Include the back end's
+ * The transforms and product of lattice/trinomial.h in vectors. Include the back end's
  * deal.h and a ring's constants and tables first, and define RING_KERNEL(name).
  *
  * Coefficients are dealt out to the parts in turn. Each part is then a polynomial in x^parts, which
@@ -8,7 +8,7 @@
  */
 #pragma once
 
-#include "arch/x86/butterfly16.h"
+#include "arch/simd/butterfly16.h"
 
 GEZI_INLINE vec times(vec a, vec b)
 {
@@ -32,7 +32,7 @@ GEZI_INLINE void inverse_butterfly(vec *x, vec *y, size_t row, size_t layer)
 
 #define transformed(v, i) vec_barrett(v)
 typedef gezi_element16 ntt_element;
-#include "arch/x86/ntt.h"
+#include "arch/simd/ntt.h"
 
 typedef vec slice;
 enum { SLICES = VECTORS / 2 };
@@ -57,8 +57,8 @@ GEZI_INLINE void trade_lanes(gezi_element16 *out, const gezi_element16 *in)
     EACH_OF (s, SLICES) {
         const vec x = vec_load(in, 2 * s), y = vec_load(in, 2 * s + 1);
 
-        vec_store(out, 2 * s, vec_blend_odd(x, VEC(slli_epi32)(y, 16)));
-        vec_store(out, 2 * s + 1, vec_blend_odd(VEC(srli_epi32)(x, 16), y));
+        vec_store(out, 2 * s, vec_blend_odd(x, vec_shift_left32(y, 16)));
+        vec_store(out, 2 * s + 1, vec_blend_odd(vec_shift_right32(x, 16), y));
     }
 }
 

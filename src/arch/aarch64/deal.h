@@ -1,0 +1,31 @@
+/* The shuffle of arch/simd/trinomial.h, which NEON's structured loads and stores do. */
+#pragma once
+
+#include "arch/aarch64/vector.h"
+
+#define DEAL_TO(count)                                                                             \
+    if (parts == (count)) {                                                                        \
+        int16x8x##count##_t pieces;                                                                \
+                                                                                                   \
+        if (collects) {                                                                            \
+            EACH_OF (p, count) {                                                                   \
+                pieces.val[p] = vec_load(&in[p], i);                                               \
+            }                                                                                      \
+            vst##count##q_s16((int16_t *)out + i * LANES * (count), pieces);                       \
+        } else {                                                                                   \
+            pieces = vld##count##q_s16((const int16_t *)in + i * LANES * (count));                 \
+            EACH_OF (p, count) {                                                                   \
+                vec_store(&out[p], i, pieces.val[p]);                                              \
+            }                                                                                      \
+        }                                                                                          \
+    }
+
+/* Deals an element's values out to its parts, or collects them again. */
+GEZI_INLINE void deal(gezi_element16 *out, const gezi_element16 *in, size_t parts, bool collects)
+{
+    for (size_t i = 0; i < VECTORS; i++) {
+        DEAL_TO(2)
+        DEAL_TO(3)
+        DEAL_TO(4)
+    }
+}

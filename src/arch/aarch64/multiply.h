@@ -1,0 +1,79 @@
+/* Products of four limbs in assembly, for the fields of both curves. */
+#pragma once
+
+#include "curve/u256.h"
+
+typedef struct {
+    gezi_u256 low, high;
+} gezi_u512;
+
+/* clang-format off */
+#define LIMBS_OF(name, constraint, number) \
+    [name##0] constraint((number).limb[0]), [name##1] constraint((number).limb[1]), \
+    [name##2] constraint((number).limb[2]), [name##3] constraint((number).limb[3])
+
+/* sum gains one half of a product, by an addition that may take or give a carry. */
+#define GAIN(add, sum, half, x, y) #half " %[t], %[" #x "], %[" #y "];" #add " %[" #sum "], %[" #sum "], %[t];"
+
+/* (p, q, r, s) gains a y, which makes the new limb top. A high half is never all ones. */
+#define ROW(y, p, q, r, s, top) \
+    "umulh %[" #top "], %[a3], %[" #y "];" \
+    GAIN(adds, q, umulh, a0, y) GAIN(adcs, r, umulh, a1, y) GAIN(adcs, s, umulh, a2, y) \
+    "adc %[" #top "], %[" #top "], xzr;" \
+    GAIN(adds, p, mul, a0, y) GAIN(adcs, q, mul, a1, y) GAIN(adcs, r, mul, a2, y) GAIN(adcs, s, mul, a3, y) \
+    "adc %[" #top "], %[" #top "], xzr;"
+
+#define FIRST_ROW(y) \
+    "mul %[l0], %[a0], %[" #y "]; umulh %[l1], %[a0], %[" #y "]; umulh %[l2], %[a1], %[" #y "];" \
+    "umulh %[l3], %[a2], %[" #y "]; umulh %[h0], %[a3], %[" #y "];" \
+    GAIN(adds, l1, mul, a1, y) GAIN(adcs, l2, mul, a2, y) GAIN(adcs, l3, mul, a3, y) "adc %[h0], %[h0], xzr;"
+
+#define WIDE_OUTPUTS LIMBS_OF(l, "=&r", w.low), LIMBS_OF(h, "=&r", w.high), [t] "=&r"(t)
+
+GEZI_INLINE gezi_u512 wide_product(gezi_u256 a, gezi_u256 b)
+{
+    gezi_u512 w;
+    uint64_t t;
+
+    __asm__(FIRST_ROW(b0) ROW(b1, l1, l2, l3, h0, h1) ROW(b2, l2, l3, h0, h1, h2) ROW(b3, l3, h0, h1, h2, h3)
+            : WIDE_OUTPUTS : LIMBS_OF(a, "r", a), LIMBS_OF(b, "r", b) : "cc");
+    return w;
+}
+
+/* The six products of different limbs, doubled, and then the four squares. */
+GEZI_INLINE gezi_u512 wide_square(gezi_u256 a)
+{
+    gezi_u512 w;
+    uint64_t t;
+
+    __asm__("mul %[l1], %[a0], %[a1]; umulh %[l2], %[a0], %[a1]; mul %[l3], %[a0], %[a3];"
+            "umulh %[h0], %[a0], %[a3]; mul %[h1], %[a2], %[a3]; umulh %[h2], %[a2], %[a3];"
+            GAIN(adds, l2, mul, a0, a2) GAIN(adcs, l3, umulh, a0, a2)
+            GAIN(adcs, h0, mul, a1, a3) GAIN(adcs, h1, umulh, a1, a3) "adc %[h2], %[h2], xzr;"
+            GAIN(adds, l3, mul, a1, a2) GAIN(adcs, h0, umulh, a1, a2) "adcs %[h1], %[h1], xzr; adc %[h2], %[h2], xzr;"
+            "lsr %[h3], %[h2], 63; adds %[l1], %[l1], %[l1]; adcs %[l2], %[l2], %[l2]; adcs %[l3], %[l3], %[l3];"
+            "adcs %[h0], %[h0], %[h0]; adcs %[h1], %[h1], %[h1]; adc %[h2], %[h2], %[h2];"
+            "mul %[l0], %[a0], %[a0];" GAIN(adds, l1, umulh, a0, a0)
+            GAIN(adcs, l2, mul, a1, a1) GAIN(adcs, l3, umulh, a1, a1) GAIN(adcs, h0, mul, a2, a2)
+            GAIN(adcs, h1, umulh, a2, a2) GAIN(adcs, h2, mul, a3, a3) GAIN(adc, h3, umulh, a3, a3)
+            : WIDE_OUTPUTS : LIMBS_OF(a, "r", a) : "cc");
+    return w;
+}
+
+/* r = a + b or a - b, with the carry left in its flag. */
+#define CHAIN(first, rest) \
+    #first " %[r0], %[a0], %[b0];" #rest " %[r1], %[a1], %[b1];" #rest " %[r2], %[a2], %[b2];" #rest " %[r3], %[a3], %[b3];"
+
+/* One instruction for each limb, where masks would take three. */
+GEZI_INLINE gezi_u256 select_by_flag(gezi_u256 a, gezi_u256 b, gezi_limb mask)
+{
+    gezi_u256 r;
+
+    __asm__("cmp %[mask], 0; csel %[r0], %[a0], %[b0], eq; csel %[r1], %[a1], %[b1], eq;"
+            "csel %[r2], %[a2], %[b2], eq; csel %[r3], %[a3], %[b3], eq"
+            : LIMBS_OF(r, "=&r", r) : LIMBS_OF(a, "r", a), LIMBS_OF(b, "r", b), [mask] "r"(mask) : "cc");
+    return r;
+}
+/* clang-format on */
+
+#define fe_select select_by_flag

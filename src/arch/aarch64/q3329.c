@@ -1,0 +1,6 @@
+#include "arch/aarch64/q3329_tables.h"
+#include "arch/aarch64/vector.h"
+#include "lattice/q3329_constants.h"
+
+#define RING_KERNEL(name) gezi_q3329_a64_##name
+#include "arch/simd/uniform16.h"

@@ -1,0 +1,3 @@
+#include "arch/aarch64/vector.h"
+
+#include "arch/simd/rounding.h"

@@ -1,0 +1,10 @@
+#include "arch/aarch64/field_sm2.h"
+#include "arch/aarch64/scan.h"
+
+#define SM2_KERNEL(name) gezi_sm2_a64_##name
+#include "curve/sm2_serial.h"
+
+gezi_u256 gezi_sm2_a64_scalar_product(const gezi_u256 *a, const gezi_u256 *b)
+{
+    return reduced_modulo_n(a == b ? wide_square(*a) : wide_product(*a, *b));
+}

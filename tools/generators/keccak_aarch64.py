@@ -1,0 +1,258 @@
+"""Keccak-f1600 for AArch64: one state in scalars, two in NEON, and both at once.
+
+The lazy rotations and the hybrid are from Becker and Kannwischer, "Hybrid scalar/vector
+implementations of Keccak and SPHINCS+ on AArch64".
+"""
+
+from collections.abc import Iterator
+from itertools import pairwise, permutations
+
+from .keccak import RHO, ROUND_CONSTANTS, Position, index, row_sources
+from .text import banner
+
+Code = Iterator[str]
+
+WORDS = sorted(RHO, key=index)
+MOVED = {source: (x, y) for y in range(5) for x, source in enumerate(row_sources(y))}  # by pi
+
+SCALARS = [f"x{n}" for n in range(31) if n != 18]
+SAVED_SCALARS = [(f"x{n}", f"x{n + 1}") for n in (29, 19, 21, 23, 25, 27)]
+SAVED_VECTORS = [(f"d{n}", f"d{n + 1}") for n in range(8, 16, 2)]
+STATES, SPILL, FRAME = 160, 176, 192  # offsets from sp
+
+
+class Scalar:
+    """A word is its register, rotated left by an amount that only this class knows."""
+
+    def __init__(self, is_lazy: bool) -> None:
+        self.is_lazy = is_lazy
+        self.home = dict(zip(WORDS, SCALARS[5:], strict=True))
+        self.constants = SCALARS[1]
+        self.turn = dict.fromkeys(self.home.values(), 0)
+        for _ in range(4):  # every amount traces back to word 0's, and so they settle
+            before = self.amounts()
+            list(self.round())
+        assert self.amounts() == before
+
+    def amounts(self) -> list[int]:
+        return [self.turn[register] % 64 for register in self.home.values()]
+
+    def op(self, name: str, out: str, a: str, b: str, extra: int = 0) -> str:
+        """The result keeps a's amount. b may be turned further."""
+        shift = (self.turn[a] - self.turn[b] - extra) % 64
+        self.turn[out] = self.turn[a]
+        return f"{name} {out}, {a}, {b}" + f", ror {shift}" * bool(shift)
+
+    def rho(self, register: str, amount: int) -> Code:
+        self.turn[register] += amount
+        if not self.is_lazy and self.turn[register] % 64:
+            yield f"ror {register}, {register}, {-self.turn[register] % 64}"
+            self.turn[register] = 0
+
+    def theta(self, spilled: Position, effects: dict[int, str]) -> Code:
+        """Notes the registers of what each column gains, and leaves the spilled word's free."""
+        home = self.home
+        sums = {spilled[0]: home[spilled]} | dict(zip((0, 2, 3, 4), SCALARS, strict=False))
+        for x in range(5):
+            # The sum takes the amount of the word that pi brought from column 1, or of word 0.
+            column = sorted(range(5), key=lambda y: (x + 3 * y) % 5 != (x != 0))
+            words = [home[x, y] for y in column]
+            for first, word in zip([words[0], *[sums[x]] * 3], words[1:], strict=True):
+                yield self.op("eor", sums[x], first, word)
+        for x, out in (4, SCALARS[4]), (1, sums[0]), (3, sums[2]), (2, sums[3]), (0, sums[4]):
+            left, right, effects[x] = sums[(x - 1) % 5], sums[(x + 1) % 5], out
+            if x == 4 and self.is_lazy:  # from column 0's amount, as is that of column 1
+                yield self.op("eor", out, right, left, -1)
+                self.turn[out] += 1
+            else:
+                yield self.op("eor", out, left, right, 1)
+
+    def round(self) -> Code:
+        home, turn, spilled = self.home, self.turn, (1, 0)
+        spilled_turn = turn[home[spilled]]
+        yield f"stp {home[spilled]}, {self.constants}, [sp, {SPILL}]"
+        effects: dict[int, str] = {}
+        yield from self.theta(spilled, effects)
+        yield self.op("eor", home[0, 0], home[0, 0], effects[0])
+        # The other words form one cycle under pi. Each fills the register that the last has left.
+        vacant = spilled
+        while (word := row_sources(vacant[1])[vacant[0]]) != spilled:
+            yield self.op("eor", home[vacant], effects[word[0]], home[word])
+            yield from self.rho(home[vacant], RHO[word])
+            vacant = word
+        yield f"ldp {home[vacant]}, {self.constants}, [sp, {SPILL}]"
+        turn[home[vacant]] = spilled_turn
+        yield self.op("eor", home[vacant], effects[spilled[0]], home[vacant])
+        yield from self.rho(home[vacant], RHO[spilled])
+        for y in range(5):
+            row, terms = [home[x, y] for x in range(5)] * 2, [*SCALARS[2:5], SCALARS[0], SCALARS[4]]
+            for x in range(5):
+                yield self.op("bic", terms[x], row[x + 2], row[x + 1])
+                if x >= 2:
+                    yield self.op("eor", row[x], row[x], terms[x])
+            yield from (self.op("eor", row[x], row[x], terms[x]) for x in range(2))
+
+    def iota(self) -> Code:
+        yield f"ldr x0, [{self.constants}], 8"
+        yield f"eor {self.home[0, 0]}, {self.home[0, 0]}, x0"
+
+    def move(self, verb: str) -> Code:
+        """Between the registers and the state at x0."""
+        registers, sign = list(self.home.values()), 1 if verb == "ld" else -1
+        turns = [
+            f"ror {r}, {r}, {sign * self.turn[r] % 64}" for r in registers if self.turn[r] % 64
+        ]
+        yield from turns * (verb == "st")
+        for i in range(0, 24, 2):
+            yield f"{verb}p {registers[i]}, {registers[i + 1]}, [x0, {8 * i}]"
+        yield f"{verb}r {registers[24]}, [x0, 192]"
+        yield from turns * (verb == "ld")
+
+
+def logic(name: str, *registers: int) -> str:
+    return f"{name} " + ", ".join(f"v{n}.16b" for n in registers)
+
+
+def turned(out: int, source: int, amount: int) -> Code:
+    double = f"add v{out}.2d, v{source}.2d, v{source}.2d"
+    yield double if amount == 1 else f"shl v{out}.2d, v{source}.2d, {amount}"
+    yield f"sri v{out}.2d, v{source}.2d, {64 - amount}"
+
+
+def vector_layout() -> tuple[list[int], list[tuple[Position, int]]]:
+    """An order of rows for chi, and one of words for pi with the registers that they go to.
+
+    chi cannot write its first two words in place. So those wait in the next row's registers, or
+    for the last row in v30 and v31, and pi must then fall into two chains that start from these.
+    """
+    for rows in map(list, permutations(range(5))):
+        waits = {(x, y): (x, following) for y, following in pairwise(rows) for x in range(2)}
+        target = {
+            30 + x if x < 2 and y == rows[-1] else index(waits.get((x, y), (x, y))): word
+            for word, (x, y) in MOVED.items()
+        }
+        moves: list[tuple[Position, int]] = []
+        for vacant in 30, 31:
+            while vacant in target:
+                moves.append((target[vacant], vacant))
+                vacant = index(target[vacant])
+        if len(moves) == 25:
+            return rows, moves
+    raise AssertionError("no order of rows avoids a cycle")
+
+
+def vector_round(has_sha3: bool) -> Code:
+    """Word i of both states is in register i."""
+    sums = [27, 30, 28, 31, 29]
+    for x, total in enumerate(sums):
+        column = range(x, 25, 5)
+        if has_sha3:
+            yield logic("eor3", total, *column[:3])
+            yield logic("eor3", total, total, *column[3:])
+        else:
+            yield from (logic("eor", total, x if n == x + 5 else total, n) for n in column[1:])
+    # Each takes a register that is free by then. v30 and v31 must be left for pi.
+    effects = {4: 25, 1: 26, 3: 27, 0: 28, 2: 29}
+    for x, out in effects.items():
+        left, right = sums[(x - 1) % 5], sums[(x + 1) % 5]
+        if has_sha3:
+            yield f"rax1 v{out}.2d, v{left}.2d, v{right}.2d"
+        else:
+            yield from turned(out, right, 1)
+            yield logic("eor", out, out, left)
+    rows, moves = vector_layout()
+    for word, out in moves:
+        source, effect = index(word), effects[word[0]]
+        if word == (0, 0):
+            yield logic("eor", out, source, effect)
+        elif has_sha3:
+            yield f"xar v{out}.2d, v{source}.2d, v{effect}.2d, {64 - RHO[word]}"
+        else:
+            yield logic("eor", source, source, effect)
+            yield from turned(out, source, RHO[word])
+    place = {MOVED[word]: out for word, out in moves}
+    for y in rows:
+        row = [place[x, y] for x in range(5)] * 2
+        for x in range(5):
+            if has_sha3:
+                yield logic("bcax", index((x, y)), row[x], row[x + 2], row[x + 1])
+            else:
+                yield logic("bic", 25 + x % 2, row[x + 2], row[x + 1])
+                yield logic("eor", index((x, y)), row[x], 25 + x % 2)
+
+
+def vector_move(verb: str) -> Code:
+    """Between the registers and the states at x2 and x3."""
+    for i in range(0, 24, 4):
+        memory = [f"{verb}p q{25 + 2 * n}, q{26 + 2 * n}, [x{2 + n}, {8 * i}]" for n in range(2)]
+        yield from memory * (verb == "ld")
+        for half in range(2):
+            pair, split = (i + 2 * half, i + 2 * half + 1), (25 + half, 27 + half)
+            outs, (a, b) = (pair, split) if verb == "ld" else (split, pair)
+            yield from (f"zip{n + 1} v{out}.2d, v{a}.2d, v{b}.2d" for n, out in enumerate(outs))
+        yield from memory * (verb == "st")
+    for n in range(2):
+        yield f"add x{2 + n}, x{2 + n}, 192"
+        yield f"{verb}1 {{v24.d}}[{n}], [x{2 + n}]"
+
+
+def merged(*streams: list[str]) -> list[str]:
+    """Spreads each evenly over the whole."""
+    places = [(n / len(lines), line) for lines in streams for n, line in enumerate(lines)]
+    return [line for _, line in sorted(places, key=lambda place: place[0])]
+
+
+def permutation(name: str, lanes: int, is_lazy: bool = True) -> Code:
+    """Two lanes alone use the SHA3 instructions. Without those they would lose to scalars."""
+    scalar, has_scalar, has_vectors, has_sha3 = Scalar(is_lazy), lanes != 2, lanes > 1, lanes == 2
+    saved = list(enumerate(SAVED_SCALARS)) * has_scalar
+    saved += list(enumerate(SAVED_VECTORS, len(SAVED_SCALARS))) * has_vectors
+
+    def move(verb: str) -> Code:
+        if has_vectors:
+            yield "ldp x2, x3, [x0]"
+            yield from vector_move(verb)
+        if has_scalar:
+            yield f"ldr x0, [x0, {16 * has_vectors}]"
+            yield from scalar.move(verb)
+
+    yield f"\n.globl {name}; .hidden {name}; .type {name}, %function; .p2align 5\n{name}:"
+    yield from (".cfi_startproc", "paciasp; .cfi_negate_ra_state")
+    yield f"sub sp, sp, {FRAME}; .cfi_def_cfa_offset {FRAME}"
+    for n, (a, b) in saved:
+        offsets = f".cfi_rel_offset {a}, {16 * n}; .cfi_rel_offset {b}, {16 * n + 8}"
+        yield f"stp {a}, {b}, [sp, {16 * n}]; {offsets}"
+    yield f"str x0, [sp, {STATES}]"
+    yield from move("ld")
+    yield from ("adrp x1, round_constants", "add x1, x1, :lo12:round_constants", "1:")
+    yield from merged(list(scalar.round()) * has_scalar, list(vector_round(has_sha3)) * has_vectors)
+    if has_vectors:
+        yield "ld1r {v25.2d}, [x1]" + ", 8" * (not has_scalar)
+        yield logic("eor", 0, 0, 25)
+    yield from scalar.iota() if has_scalar else ()
+    yield from ("tbz x1, 8, 1b", f"ldr x0, [sp, {STATES}]")
+    yield from move("st")
+    for n, (a, b) in saved:
+        yield f"ldp {a}, {b}, [sp, {16 * n}]; .cfi_restore {a}; .cfi_restore {b}"
+    yield f"add sp, sp, {FRAME}; .cfi_def_cfa_offset 0"
+    yield from ("autiasp; .cfi_negate_ra_state", "ret", ".cfi_endproc", f".size {name}, . - {name}")
+
+
+def source_file() -> str:
+    lines = [
+        ".arch armv8.2-a+sha3",
+        ".text",
+        *permutation("gezi_keccak_lazy_x1", 1),
+        *permutation("gezi_keccak_lazy_x3", 3),
+        *permutation("gezi_keccak_eager_x1", 1, is_lazy=False),
+        *permutation("gezi_keccak_sha3_x2", 2),
+        "\n/* Bit 8 of the address turns on at the end. */",
+        ".section .rodata; .p2align 9; .skip 64\nround_constants:",
+        *(f".quad {constant:#018x}" for constant in ROUND_CONSTANTS),
+        "\n/* Each function starts with paciasp, which is a branch target and signs its return. */",
+        '.section .note.gnu.property, "a"; .p2align 3',
+        '.word 4, 16, 5; .asciz "GNU"; .word 0xC0000000, 4, 3, 0',
+        '.section .note.GNU-stack, "", %progbits',
+    ]
+    body = "\n".join(lines).splitlines()
+    return banner(__name__) + "".join(f"{'    ' * (line[-1:] not in ':')}{line}\n" for line in body)
