@@ -5,7 +5,7 @@ VENV := build/venv
 BIN := $(VENV)/bin
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo package test test-all lint format bench bench-m4 bench-riscv clean
+.PHONY: all demo package test test-all lint format bench bench-m4 bench-riscv bench-aarch64 clean
 
 all:
 	cmake --preset default --log-level=WARNING
@@ -30,7 +30,7 @@ format: $(VENV)/ready
 bench: package build/openssl/bin/openssl
 	$(BIN)/python bench/run.py $(GROUPS)
 
-bench-m4 bench-riscv: bench-%: $(VENV)/ready
+bench-m4 bench-riscv bench-aarch64: bench-%: $(VENV)/ready
 	$(BIN)/python bench/$*.py
 
 package: $(VENV)/ready

@@ -51,6 +51,11 @@ def signature_calls(memory: Machine, sig: int, seed: int) -> Iterator[Call]:
     signed = *signature, *coins(memory, f"message {seed}", 32), 0, 0
     yield "keygen", "gezi_sig_keygen_derand", (sig, *pk, *sk, *coins(memory, f"{seed}", seed_len))
     yield "sign", "gezi_sig_sign_derand", (sig, *signed, *sk, *coins(memory, "rnd", coins_len))
+    if "gezi_sig_sign_prepared_derand" in memory.address:
+        prepared = room(memory, 1 << 17)
+        yield "", "gezi_sig_prepare_private", (sig, *prepared, *sk)
+        rnd = coins(memory, "rnd", coins_len)
+        yield "prepared sign", "gezi_sig_sign_prepared_derand", (*signed, prepared[0], *rnd)
     yield "verify", "gezi_sig_verify", (sig, *signed, *pk)
 
 

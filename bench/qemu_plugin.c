@@ -1,6 +1,7 @@
 /*
- * A plugin for QEMU 7.2, whose package has no header. It stops at a misaligned access with
- * accesses=on. With events=FILE it also records there as recorder.c does, after a count.
+ * A plugin for QEMU 7.2, whose package has no header. It sees loads and stores with
+ * accesses=on, and on RISC-V stops at a misaligned one. With events=FILE it also records there as
+ * recorder.c does, after a count.
  */
 #include <fcntl.h>
 #include <stdbool.h>
@@ -29,7 +30,7 @@ const int qemu_plugin_version = 1;
 
 static uint64_t *events;
 static size_t room;
-static bool watches_accesses;
+static bool watches_accesses, needs_alignment;
 
 static void record(unsigned cpu, uint64_t event)
 {
@@ -41,7 +42,7 @@ static void record(unsigned cpu, uint64_t event)
 
 static void check_access(unsigned cpu, uint32_t access, uint64_t address, uint64_t place)
 {
-    if (address % (1U << qemu_plugin_mem_size_shift(access)) != 0) {
+    if (needs_alignment && address % (1U << qemu_plugin_mem_size_shift(access)) != 0) {
         (void)fprintf(stderr, "a misaligned access at %lx\n", place);
         _exit(EXIT_FAILURE);
     }
@@ -68,9 +69,9 @@ static void watch(uint64_t id, void *block)
     }
 }
 
-int qemu_plugin_install(uint64_t id, const void *system, int count, char **options)
+int qemu_plugin_install(uint64_t id, const char *const *processor, int count, char **options)
 {
-    (void)system;
+    needs_alignment = strncmp(*processor, "riscv", strlen("riscv")) == 0;
     for (int i = 0; i < count; i++) {
         watches_accesses |= strcmp(options[i], "accesses=on") == 0;
         if (strncmp(options[i], "events=", strlen("events=")) == 0) {

@@ -13,15 +13,17 @@ settings.load_profile("seeded")
 
 
 def driver_for(target):
-    return Panel(targets.RISCV) if target == "riscv" else Driver(target)
+    return Panel(targets.PANELS[target]) if isinstance(target, str) else Driver(target)
 
 
-@pytest.fixture(params=cases(targets.QUICK, [*targets.DEEP, *targets.EMULATED, "riscv"]))
+@pytest.fixture(params=cases(targets.QUICK, [*targets.DEEP, *targets.EMULATED, *targets.PANELS]))
 def driver(request):
     return driver_for(request.param)
 
 
-@pytest.fixture(params=cases(targets.QUICK, [*targets.DEEP, *targets.CORTEX_M4[:2], "riscv"]))
+@pytest.fixture(
+    params=cases(targets.QUICK, [*targets.DEEP, *targets.CORTEX_M4[:2], *targets.PANELS])
+)
 def brisk_driver(request):
     """For work that would take minutes in Bochs."""
     return driver_for(request.param)
@@ -41,12 +43,12 @@ def vectors():
 
 
 class CommandLine:
-    def __init__(self, folder):
-        self.folder = folder
+    def __init__(self, folder, *program):
+        self.folder, self.program = folder, program or [build("host") / "gezi"]
 
     def attempt(self, *arguments, stdin=b"", **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options
-        command = [build("host") / "gezi", *arguments]
+        command = [*self.program, *arguments]
         return subprocess.run(command, input=stdin, cwd=self.folder, **options)
 
     def __call__(self, *arguments, **options):

@@ -9,11 +9,11 @@ import riscv
 from embedded import report
 from riscv_machine import Machine, Processor
 from support import oracles
-from support.builds import ROOT, build, plant, run
+from support.builds import ROOT, Emulated, build, plant, run
 from support.driver import Driver
-from support.riscv import Emulated, Riscv, link
+from support.riscv import Riscv, link
 from support.scenes import leaks_in
-from support.scenes_riscv import Stage
+from support.scenes_qemu import RiscvStage
 from support.targets import RISCV
 
 from generators.ring16 import Q3329, Q7681  # isort: skip
@@ -82,7 +82,7 @@ def test_a_planted_breach_of_the_convention_is_caught(tmp_path, code):
 
 @pytest.mark.parametrize("preset", CORNERS)
 def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset):
-    assert leaks_in(Stage(tmp_path, preset), plays_all_sets=preset.endswith("small")) == []
+    assert leaks_in(RiscvStage(tmp_path, preset), plays_all_sets=preset.endswith("small")) == []
 
 
 LOAD = "vsetivli zero, 8, e16, m1, ta, ma; vle16.v v1, (a2);"
@@ -95,13 +95,13 @@ LEAKS = {
 
 @pytest.mark.parametrize("leak", LEAKS)
 def test_a_planted_leak_is_caught(tmp_path, leak):
-    stage = Stage(tmp_path, "rv64imbv", planted(tmp_path, LEAKS[leak]))
+    stage = RiscvStage(tmp_path, "rv64imbv", planted(tmp_path, LEAKS[leak]))
     [found] = stage.differences(next(stage.scenes()), ["encaps"])
     assert leak in found
 
 
 def test_vector_registers_that_are_not_wiped_are_caught(tmp_path):
-    stage = Stage(
+    stage = RiscvStage(
         tmp_path, "rv64imbv", plant(tmp_path, "rv64imbv", "base/wipe.c", "n,0,8,", "n,")[0]
     )
     [found] = stage.differences(next(stage.scenes()), ["encaps"])

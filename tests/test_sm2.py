@@ -12,6 +12,7 @@ from support.builds import Target, cases
 from support.cortex_m4 import CortexM4
 from support.driver import NUMBERS, Driver
 from support.gm import N, P, big, number
+from support.targets import AARCH64
 
 PLAIN, PREPARED, BY_MU = range(3)
 INFINITY = bytes(65)
@@ -90,7 +91,12 @@ def test_fresh_cases(driver):
     "target",
     cases(
         [Target("host", "avx2"), Target("small", "portable")],
-        [Target("clang", "avx2"), Target("small-32-bit", "portable"), CortexM4("m4")],
+        [
+            Target("clang", "avx2"),
+            Target("small-32-bit", "portable"),
+            CortexM4("m4"),
+            *AARCH64[::2],
+        ],
     ),
 )
 def test_field_arithmetic(target):
@@ -102,6 +108,20 @@ def test_field_arithmetic(target):
         (
             ("sm2_field", big(a), big(b)),
             ("OK", *(big(x % P) for x in (a + b, a - b, a * b * unscale, a * a * unscale))),
+        )
+        for a, b in itertools.product(values, repeat=2)
+    )
+
+
+def test_products_modulo_n(driver):
+    source, unscale = random.Random(3), pow(2**256, -1, N)
+    limbs = [0, 1, 2**32 - 1, 2**63, 2**64 - 2**32, 2**64 - 1]
+    values = [0, 1, N - 1, N - 2, 2**256 - 1]
+    values += [sum(source.choice(limbs) << 64 * i for i in range(4)) for _ in range(25)]
+    driver.check(
+        (
+            ("sm2_scalars", big(a), big(b % N)),
+            ("OK", big(a * b * unscale % N), big(b * b * unscale % N)),
         )
         for a, b in itertools.product(values, repeat=2)
     )

@@ -114,6 +114,9 @@ void modular_arithmetic(const field *in, size_t count)
 #include "arch/avx2/field25519_adx.h"
 #define EITHER(portable, adx)                                                                      \
     (gezi_cpu_get().chosen_for_curves == GEZI_PORTABLE ? portable_##portable : (adx))
+#elif GEZI_AARCH64
+#include "arch/aarch64/field25519.h"
+#define EITHER(portable, adx) (adx)
 #elif GEZI_CORTEX_M4
 #define FIELD(name) gezi_field25519_m4_##name
 #include "arch/cortex_m4/field.h"

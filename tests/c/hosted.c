@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-const bool test_is_emulated = false;
+const bool test_is_emulated = GEZI_AARCH64;
 
 static void *blocks[1 << 16];
 static size_t block_count;
@@ -48,6 +48,8 @@ void test_free_all(void)
     }
 }
 
+#ifndef ON_STAGE
+
 int main(void)
 {
 #if GEZI_X86_BACKENDS
@@ -66,3 +68,5 @@ int main(void)
     printf("PASSED on %s\n", gezi_backend());
     return 0;
 }
+
+#endif

@@ -15,6 +15,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 THIS_RUN = os.environ.get("PYTEST_XDIST_TESTRUNUID", uuid.uuid4().hex)
 
+FLAGS = "-O2", "-Wall", "-Wextra", "-Werror", *(f"-I{ROOT / part}" for part in ("src", "include"))
+
 CPU_FLAGS = {
     "portable": "",
     "avx2": "avx2 bmi1 bmi2",
@@ -41,6 +43,11 @@ def build(preset):
             run("cmake", "--build", folder, "--parallel", str(os.cpu_count()))
             (folder / "run").write_text(THIS_RUN)
     return folder
+
+
+def archives(preset, name):
+    """A C test without its platform, and the library."""
+    return build(preset) / f"tests/c/lib{name}_objects.a", build(preset) / "libgezi.a"
 
 
 def own_file(folder, name):
@@ -85,6 +92,13 @@ class Target:
         return output
 
 
+class Emulated(Target):
+    def attempt(self, program, stdin=b"", wrapper=None):
+        command = [*(wrapper or self.wrapper), program]
+        result = subprocess.run(command, input=stdin, capture_output=True, timeout=900)
+        return result.returncode == 0, (result.stdout + result.stderr).decode()
+
+
 def on_each_backend(preset, **options):
     return [Target(preset, backend, **options) for backend in CPU_FLAGS]
 
@@ -114,6 +128,5 @@ def plant(folder, preset, source, good, bad):
 def planted_program(folder, preset, name, *fault):
     """A C test, linked with such an object in place of the library's."""
     faulty, flags = plant(folder, preset, *fault)
-    archives = [build(preset) / f"tests/c/lib{name}_objects.a", build(preset) / "libgezi.a"]
-    run(*flags, ROOT / "tests/c/hosted.c", faulty, *archives, "-o", folder / name)
+    run(*flags, ROOT / "tests/c/hosted.c", faulty, *archives(preset, name), "-o", folder / name)
     return folder / name

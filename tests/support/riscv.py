@@ -1,18 +1,12 @@
 """Links the C tests for RISC-V, and runs them in QEMU's user mode."""
 
-import subprocess
 from functools import cache
 
 from riscv_machine import Processor
 
-from .builds import ROOT, Target, build, own_file
+from .builds import FLAGS, ROOT, Emulated, archives, build, own_file
 
 PLATFORM = ROOT / "tests/bare/riscv.c"
-FLAGS = "-O2", "-Wall", "-Wextra", "-Werror", *(f"-I{ROOT / part}" for part in ("src", "include"))
-
-
-def archives(preset, name):
-    return build(preset) / f"tests/c/lib{name}_objects.a", build(preset) / "libgezi.a"
 
 
 def link(preset, name, output, *extra):
@@ -23,13 +17,6 @@ def link(preset, name, output, *extra):
 @cache
 def linked(preset, name):
     return link(preset, name, own_file(build(preset), f"{name}.elf"))
-
-
-class Emulated(Target):
-    def attempt(self, program, stdin=b"", wrapper=None):
-        command = [*(wrapper or self.wrapper), program]
-        result = subprocess.run(command, input=stdin, capture_output=True, timeout=900)
-        return result.returncode == 0, (result.stdout + result.stderr).decode()
 
 
 class Riscv(Emulated):

@@ -1,5 +1,8 @@
 """Every way in which the library is built and run."""
 
+from aarch64_machine import CPUS
+
+from .aarch64 import Aarch64
 from .bochs import Bochs
 from .builds import Target, on_each_backend
 from .cortex_m4 import CortexM4
@@ -21,3 +24,5 @@ RISCV = [
         for vlen in ((128, 256, 1024) if "v" in more else (128,))
     ),
 ]
+AARCH64 = [Aarch64(preset, cpu) for preset in ("aarch64", "aarch64-clang") for cpu in CPUS]
+PANELS = {"riscv": RISCV, "aarch64": AARCH64}

@@ -1,0 +1,78 @@
+"""Plays the scenes on the machine code of RISC-V and AArch64, in QEMU."""
+
+from functools import partial
+
+import aarch64_machine
+import riscv_machine
+from elftools.elf.elffile import ELFFile
+
+from . import riscv
+from .builds import FLAGS, ROOT, archives
+from .scenes import SCENES, Player
+
+# The breakpoint for each kind of nop.
+BREAKS = {"0100": "0290", "13000000": "73001000", "1f2003d5": "000020d4"}
+
+
+def break_at_marks(program):
+    """Returns the length of each mark, by its address."""
+    lengths = {}
+    with program.open("r+b") as file:
+        elf = ELFFile(file)
+        for symbol in list(elf.get_section_by_name(".symtab").iter_symbols()):
+            if symbol.name.startswith("gezi_public."):
+                [offset] = elf.address_offsets(symbol["st_value"])
+                file.seek(offset)
+                code = file.read(4).hex()
+                [new] = [new for nop, new in BREAKS.items() if code.startswith(nop)]
+                file.seek(offset)
+                lengths[symbol["st_value"]] = file.write(bytes.fromhex(new))
+    return lengths
+
+
+class Stage(Player):
+    def __init__(self, program, processor):
+        lengths = break_at_marks(program)
+        super().__init__(program, processor, records_accesses=True)
+        self.vectors = self.place(512)
+        for name, address in self.symbols:
+            if name.startswith("gezi_public."):
+                self.actions[address] = partial(self.mark, name.split(".")[2:], lengths[address])
+
+    def mark(self, names, length):
+        self.turn_public(names)
+        self.registers["pc"] += length
+
+    def get_register(self, name):
+        return self.registers[name]
+
+    def set_register(self, name, value):
+        self.registers[name] = value
+
+    def scratch_registers(self):
+        scalars = [self.registers[name] for name in self.scratch]
+        if self.has_vectors:
+            self.call("copy_vectors", self.vectors, 128)
+        return scalars, self.read(self.vectors, 512)
+
+
+class RiscvStage(Stage, riscv_machine.Machine):
+    scratch = tuple(name for name in riscv_machine.NAMES if name[0] in "at" and name != "tp")
+
+    def __init__(self, folder, preset, *planted):
+        processor, platform = riscv_machine.Processor(preset), ("-DON_STAGE", riscv.PLATFORM)
+        inputs = *FLAGS, *platform, *SCENES, *planted, *archives(preset, "secrets")
+        super().__init__(processor.link_stage(folder / "scenes.elf", *inputs), processor)
+        self.has_vectors = processor.has("v")
+
+
+class Aarch64Stage(Stage, aarch64_machine.Machine):
+    scratch, has_vectors = aarch64_machine.NAMES[:19], True
+
+    def __init__(self, folder, preset, cpu, *planted):
+        processor, platform = (
+            aarch64_machine.Processor(cpu),
+            ("-DON_STAGE", ROOT / "tests/c/hosted.c"),
+        )
+        inputs = *FLAGS, *platform, *SCENES, *planted, *archives(preset, "secrets")
+        super().__init__(processor.link_stage(folder / "scenes.elf", *inputs), processor)
