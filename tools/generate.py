@@ -15,6 +15,7 @@ from generators import (
     keccak_avx2,
     keccak_avx512,
     keccak_scalar,
+    rtl,
     sha2,
     shuffles,
     sm2,
@@ -71,6 +72,7 @@ CORTEX_M4: dict[str, Callable[[], str]] = {
 RISCV = {"keccak": riscv_keccak.source, "fields": riscv_fields.source, **riscv_rings.SOURCES}
 
 OUTPUTS: dict[str, Callable[[], str]] = {
+    "../rtl/gezi_twiddles.sv": rtl.twiddles,
     "hash/keccak_tables.h": keccak.portable_tables,
     "arch/aarch64/keccak_lanes.S": keccak_aarch64.source_file,
     "arch/avx2/keccak_x1.S": keccak_scalar.source_file,
