@@ -5,7 +5,7 @@ VENV := build/venv
 BIN := $(VENV)/bin
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo package test test-all lint format bench bench-m4 bench-riscv bench-aarch64 clean
+.PHONY: all demo package test test-all lint format bench bench-m4 bench-riscv bench-aarch64 bench-rtl clean
 
 all:
 	cmake --preset default --log-level=WARNING
@@ -32,6 +32,10 @@ bench: package build/openssl/bin/openssl
 
 bench-m4 bench-riscv bench-aarch64: bench-%: $(VENV)/ready
 	$(BIN)/python bench/$*.py
+
+bench-rtl: $(VENV)/ready
+	$(BIN)/pip install --quiet --group route
+	$(BIN)/python bench/rtl.py
 
 package: $(VENV)/ready
 	$(BIN)/pip install --quiet --no-build-isolation --no-deps . -C build-dir=build/python \

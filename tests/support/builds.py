@@ -31,18 +31,25 @@ def run(*command, **options):
     return result.stdout
 
 
-@cache
-def build(preset):
-    """The tests run in several processes, of which one builds at a time."""
-    folder = ROOT / "build" / preset
+def once(name, make):
+    """Fills a folder of build/. The tests run in several processes, of which the first does so."""
+    folder = ROOT / "build" / name
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "run").exists() or (folder / "run").read_text() != THIS_RUN:
-            run("cmake", "--preset", preset, cwd=ROOT)
-            run("cmake", "--build", folder, "--parallel", str(os.cpu_count()))
+            make(folder)
             (folder / "run").write_text(THIS_RUN)
     return folder
+
+
+@cache
+def build(preset):
+    def make(folder):
+        run("cmake", "--preset", preset, cwd=ROOT)
+        run("cmake", "--build", folder, "--parallel", str(os.cpu_count()))
+
+    return once(preset, make)
 
 
 def archives(preset, name):
