@@ -10,7 +10,7 @@
 GEZI_INLINE slice take_norm(slice *block, size_t degree, slice gamma)
 {
     slice tower[2 * MAX_DEGREE]; /* the level of degree d starts at d */
-    const size_t levels = (size_t)__builtin_ctzl(degree);
+    const size_t levels = (size_t)__builtin_ctzl((unsigned long)degree);
 
     memcpy(&tower[degree], block, degree * sizeof *block);
     EACH_OF (level, levels) {

@@ -221,7 +221,9 @@ GEZI_INLINE size_t top_layers(size_t size)
 
 GEZI_INLINE pass pass_at(size_t first, size_t part, size_t size, bool is_leaf)
 {
-    return (pass){first, part, (size + first) >> __builtin_ctzl(part), PASS_LAYERS, false, is_leaf};
+    const int shift = __builtin_ctzl((unsigned long)part);
+
+    return (pass){first, part, (size + first) >> shift, PASS_LAYERS, false, is_leaf};
 }
 
 /* A mark means that this is part of a product. Returns the excess of the input. */

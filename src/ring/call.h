@@ -50,7 +50,7 @@ GEZI_INLINE size_t gezi_array_len(size_t count, size_t size_bits)
 
 GEZI_INLINE size_t gezi_log2(size_t power_of_two)
 {
-    return (size_t)__builtin_ctzl(power_of_two);
+    return (size_t)__builtin_ctzl((unsigned long)power_of_two);
 }
 
 GEZI_INLINE size_t gezi_bit_length(uint64_t number)
