@@ -1,4 +1,7 @@
-/* The gezi command: its table of commands, its help and its options. */
+/*
+ * The gezi command: its table of commands, its help and its options. Completion reads the help as
+ * it runs, and tools/manual.py makes gezi.1 of it.
+ */
 #include "cli.h"
 
 #include <errno.h>
@@ -119,8 +122,14 @@ static int print_overview(void)
 
 static int print_help(const command_entry *entry)
 {
-    printf("gezi %s: %s\nusage: gezi %s %s\n\n%s", entry->name, entry->summary, entry->name,
-           entry->usage, entry->details);
+    printf("gezi %s: %s\nusage: gezi %s %s\noptions:", entry->name, entry->summary, entry->name,
+           entry->usage);
+    for (int id = 0; id < OPTIONS; id++) {
+        if ((entry->options & WITH(id)) != 0) {
+            printf(" --%s", options[id].name);
+        }
+    }
+    printf(" --help\n\n%s", entry->details);
     return 0;
 }
 
