@@ -2,7 +2,6 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS gezi_shared gezi_static EXPORT gezi)
-install(TARGETS gezi)
 install(DIRECTORY include/gezi TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 
@@ -12,5 +11,6 @@ write_basic_package_version_file(gezi-config-version.cmake COMPATIBILITY AnyNewe
 install(FILES ${PROJECT_BINARY_DIR}/gezi-config-version.cmake DESTINATION ${package_folder})
 
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM system_libraries PREPEND " -l" OUTPUT_VARIABLE private_libraries)
 configure_file(cmake/gezi.pc.in gezi.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/gezi.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,11 +1,11 @@
 file(GLOB sources CONFIGURE_DEPENDS api/*.c base/*.c curve/*.c hash/*.c lattice/*.c ring/*.c schemes/*/*.c)
-if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-  list(FILTER sources EXCLUDE REGEX "_linux\\.c$")
+list(FILTER sources EXCLUDE REGEX "/entropy_[a-z]+\\.c$")
+if(hosted)
+  list(APPEND sources base/entropy_${entropy}.c)
 endif()
 
 set(x86_backends OFF)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
-   AND NOT GEZI_SMALL AND NOT GEZI_PORTABLE)
+if(backend STREQUAL "x86")
   set(x86_backends ON)
   enable_language(ASM)
   file(GLOB dispatch CONFIGURE_DEPENDS dispatch/*.c)
@@ -22,8 +22,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND CMAKE_SIZEOF_VOID_P EQUAL 8
 endif()
 
 set(aarch64 OFF)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$" AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
-   AND CMAKE_SIZEOF_VOID_P EQUAL 8 AND NOT GEZI_SMALL AND NOT GEZI_PORTABLE)
+if(backend STREQUAL "aarch64")
   set(aarch64 ON)
   enable_language(ASM)
   file(GLOB kernels CONFIGURE_DEPENDS arch/aarch64/*.[cS])
@@ -35,7 +34,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$" AND CMAKE_SYSTEM_NAME STRE
 endif()
 
 set(cortex_m4 OFF)
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "cortex-m4" AND NOT GEZI_PORTABLE)
+if(backend STREQUAL "cortex_m4")
   set(cortex_m4 ON)
   enable_language(ASM)
   file(GLOB kernels CONFIGURE_DEPENDS arch/cortex_m4/*.[cS])
@@ -43,7 +42,7 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "cortex-m4" AND NOT GEZI_PORTABLE)
 endif()
 
 set(riscv OFF)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^riscv" AND NOT GEZI_PORTABLE)
+if(backend STREQUAL "riscv")
   set(riscv ON)
   enable_language(ASM)
   file(GLOB kernels CONFIGURE_DEPENDS arch/riscv/*.[cS])
@@ -63,24 +62,31 @@ target_link_libraries(gezi_objects PRIVATE gezi_internal)
 set_target_properties(gezi_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 # Lazy binding would save the vector registers, secrets and all, far down the stack: hence no PLT.
 target_compile_options(gezi_objects PRIVATE
-  "$<$<COMPILE_LANGUAGE:C>:-fno-plt;-ffunction-sections;-fdata-sections;-Wconversion>")
+  "$<$<COMPILE_LANGUAGE:C>:$<$<BOOL:${elf}>:-fno-plt>;-ffunction-sections;-fdata-sections;-Wconversion>")
 
 # The stack limit and the depth of wiping hold only for optimized code, so Debug builds get it too.
 target_compile_options(gezi_objects PRIVATE $<$<NOT:$<CONFIG:MinSizeRel>>:-O2>)
 
 add_library(gezi_static STATIC $<TARGET_OBJECTS:gezi_objects>)
 add_library(gezi::static ALIAS gezi_static)
+target_link_libraries(gezi_static INTERFACE ${system_libraries})
 set(kinds static)
 if(hosted)
   add_library(gezi_shared SHARED $<TARGET_OBJECTS:gezi_objects>)
   add_library(gezi::gezi ALIAS gezi_shared)
-  target_link_options(gezi_shared PRIVATE LINKER:-z,now LINKER:-Bsymbolic-functions)
+  target_link_libraries(gezi_shared PRIVATE ${system_libraries})
+  target_link_options(gezi_shared PRIVATE ${bind_now} $<$<BOOL:${elf}>:LINKER:-Bsymbolic-functions>)
+  if(WIN32 OR CYGWIN)
+    include(../cmake/exports.cmake)
+    gezi_write_exports(${CMAKE_CURRENT_BINARY_DIR}/gezi.def)
+    target_sources(gezi_shared PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/gezi.def)
+  endif()
   set_target_properties(gezi_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0 EXPORT_NAME gezi)
   list(APPEND kinds shared)
 endif()
 set_target_properties(gezi_static PROPERTIES EXPORT_NAME static)
 foreach(kind ${kinds})
-  set_target_properties(gezi_${kind} PROPERTIES OUTPUT_NAME gezi
+  set_target_properties(gezi_${kind} PROPERTIES OUTPUT_NAME gezi RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   target_include_directories(gezi_${kind} INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -82,6 +82,8 @@ def clang_tidy() -> bool:
             flags = [*plain, *AARCH64]
         if path.stem == "cpu_riscv":
             flags = [*plain, *RISCV_LINUX]
+        if path.stem == "entropy_windows":
+            flags = [*plain, "--target=x86_64-w64-mingw32"]
         return run("clang-tidy-19", "--quiet", path, *flags)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -13,11 +13,15 @@
 #define GEZI_LINKAGE extern
 #endif
 
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(_WIN32) && !defined(__CYGWIN__)
 #define GEZI_API GEZI_LINKAGE __attribute__((visibility("default")))
-#define GEZI_CHECKED GEZI_API __attribute__((warn_unused_result))
 #else
 #define GEZI_API GEZI_LINKAGE
+#endif
+
+#ifdef __GNUC__
+#define GEZI_CHECKED GEZI_API __attribute__((warn_unused_result))
+#else
 #define GEZI_CHECKED GEZI_API
 #endif
 
@@ -83,8 +87,8 @@ GEZI_CHECKED gezi_status gezi_random(uint8_t *out, size_t out_len);
 GEZI_API void gezi_wipe(void *memory, size_t len);
 
 /*
- * The entropy source: fills out and returns 0, or returns another value. On Linux the library has
- * its own. Firmware defines it, and so may a program that links the static library.
+ * The entropy source: fills out and returns 0, or returns another value. Under an operating system
+ * the library has its own. Firmware defines it, and so may a program that links the static library.
  */
 GEZI_LINKAGE int gezi_platform_entropy(uint8_t *out, size_t len);
 

@@ -1,0 +1,21 @@
+# Writes the list of a DLL's exports from the public headers. With dllexport in their place, the
+# static library would need objects of its own.
+function(gezi_write_exports path)
+  file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/gezi/*.h)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+  set(exports "EXPORTS\n")
+  foreach(header ${headers})
+    file(READ ${header} text)
+    string(REPLACE ";" "@" text "${text}") # which would split a list
+    string(REGEX MATCHALL "\nGEZI_(API|CHECKED) [^(@]*[(@]" declarations "${text}")
+    foreach(declaration ${declarations})
+      string(REGEX MATCH "([a-z0-9_]+)(.)$" ending "${declaration}")
+      if(CMAKE_MATCH_2 STREQUAL "(")
+        string(APPEND exports "${CMAKE_MATCH_1}\n")
+      else()
+        string(APPEND exports "${CMAKE_MATCH_1} DATA\n")
+      endif()
+    endforeach()
+  endforeach()
+  file(CONFIGURE OUTPUT ${path} CONTENT "${exports}")
+endfunction()
