@@ -24,8 +24,9 @@ class Processor(Protocol):
 
 
 def plugin(options: Sequence[str]) -> list[str]:
-    path = str(machine.shared_object("qemu_plugin"))
-    return ["-plugin", ",".join([path, *options])] if options else []
+    if not options:
+        return []
+    return ["-plugin", ",".join([str(machine.shared_object("qemu_plugin")), *options])]
 
 
 def stop(process: subprocess.Popen[bytes], port: socket.socket, files: list[int]) -> None:
