@@ -16,13 +16,19 @@ def driver_for(target):
     return Panel(targets.PANELS[target]) if isinstance(target, str) else Driver(target)
 
 
-@pytest.fixture(params=cases(targets.QUICK, [*targets.DEEP, *targets.EMULATED, *targets.PANELS]))
+@pytest.fixture(
+    params=cases(
+        targets.QUICK, [*targets.DEEP, *targets.EMULATED, targets.BIG_ENDIAN, *targets.PANELS]
+    )
+)
 def driver(request):
     return driver_for(request.param)
 
 
 @pytest.fixture(
-    params=cases(targets.QUICK, [*targets.DEEP, *targets.CORTEX_M4[:2], *targets.PANELS])
+    params=cases(
+        targets.QUICK, [*targets.DEEP, *targets.CORTEX_M4[:2], targets.BIG_ENDIAN, *targets.PANELS]
+    )
 )
 def brisk_driver(request):
     """For work that would take minutes in Bochs."""

@@ -80,6 +80,21 @@ void reply_status(gezi_status status)
     reply((field){&(uint8_t){(uint8_t)status}, 1});
 }
 
+field turned(field words, size_t word_len)
+{
+    for (size_t i = 0; __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ && i < words.len; i++) {
+        const size_t mirror = i ^ (word_len - 1);
+
+        if (mirror < i) {
+            const uint8_t byte = words.data[i];
+
+            words.data[i] = words.data[mirror];
+            words.data[mirror] = byte;
+        }
+    }
+    return words;
+}
+
 size_t number_of(field value)
 {
     size_t number = 0;

@@ -23,6 +23,9 @@ field output_field(size_t len);
 void reply(field value);
 void reply_status(gezi_status status);
 
+/* Turns little-endian words into the processor's, or back, in place. */
+field turned(field words, size_t word_len);
+
 size_t number_of(field value);
 const char *text_of(field value); /* whose last byte is NUL */
 

@@ -30,7 +30,7 @@ void aigis_uniform(const field *in, size_t count)
     GEZI_KERNEL(q7681, export)(out.data, &entry);
     reply_status(GEZI_OK);
     reply(out);
-    reply((field){(uint8_t *)&(uint32_t){(uint32_t)furthest}, 4});
+    reply(turned((field){(uint8_t *)&(uint32_t){(uint32_t)furthest}, 4}, 4));
 }
 
 /* From a layer's name, a seed, a tag, an offset and a length, to that stretch of its stream. */
@@ -54,14 +54,14 @@ void saber_dot(const field *in, size_t count)
     saber_sum sum;
 
     for (size_t i = 0; i < count; i += 2) {
-        memcpy(&image, BUFFER(in[i + 1]));
+        memcpy(&image, turned(in[i + 1], 2).data, in[i + 1].len);
         saber_to_factor(&factor, &image);
-        memcpy(&image, BUFFER(in[i]));
+        memcpy(&image, turned(in[i], 2).data, in[i].len);
         saber_transform(&image);
         saber_accumulate(&sum, i == 0, &image, &factor, &image);
     }
     reply_status(GEZI_OK);
-    reply((field){(uint8_t *)saber_total(&sum), sizeof(gezi_poly16)});
+    reply(turned((field){(uint8_t *)saber_total(&sum), sizeof(gezi_poly16)}, 2));
 }
 
 /* From a set's name, the packed f and a ciphertext, to the message. */

@@ -12,10 +12,10 @@ static uint64_t wide_of(field value)
 
 static double real_of(field value)
 {
+    const uint64_t bits = wide_of(value);
     double real;
 
-    CHECK(value.len == sizeof real);
-    return *(double *)memcpy(&real, value.data, sizeof real);
+    return *(double *)memcpy(&real, &bits, sizeof real);
 }
 
 #define IS(name) gezi_same_name(text_of(in[0]), name)
@@ -33,7 +33,7 @@ void number_theory(const field *in, size_t count)
                  : IS("generator") ? gezi_primitive_root(out, a)
                  : IS("root")      ? gezi_root_of_unity(out, a, b)
                                    : GEZI_OK);
-    reply((field){(uint8_t *)out, IS("primes") ? sizeof out : sizeof *out});
+    reply(turned((field){(uint8_t *)out, IS("primes") ? sizeof out : sizeof *out}, 8));
 }
 
 /* From an operation, q, a number, the output's length and one or two arrays. */
@@ -47,6 +47,9 @@ void modular_arrays(const field *in, size_t count)
     MUST(gezi_mod_init(&mod, wide_of(in[1])));
     const size_t words = (IS("lift") || IS("pack") ? a.len : out.len) / mod.word_len;
 
+    for (size_t i = 4; i < count && !IS("unpack"); i++) {
+        turned(in[i], IS("reduce") ? a.len / words : mod.word_len);
+    }
     reply_status(
         IS("reduce")       ? gezi_mod_reduce(&mod, out.data, a.data, words, (gezi_integers)number)
         : IS("lift")       ? gezi_mod_lift(&mod, (void *)out.data, a.data, words, (int64_t)number)
@@ -58,7 +61,7 @@ void modular_arrays(const field *in, size_t count)
         : IS("decompress") ? gezi_mod_decompress(&mod, out.data, a.data, words, bits)
         : IS("pack")       ? gezi_mod_pack(&mod, BUFFER(out), a.data, words, bits)
                            : gezi_mod_unpack(&mod, out.data, words, BUFFER(a), bits));
-    reply(out);
+    reply(turned(out, IS("pack") ? 1 : IS("lift") ? 8 : mod.word_len));
 }
 
 static gezi_status on_elements(const field *in, const gezi_ring *ring, void *out, field a, field b)
@@ -83,6 +86,9 @@ void ring_elements(const field *in, size_t count)
     gezi_ring *ring;
 
     MUST(gezi_ring_create(&ring, number_of(in[1]), wide_of(in[2])));
+    for (size_t i = 3; i < count; i++) {
+        turned(in[i], ring->mod.word_len);
+    }
     const size_t columns = IS("matvec") ? b.len / ring->n / ring->mod.word_len : 1;
     const field out = output_field(a.len / columns);
     const gezi_status status = on_elements(in, ring, out.data, a, b);
@@ -91,7 +97,7 @@ void ring_elements(const field *in, size_t count)
         CHECK(on_elements(in, ring, b.data, a, b) == status && memcmp(b.data, BUFFER(out)) == 0);
     }
     reply_status(status);
-    reply(out);
+    reply(turned(out, ring->mod.word_len));
     gezi_ring_free(ring);
 }
 
@@ -120,7 +126,7 @@ void sample_script(const field *in, size_t count)
              : IS("ternary")  ? gezi_sample_ternary(out, len, &sampler)
              : IS("binomial") ? gezi_sample_binomial(out, len, (unsigned)wide_of(in[1]), &sampler)
                               : gezi_sample_gaussian(out, len, gaussian, &sampler));
-        reply((field){(uint8_t *)out, len * sizeof *out});
+        reply(turned((field){(uint8_t *)out, len * sizeof *out}, 8));
         gezi_gaussian_free(gaussian);
     }
 }
@@ -131,18 +137,22 @@ void gaussian_kernels(const field *in, size_t count)
     gezi_gaussian *const gaussian = gaussian_of(in[0], false);
     const gezi_gaussian_table *const table = &gaussian->table;
     const size_t len = in[1].len / 8 / GEZI_GAUSSIAN_GROUP_WORDS * GEZI_GAUSSIAN_GROUP;
-    const uint64_t *const words = memcpy(test_allocate_aligned(in[1].len), BUFFER(in[1]));
+    const uint64_t *const words =
+        memcpy(test_allocate_aligned(in[1].len), turned(in[1], 8).data, in[1].len);
     int64_t *const out = test_allocate_aligned(len * sizeof *out);
 
     CHECK(count == 2);
     reply_status(GEZI_OK);
     for (size_t i = 0; i < 2; i++) {
-        reply((field){(uint8_t *)table->masses[i], 8 * table->rows});
+        const field masses = output_field(8 * table->rows);
+
+        memcpy(masses.data, table->masses[i], masses.len);
+        reply(turned(masses, 8));
     }
     for (size_t i = 0; i < 2; i++) {
         (i == 0 ? GEZI_KERNEL(gaussian, search) : GEZI_KERNEL(gaussian, walk))(out, words, len,
                                                                                table);
-        reply((field){(uint8_t *)out, len * sizeof *out});
+        reply(turned((field){(uint8_t *)out, len * sizeof *out}, 8));
     }
     gezi_gaussian_free(gaussian);
 }

@@ -4,7 +4,7 @@ from aarch64_machine import CPUS
 
 from .aarch64 import Aarch64
 from .bochs import Bochs
-from .builds import Target, on_each_backend
+from .builds import Emulated, Target, on_each_backend
 from .cortex_m4 import CortexM4
 from .riscv import Riscv
 
@@ -15,6 +15,7 @@ SANITIZED = [*on_each_backend("sanitize"), Target("sanitize-small", "portable")]
 DEEP = [*OTHER_COMPILERS, *SANITIZED]
 CORTEX_M4 = [CortexM4(preset) for preset in ("m4", "m4-small", "m4-no-fpu")]
 EMULATED = [Bochs(), *CORTEX_M4]
+BIG_ENDIAN = Emulated("s390x", "portable", wrapper=("qemu-s390x", "-L", "/usr/s390x-linux-gnu"))
 RISCV = [
     Riscv("rv32imac-small"),
     *(
