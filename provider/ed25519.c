@@ -17,12 +17,12 @@ static int set(signature *self, const OSSL_PARAM *param)
     if (is_named(param, "context-string")) {
         return keep_bytes(self, &self->context, param, gezi_ed25519.max_ctx_len);
     }
-    for (self->instance = PURE; self->instance <= PREHASHED; self->instance++) {
-        if (!self->instance_is_fixed && says(param, instances[self->instance])) {
+    for (ed25519_instance instance = PURE; instance <= PREHASHED; instance++) {
+        if (!self->instance_is_fixed && says(param, instances[instance])) {
+            self->instance = instance;
             return 1;
         }
     }
-    self->instance = PURE;
     return fail(self->provider, "the instance is chosen once: Ed25519, Ed25519ctx or Ed25519ph");
 }
 

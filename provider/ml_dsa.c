@@ -39,19 +39,19 @@ static int set(signature *self, const OSSL_PARAM *param)
 }
 
 /* An unframed message is the M' of FIPS 204, Algorithm 7, which follows tr at once. */
-static gezi_status open_stream(signature *self)
+static gezi_status open_stream(const signature *self, gezi_hash_stream *stream)
 {
     const gezi_sig *const sig = self->key->algorithm->keys;
     uint8_t tr[64];
     gezi_status status;
 
     if (!self->is_unframed) {
-        return gezi_sig_mu_init(sig, &self->stream, self->context.data, self->context.len,
-                                self->key->pair, sig->pk_len);
+        return gezi_sig_mu_init(sig, stream, self->context.data, self->context.len, self->key->pair,
+                                sig->pk_len);
     }
     status = gezi_hash_digest(&gezi_shake256, tr, sizeof tr, self->key->pair, sig->pk_len);
-    status = status != GEZI_OK ? status : gezi_hash_init(&gezi_shake256, &self->stream);
-    return status != GEZI_OK ? status : gezi_hash_update(&self->stream, tr, sizeof tr);
+    status = status != GEZI_OK ? status : gezi_hash_init(&gezi_shake256, stream);
+    return status != GEZI_OK ? status : gezi_hash_update(stream, tr, sizeof tr);
 }
 
 static gezi_status sign(signature *self, uint8_t *out, size_t *out_len, span mu)

@@ -126,15 +126,15 @@ static int get_params(void *context, OSSL_PARAM params[])
     return done;
 }
 
-/* Without a key, this starts again with the one before. */
+/* Without a key, this starts again with the one before, and with its instance. */
 static int begin(signature *self, key *with, const OSSL_PARAM params[], bool takes_digest)
 {
     if (with != NULL) {
         key_hold(&self->key, with);
+        self->instance = PURE;
     }
     self->takes_digest = takes_digest;
     self->is_open = self->instance_is_fixed = false;
-    self->instance = PURE;
     return self->key != NULL ? set_params(self, params) : fail(self->provider, "no key is given");
 }
 
@@ -177,31 +177,39 @@ static int update(void *context, const unsigned char *data, size_t len)
         return refuse(self->provider, "a stream of", "mu");
     }
     if (!self->is_open) {
-        self->is_open =
-            key_require(self->key, false) && passed(self->provider, self->scheme->open(self));
+        self->is_open = key_require(self->key, false) &&
+                        passed(self->provider, self->scheme->open(self, &self->stream));
     }
     return self->is_open && passed(self->provider, gezi_hash_update(&self->stream, data, len));
 }
 
-/* Turns the end of the message into what the scheme signs, which may lie in mu. */
-static int finish(signature *self, span *input, uint8_t mu[MAX_MU_LEN])
+/*
+ * Turns the input into what the scheme signs, which may lie in mu. As in OpenSSL, a message in one
+ * piece ends the stream of SM2, and leaves that of ML-DSA alone.
+ */
+static int finish(signature *self, span *input, uint8_t mu[MAX_MU_LEN], bool ends_stream)
 {
+    gezi_hash_stream alone, *stream = &alone;
+
     if (self->takes_digest || self->scheme->open == NULL) {
         return 1;
     }
-    if (!update(self, input->data, input->len)) {
+    if (self->is_open && (ends_stream || self->scheme == &sm2_scheme)) {
+        stream = &self->stream;
+        self->is_open = false;
+    } else if (!passed(self->provider, self->scheme->open(self, stream))) {
         return 0;
     }
+    const span rest = *input;
+
     *input = (span){mu, self->key->algorithm->keys->mu_len};
-    self->is_open = false;
-    return passed(self->provider, gezi_hash_final(mu, input->len, &self->stream));
+    return passed(self->provider, gezi_hash_update(stream, rest.data, rest.len)) &&
+           passed(self->provider, gezi_hash_final(mu, input->len, stream));
 }
 
-static int sign(void *context, unsigned char *out, size_t *out_len, size_t room,
-                const unsigned char *data, size_t len)
+static int sign_input(signature *self, unsigned char *out, size_t *out_len, size_t room, span input,
+                      bool ends_stream)
 {
-    signature *const self = context;
-    span input = {data, len};
     uint8_t mu[MAX_MU_LEN];
 
     *out_len = output_len(self->key->algorithm);
@@ -209,21 +217,18 @@ static int sign(void *context, unsigned char *out, size_t *out_len, size_t room,
         return fail(self->provider, "a signature needs %zu bytes, not %zu", *out_len, room);
     }
     return out == NULL ||
-           (key_require(self->key, true) && finish(self, &input, mu) &&
+           (key_require(self->key, true) && finish(self, &input, mu, ends_stream) &&
             counted(self->provider, COUNT_SIGN, self->scheme->sign(self, out, out_len, input)));
 }
 
-static int verify(void *context, const unsigned char *given, size_t given_len,
-                  const unsigned char *data, size_t len)
+static int verify_input(signature *self, span given, span input, bool ends_stream)
 {
-    signature *const self = context;
-    span input = {data, len};
     uint8_t mu[MAX_MU_LEN];
 
-    if (!key_require(self->key, false) || !finish(self, &input, mu)) {
+    if (!key_require(self->key, false) || !finish(self, &input, mu, ends_stream)) {
         return 0;
     }
-    const gezi_status status = self->scheme->verify(self, (span){given, given_len}, input);
+    const gezi_status status = self->scheme->verify(self, given, input);
     const bool is_verdict = status == GEZI_OK || status == GEZI_ERR_SIGNATURE;
 
     /* As in OpenSSL, a wrong signature is an answer and leaves no error behind. */
@@ -231,14 +236,26 @@ static int verify(void *context, const unsigned char *given, size_t given_len,
            status == GEZI_OK;
 }
 
+static int sign(void *self, unsigned char *out, size_t *out_len, size_t room,
+                const unsigned char *data, size_t len)
+{
+    return sign_input(self, out, out_len, room, (span){data, len}, false);
+}
+
+static int verify(void *self, const unsigned char *given, size_t given_len,
+                  const unsigned char *data, size_t len)
+{
+    return verify_input(self, (span){given, given_len}, (span){data, len}, false);
+}
+
 static int sign_stream(void *self, unsigned char *out, size_t *out_len, size_t room)
 {
-    return sign(self, out, out_len, room, NULL, 0);
+    return sign_input(self, out, out_len, room, (span){0}, true);
 }
 
 static int verify_stream(void *self, const unsigned char *given, size_t given_len)
 {
-    return verify(self, given, given_len, NULL, 0);
+    return verify_input(self, (span){given, given_len}, (span){0}, true);
 }
 
 static int verify_stream_as_set(void *context)

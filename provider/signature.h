@@ -11,7 +11,7 @@ typedef struct {
     /* Takes one of those. Returns as fail does. */
     int (*set)(signature *self, const OSSL_PARAM *param);
     /* Starts the hash of a message, for a scheme that can stream. */
-    gezi_status (*open)(signature *self);
+    gezi_status (*open)(const signature *self, gezi_hash_stream *stream);
     /* Their input is mu if the scheme streams, and otherwise as the caller gave it. */
     gezi_status (*sign)(signature *self, uint8_t *out, size_t *out_len, span input);
     gezi_status (*verify)(signature *self, span given, span input);
@@ -21,6 +21,8 @@ typedef struct {
     uint8_t *data; /* NULL until it is set */
     size_t len;
 } owned_bytes;
+
+typedef enum { PURE, WITH_CONTEXT, PREHASHED } ed25519_instance;
 
 struct signature {
     provider *provider;
@@ -32,7 +34,7 @@ struct signature {
     owned_bytes context; /* or SM2's ID */
     owned_bytes given;   /* the signature that a stream will be verified against */
 
-    enum { PURE, WITH_CONTEXT, PREHASHED } instance; /* Ed25519 */
+    ed25519_instance instance;
     bool instance_is_fixed;
     bool is_deterministic, has_coins, is_unframed; /* ML-DSA */
     uint8_t coins[32];

@@ -34,13 +34,12 @@ static int set(signature *self, const OSSL_PARAM *param)
 }
 
 /* With no ID set, OpenSSL 3 takes the empty one and OpenSSL 4 the customary one. */
-static gezi_status open_stream(signature *self)
+static gezi_status open_stream(const signature *self, gezi_hash_stream *stream)
 {
     if (self->context.data == NULL && self->provider->version >= 400) {
-        return gezi_sig_mu_init(&gezi_sm2, &self->stream, NULL, 0, self->key->pair,
-                                GEZI_SM2_PK_BYTES);
+        return gezi_sig_mu_init(&gezi_sm2, stream, NULL, 0, self->key->pair, GEZI_SM2_PK_BYTES);
     }
-    return gezi_sm2_mu_init(&self->stream, self->context.data, self->context.len, self->key->pair);
+    return gezi_sm2_mu_init(stream, self->context.data, self->context.len, self->key->pair);
 }
 
 static gezi_status sign(signature *self, uint8_t *out, size_t *out_len, span e)
