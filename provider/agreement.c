@@ -84,15 +84,20 @@ static int encapsulate(void *context, unsigned char *ct, size_t *ct_len, unsigne
     const key *const own = self->own;
     const gezi_kem *const kem = own->algorithm->kem;
 
-    if (ct_len == NULL || secret_len == NULL) {
+    /* Either length may be asked for alone. */
+    if (ct == NULL ? ct_len == NULL && secret_len == NULL : ct_len == NULL || secret_len == NULL) {
         return passed(self->provider, GEZI_ERR_ARGUMENT);
     }
     if (ct != NULL && !(key_require(own, false) && has_room(self, *ct_len, kem->ct_len) &&
                         has_room(self, *secret_len, kem->ss_len))) {
         return 0;
     }
-    *ct_len = kem->ct_len;
-    *secret_len = kem->ss_len;
+    if (ct_len != NULL) {
+        *ct_len = kem->ct_len;
+    }
+    if (secret_len != NULL) {
+        *secret_len = kem->ss_len;
+    }
     return ct == NULL ||
            counted(self->provider, COUNT_ENCAPS,
                    own->prepared != NULL

@@ -52,16 +52,6 @@ void key_hold(key **slot, key *held)
     *slot = held;
 }
 
-static int settle(key *self, gezi_status status, bool is_private)
-{
-    self->has_public = true;
-    self->has_private = is_private;
-    if (status != GEZI_OK) {
-        key_clear(self);
-    }
-    return passed(self->provider, status);
-}
-
 static int wrong_length(const key *self, const char *kind, size_t wanted, size_t len)
 {
     return fail(self->provider, "a %s key of %s has %zu bytes, not %zu", kind,
@@ -72,28 +62,34 @@ static int wrong_length(const key *self, const char *kind, size_t wanted, size_t
 int key_set_public(key *self, span pk)
 {
     const algorithm *const which = self->algorithm;
+    const bool is_compressed = IS(which, SM2) && pk.len == 1 + 32;
+    uint8_t point[GEZI_SM2_PK_BYTES];
     gezi_status status = GEZI_OK;
+    void *prepared = NULL;
 
-    key_clear(self);
-    if (IS(which, SM2) && pk.len == 1 + 32) {
-        return settle(self, gezi_sm2_import_public(self->pair, pk.data, pk.len), false);
-    }
-    if (pk.len != public_len(which)) {
+    if (pk.len != public_len(which) && !is_compressed) {
         return wrong_length(self, "public", public_len(which), pk.len);
     }
     if (which->keys == &gezi_sm2 || IS(which, SM2_MLKEM768)) {
-        status = gezi_sm2_import_public(self->pair, pk.data, GEZI_SM2_PK_BYTES);
+        status = gezi_sm2_import_public(point, pk.data, is_compressed ? pk.len : sizeof point);
     }
     if (status == GEZI_OK && which->kem != NULL) {
-        self->prepared = allocate(self->provider, prepared_len(which));
-        if (self->prepared == NULL) {
+        prepared = allocate(self->provider, prepared_len(which));
+        if (prepared == NULL) {
             return 0;
         }
-        status = gezi_kem_prepare_public(which->kem, self->prepared, prepared_len(which), pk.data,
-                                         pk.len);
+        status =
+            gezi_kem_prepare_public(which->kem, prepared, prepared_len(which), pk.data, pk.len);
     }
-    memcpy(self->pair, pk.data, pk.len);
-    return settle(self, status, false);
+    if (status != GEZI_OK) {
+        release(prepared, 0);
+        return passed(self->provider, status);
+    }
+    key_clear(self);
+    memcpy(self->pair, is_compressed ? point : pk.data, public_len(which));
+    self->prepared = prepared;
+    self->has_public = true;
+    return 1;
 }
 
 static int settle_private(key *self, gezi_status status)
@@ -107,7 +103,11 @@ static int settle_private(key *self, gezi_status status)
                      : gezi_sig_prepare_private(which->keys, self->prepared, prepared_len(which),
                                                 private_half(self), private_len(which));
     }
-    return settle(self, status, true);
+    self->has_public = self->has_private = true;
+    if (status != GEZI_OK) {
+        key_clear(self);
+    }
+    return passed(self->provider, status);
 }
 
 int key_set_private(key *self, span sk)

@@ -1,4 +1,4 @@
-/* A key of any of the algorithms. Every part that it has has been checked. */
+/* A key of any of the algorithms. Every part that it has is fit to be passed to Gezi. */
 #pragma once
 
 #include "params.h"
@@ -27,8 +27,10 @@ void key_free(void *self);
 /* Makes *slot refer to that key, or to none, in place of the one before. */
 void key_hold(key **slot, key *held);
 
-/* Each replaces all that the key had, and on failure leaves it empty. ML-DSA takes its seed too. */
+/* Replaces all that the key had, and on failure changes nothing. */
 int key_set_public(key *self, span pk);
+
+/* Each replaces all that the key had, and on failure leaves it empty. ML-DSA takes its seed too. */
 int key_set_private(key *self, span sk);
 int key_generate(key *self, bool is_ephemeral);
 void key_clear(key *self);

@@ -93,15 +93,13 @@ static void *generate(void *context, OSSL_CALLBACK *progress, void *argument)
 {
     generator *const self = context;
     key *const made = key_new(self->provider, self->algorithm);
-    const bool has_seed = self->has_seed;
 
     (void)progress, (void)argument;
     if (made == NULL || !self->wants_pair) {
         return made;
     }
-    self->has_seed = false; /* as in OpenSSL, a seed makes one key */
-    return kept_if(made, (has_seed ? key_set_private(made, (span){self->seed, SEED_LEN})
-                                   : key_generate(made, self->is_ephemeral)) &&
+    return kept_if(made, (self->has_seed ? key_set_private(made, (span){self->seed, SEED_LEN})
+                                         : key_generate(made, self->is_ephemeral)) &&
                              counted(self->provider, COUNT_KEYGEN, GEZI_OK));
 }
 
@@ -113,10 +111,45 @@ static int has(const void *context, int selection)
            (self->has_private || !(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY));
 }
 
-static int validate(const void *self, int selection, int thoroughness)
+static gezi_status check_ed25519_point(const key *self)
 {
+    _Alignas(max_align_t) uint8_t decoded[GEZI_ED25519_PUBLIC_SIZE];
+
+    return gezi_sig_prepare_public(&gezi_ed25519, decoded, sizeof decoded, self->pair,
+                                   GEZI_ED25519_PK_BYTES);
+}
+
+/* The pair-wise consistency test of FIPS 203, section 7.1. Its secrets protect nothing. */
+static gezi_status check_kem_pair(const key *self)
+{
+    const gezi_kem *const kem = self->algorithm->kem;
+    uint8_t ct[kem->ct_len], sent[kem->ss_len], received[kem->ss_len];
+    gezi_status status =
+        gezi_kem_encaps(kem, ct, sizeof ct, sent, sizeof sent, self->pair, kem->pk_len);
+
+    if (status == GEZI_OK) {
+        status = gezi_kem_decaps(kem, received, sizeof received, ct, sizeof ct, private_half(self),
+                                 kem->sk_len);
+    }
+    return status == GEZI_OK && memcmp(sent, received, sizeof sent) != 0 ? GEZI_ERR_PRIVATE_KEY
+                                                                         : status;
+}
+
+/* An import has checked all but these two. */
+static int validate(const void *context, int selection, int thoroughness)
+{
+    const key *const self = context;
+    const int halves = selection & OSSL_KEYMGMT_SELECT_KEYPAIR;
+
     (void)thoroughness;
-    return has(self, selection) || key_require(self, selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
+    if (!has(self, selection)) {
+        return key_require(self, selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
+    }
+    if (IS(self->algorithm, ED25519) && halves & OSSL_KEYMGMT_SELECT_PUBLIC_KEY) {
+        return passed(self->provider, check_ed25519_point(self));
+    }
+    return self->algorithm->kem == NULL || halves != OSSL_KEYMGMT_SELECT_KEYPAIR ||
+           passed(self->provider, check_kem_pair(self));
 }
 
 /* Every private key has its public one, so those decide. */

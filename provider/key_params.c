@@ -247,6 +247,15 @@ int key_set_params(void *context, const OSSL_PARAM params[])
         !require_usual_sm2(self->provider, params)) {
         return 0;
     }
-    return share == NULL || (read_bytes(&pk, share) ? key_set_public(self, pk)
-                                                    : passed(self->provider, GEZI_ERR_ARGUMENT));
+    if (share == NULL) {
+        return 1;
+    }
+    if (!read_bytes(&pk, share)) {
+        return passed(self->provider, GEZI_ERR_ARGUMENT);
+    }
+    /* OpenSSL keeps the private half of an SM2 key, and drops that of an X25519 key. */
+    if (IS(self->algorithm, SM2) && self->has_private) {
+        return is_own_public(self, pk) || passed(self->provider, GEZI_ERR_PRIVATE_KEY);
+    }
+    return key_set_public(self, pk);
 }
