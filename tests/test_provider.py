@@ -220,6 +220,15 @@ def test_speed(both, name):
         both.ours("speed -seconds 1 gezi-X25519MLKEM768 ML-DSA-44", *operations)
 
 
+@pytest.mark.parametrize("openssl", VERSIONS, ids=lambda openssl: openssl.version)
+def test_reused_contexts_and_refused_calls(both):
+    program = both.openssl.compile(both.folder / "contract", "tests/tls/contract.c")
+    succeed(both.without, program)
+    succeed(both.with_gezi, program, "gezi")
+    signing = {"sign", "verify"} if both.openssl.version >= "4.0" else set()
+    assert work(both.with_gezi).keys() >= {"keygen", *signing}
+
+
 def test_the_module_stands_alone():
     module = build("host") / "gezi-provider.so"
     assert re.findall(r"NEEDED +(\S+)", run("objdump", "-p", module))[0].startswith("libc.so")
