@@ -64,6 +64,7 @@ def test_files_as_people_save_them(driver):
         lambda text: text.replace(b"\n", b" \t\n\n"),
         lambda text: text.replace(b"\n", b"\xc2\xa0\n"),
         lambda text: text.replace(b"\n", b" "),
+        lambda text: b'{"key": "' + text.replace(b"\n", rb"\r\n") + b'"}',
         lambda text: text.rstrip(),
         lambda text: textwrap.indent(text.decode(), "    ").encode(),
         lambda text: b"0. My key - keep it:\n" + text + "密钥\n".encode(),
@@ -76,6 +77,8 @@ def test_files_as_people_save_them(driver):
         + [
             gives(CERTIFICATE + pem("CERTIFICATE", der.certificate(NAME, OTHER_PK)), PUBLIC, PK),
             gives(der.certificate(NAME, PK), PUBLIC, PK),
+            gives(KEY_DER + b"\n", PRIVATE, SEED),
+            gives(PUB_DER + b"\r\n", PUBLIC, PK),
             gives(KEY + CERTIFICATE, PUBLIC, PK),
             gives(CERTIFICATE + PUB + KEY, PRIVATE, SEED, ANY),
             gives(der.private_key(NAME, SEED, SK), PRIVATE, SEED),
@@ -87,7 +90,9 @@ def test_files_as_people_save_them(driver):
 def test_each_fault_is_named(driver):
     encrypted = sequence(sequence(element(6, b"\x2a")), element(4, bytes(80)))
     wrong_public = element(0x81, b"\0", OTHER_PK)
+    headers = b"-----\nProc-Type: 4,ENCRYPTED\nDEK-Info: AES-128-CBC,00\n\n"
     faults = [
+        (KEY_DER + b"\nx", ANY, "FILE_NO_KEY"),
         (b"", ANY, "FILE_NO_KEY"),
         (SEED.hex().encode()[2:].replace(b"0", b"f"), ANY, "FILE_NO_KEY"),
         (KEY.decode().encode("utf-16"), ANY, "FILE_NO_KEY"),
@@ -99,6 +104,7 @@ def test_each_fault_is_named(driver):
         (KEY_DER[:-1], ANY, "FILE_TRUNCATED"),
         (pem("PRIVATE KEY", KEY_DER[:48]), ANY, "FILE_TRUNCATED"),
         (KEY[:40] + b"*" + KEY[41:], ANY, "FILE_BASE64"),
+        (KEY[:40] + rb"\t" + KEY[40:], ANY, "FILE_BASE64"),
         (pem("PRIVATE KEY", KEY_DER + b"\0"), ANY, "FILE_MALFORMED"),
         (pem("PRIVATE KEY", b"\x30\x81" + KEY_DER[1:]), ANY, "FILE_MALFORMED"),
         (der.private_key(NAME, SEED, version=2), ANY, "FILE_MALFORMED"),
@@ -110,6 +116,7 @@ def test_each_fault_is_named(driver):
         (KEY.replace(b"END PRIVATE", b"END PUBLIC"), ANY, "FILE_MISLABELLED"),
         (encrypted, PRIVATE, "FILE_ENCRYPTED"),
         (pem("ENCRYPTED PRIVATE KEY", encrypted), ANY, "FILE_ENCRYPTED"),
+        (pem("EC PRIVATE KEY", bytes(128)).replace(b"-----\n", headers, 1), ANY, "FILE_ENCRYPTED"),
         (pem("RSA PRIVATE KEY", KEY_DER), ANY, "FILE_ALGORITHM"),
         (KEY_DER.replace(der.OIDS[NAME], der.OIDS[NAME][:-1] + b"\x7f"), ANY, "FILE_ALGORITHM"),
         (der.public_key("ML-KEM-512", PK), ANY, "FILE_KEY_LENGTH"),

@@ -112,15 +112,33 @@ static bool looks_like_text(gezi_span file)
     return gezi_declassified(printable) != 0;
 }
 
+/* Drops the line ends that an editor or echo puts after DER, which states its own length. */
+static gezi_span without_line_ends(gezi_span file)
+{
+    gezi_span rest = file, contents;
+    uint32_t are_line_ends = UINT32_MAX;
+
+    if (!gezi_der_take(&rest, GEZI_DER_SEQUENCE, &contents)) {
+        return file;
+    }
+    for (size_t i = 0; i < rest.len; i++) {
+        are_line_ends &= gezi_ct_mask_between(rest.bytes[i], '\n', '\n') |
+                         gezi_ct_mask_between(rest.bytes[i], '\r', '\r');
+    }
+    /* The layout of a file is public. */
+    return (gezi_span){file.bytes,
+                       file.len - (gezi_declassified(are_line_ends) != 0 ? rest.len : 0)};
+}
+
 static GEZI_NOINLINE gezi_status decode(gezi_key *key, uint8_t *buffer, size_t buffer_len,
                                         gezi_span file, gezi_key_kind wanted)
 {
     gezi_der_document document, claimed;
-    gezi_span der = {buffer, file.len};
-    gezi_status status = gezi_der_classify(&document, file);
+    gezi_span der = without_line_ends(file);
+    gezi_status status = gezi_der_classify(&document, der);
 
     if (status == GEZI_OK) {
-        memcpy(buffer, file.bytes, file.len);
+        memcpy(buffer, der.bytes, der.len);
         status = obstacle(document, wanted);
     } else {
         const gezi_status as_der = status;

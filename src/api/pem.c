@@ -87,7 +87,23 @@ bool gezi_pem_take(gezi_span *text, gezi_pem_block *block)
         block->status =
             gezi_span_equal(end_label, block->label) ? GEZI_OK : GEZI_ERR_FILE_MISLABELLED;
     }
+    /* OpenSSL's traditional encrypted keys keep their label, and add a Proc-Type header. */
+    rest = block->body;
+    if (block->status == GEZI_OK && split(&skipped, &rest, GEZI_TEXT("-Type: 4,ENCRYPTED"))) {
+        block->status = GEZI_ERR_FILE_ENCRYPTED;
+    }
     return true;
+}
+
+/* A no-break space, as in a block copied from a web page, or an escaped line end, as in JSON. */
+static bool is_blank_pair(uint32_t kind, uint32_t next)
+{
+    if (kind != '\\') {
+        return kind == 0xC2 && layout_of(next) == 0xA0;
+    }
+    /* In a valid file, what follows a backslash is no part of the key. */
+    return gezi_declassified(gezi_ct_mask_between(next, 'n', 'n') |
+                             gezi_ct_mask_between(next, 'r', 'r')) != 0;
 }
 
 gezi_status gezi_pem_decode(uint8_t *out, size_t *out_len, gezi_span body)
@@ -109,8 +125,8 @@ gezi_status gezi_pem_decode(uint8_t *out, size_t *out_len, gezi_span body)
             }
         } else if (kind == '=') {
             padded = true;
-        } else if (kind == 0xC2 && i + 1 < body.len && layout_of(body.bytes[i + 1]) == 0xA0) {
-            i++; /* a no-break space, as in a block copied from a web page */
+        } else if (i + 1 < body.len && is_blank_pair(kind, body.bytes[i + 1])) {
+            i++;
         } else if (kind != ' ' && (kind < '\t' || kind > '\r')) {
             return GEZI_ERR_FILE_BASE64;
         }

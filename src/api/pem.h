@@ -11,7 +11,7 @@
 typedef struct {
     gezi_span label;
     gezi_span body;
-    gezi_status status; /* whether an END line with the same label closes it */
+    gezi_status status; /* whether an END line with the same label closes it, unencrypted */
 } gezi_pem_block;
 
 /* Removes the next block, and all before it, from the front of text. False if there is none. */

@@ -30,8 +30,8 @@ const char *gezi_status_message(gezi_status status)
         return "the file is over 1 MiB, too large for a key file; copy the key to a file of its "
                "own";
     case GEZI_ERR_FILE_NO_KEY:
-        return "no key found: expected DER, or PEM saved as ASCII or UTF-8; convert a raw or hex "
-               "key first";
+        return "no key found: expected a key or certificate in DER, or in PEM saved as UTF-8 (not "
+               "UTF-16); convert a raw or hex key first";
     case GEZI_ERR_FILE_MANY_KEYS:
         return "the file holds several different keys; copy the one you want to a file of its own";
     case GEZI_ERR_FILE_TRUNCATED:
@@ -45,7 +45,8 @@ const char *gezi_status_message(gezi_status status)
     case GEZI_ERR_FILE_ENCRYPTED:
         return "the private key is encrypted; decrypt it first, as with 'openssl pkey -in FILE'";
     case GEZI_ERR_FILE_ALGORITHM:
-        return "the key is for an algorithm, or in a format, that Gezi does not support";
+        return "the key is for an algorithm, or in a format (such as PKCS#12 or OpenSSH's), that "
+               "Gezi does not support";
     case GEZI_ERR_FILE_KEY_LENGTH:
         return "the key has the wrong length for the algorithm that its file names";
     case GEZI_ERR_FILE_IS_PUBLIC:
