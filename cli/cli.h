@@ -89,21 +89,33 @@ void check_output(const arguments *args, size_t len, bool is_private);
 void write_output(const arguments *args, bytes contents, bool is_private);
 void commit_output(void);
 
-/* ---- Hex, without a branch or a table that depends on a digit ---- */
+/* ---- Hex and base64, without a branch or a table that depends on a digit ---- */
 
 /* With a newline at the end. */
 bytes hex_line(bytes raw);
 
-/* Whether text is hex, with any white space, colons and a leading 0x. */
-bool parse_hex(bytes *raw, size_t *digits, bytes text);
+/* A key, signature or ciphertext. Their bytes are random, so none looks like text. */
+typedef struct {
+    bytes raw; /* empty for an odd number of hex digits */
+    enum { IN_BYTES, IN_HEX, IN_BASE64 } form;
+    size_t digits;
+} value;
+
+/* What a file spells in hex or base64, or else the file. */
+value decode_value(bytes file);
+
+/* That of a signature's or a KEM ciphertext's file. */
+value read_value(const char *path);
+
+/* Its length and form, for a message. The next call overwrites the words. */
+const char *describe(value found);
 
 /* ---- SM2's forms. Those that return false do so for input of another form ---- */
 
-/* The bytes that a file spells in hex, or else the file. */
-bytes without_hex(bytes file);
-
 bool sm2_ciphertext_as(bytes *out, gezi_sm2_form to, bytes in, gezi_sm2_form from);
-bool sm2_raw_signature(bytes *raw, bytes file);
+
+/* False after a report. */
+bool read_sm2_signature(bytes *raw, const char *path);
 bytes sm2_der_signature(bytes raw);
 
 /* ---- Algorithms and keys ---- */
@@ -132,6 +144,7 @@ bool algorithm_at(algorithm *found, size_t index);
 /* Fails with the nearest names among those families. */
 algorithm find_algorithm(const char *name, families wanted);
 
+/* Takes DER in hex or base64 too. */
 gezi_status decode_key(gezi_key *key, bytes file, gezi_key_kind wanted);
 void write_key(const arguments *args, gezi_key key, gezi_key_format format);
 gezi_key read_key(const char *path, gezi_key_kind wanted);

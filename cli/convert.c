@@ -11,13 +11,13 @@ static const char *const formats[] = {"pem", "der", "raw", "hex"};
 static const char *const kinds[] = {"private", "public", "ciphertext", "signature"};
 
 /* The place of an option's value among its choices. */
-static size_t choose(const char *option, const char *value, const char *const *choices,
+static size_t choose(const char *option, const char *given, const char *const *choices,
                      size_t count)
 {
     char listed[64] = "";
 
     for (size_t i = 0; i < count; i++) {
-        if (value != NULL && strcasecmp(value, choices[i]) == 0) {
+        if (given != NULL && strcasecmp(given, choices[i]) == 0) {
             return i;
         }
         (void)snprintf(listed + strlen(listed), sizeof listed - strlen(listed), " %s", choices[i]);
@@ -25,23 +25,23 @@ static size_t choose(const char *option, const char *value, const char *const *c
     FAIL("--%s must be one of:%s", option, listed);
 }
 
-/* Raw keys, ciphertexts and signatures are random bytes, so none looks like hex. */
-static bytes raw_or_hex(bytes file, const char *name, const algorithm *alg, kind what)
+static bytes bare_value(bytes file, const char *name, const algorithm *alg, kind what)
 {
     static const char *const words[] = {"private key", "public key", "ciphertext", "signature"};
     const size_t lengths[] = {alg->sk_len, alg->pk_len, alg->kem != NULL ? alg->kem->ct_len : 0,
                               alg->sig != NULL ? alg->sig->signature_len : 0};
-    bytes raw;
-    size_t digits;
-    const bool is_hex = parse_hex(&raw, &digits, file);
+    const value in = decode_value(file);
+    const bytes raw = in.raw;
 
     if (lengths[what] == 0) {
         FAIL("%s has no %s", alg->name, words[what]);
     }
-    if (!is_hex) {
-        raw = file;
-    } else if (digits % 2 != 0) {
-        FAIL("%s: the hex has an odd number of digits", name);
+    /* Padding it would turn a d that lost its end into another valid key. */
+    if (alg->sig == &gezi_sm2 && what == PRIVATE && in.form == IN_HEX && in.digits != 0 &&
+        in.digits < 64) {
+        FAIL("%s: d has %zu hex digits, not 64: it is cut short, or its leading zeros were dropped "
+             "and must be put back",
+             name, in.digits);
     }
     if (alg->sig == &gezi_sm2 && what == PUBLIC && (raw.len == 33 || raw.len == 64)) {
         const bytes pk = allocate(alg->pk_len);
@@ -58,8 +58,8 @@ static bytes raw_or_hex(bytes file, const char *name, const algorithm *alg, kind
         if (what == PRIVATE && alg->seed_len != alg->sk_len) {
             (void)snprintf(seed, sizeof seed, ", or %zu as a seed", alg->seed_len);
         }
-        FAIL("%s: wrong length: %zu bytes%s, but the %s of %s has %zu%s", name, raw.len,
-             is_hex ? " in hex" : " that are not hex", words[what], alg->name, lengths[what], seed);
+        FAIL("%s: wrong length: %s, but the %s of %s has %zu bytes%s", name, describe(in),
+             words[what], alg->name, lengths[what], seed);
     }
     return raw;
 }
@@ -73,17 +73,18 @@ static void write_bare(const arguments *args, const uint8_t *data, size_t len, f
     write_output(args, to == HEX ? hex_line(raw) : raw, is_private);
 }
 
-static gezi_sm2_form order_of(const char *option, const char *value)
+static gezi_sm2_form order_of(const char *option, const char *given)
 {
     static const char *const orders[] = {"c1c3c2", "c1c2c3"};
 
-    return choose(option, value, orders, COUNT(orders)) == 0 ? GEZI_SM2_C1C3C2 : GEZI_SM2_C1C2C3;
+    return choose(option, given, orders, COUNT(orders)) == 0 ? GEZI_SM2_C1C3C2 : GEZI_SM2_C1C2C3;
 }
 
 static bytes converted_sm2_ciphertext(const arguments *args, format to)
 {
     const char *const name = input_name(args->operands[0]), *const order = args->option[TO_ORDER];
-    const bytes in = without_hex(read_whole_file(args->operands[0]));
+    const value file = decode_value(read_whole_file(args->operands[0]));
+    const bytes in = file.raw;
     const gezi_sm2_form form = to == DER       ? GEZI_SM2_DER
                                : order != NULL ? order_of("to-order", order)
                                                : GEZI_SM2_C1C3C2;
@@ -93,7 +94,7 @@ static bytes converted_sm2_ciphertext(const arguments *args, format to)
         return out;
     }
     if (!sm2_ciphertext_as(&out, form, in, GEZI_SM2_C1C3C2)) {
-        FAIL("%s: not an SM2 ciphertext in DER, raw bytes or hex", name);
+        FAIL("%s: not an SM2 ciphertext in DER, C1C3C2 or C1C2C3; found %s", name, describe(file));
     }
     if (args->option[ORDER] == NULL) {
         FAIL("%s: a raw ciphertext does not show its order; give --order c1c3c2 or c1c2c3", name);
@@ -111,8 +112,8 @@ static void convert_sm2_value(const arguments *args, kind what, format to)
     }
     if (what == CIPHERTEXT) {
         out = converted_sm2_ciphertext(args, to);
-    } else if (!sm2_raw_signature(&out, read_file(args->operands[0]))) {
-        FAIL("%s: not an SM2 signature in DER, 64 raw bytes or hex", input_name(args->operands[0]));
+    } else if (!read_sm2_signature(&out, args->operands[0])) {
+        exit(EXIT_BAD_INPUT);
     } else if (to == DER) {
         out = sm2_der_signature(out);
     }
@@ -136,18 +137,6 @@ static gezi_key expanded(gezi_key key)
     return (gezi_key){alg.name, GEZI_KEY_PRIVATE, sk.data, sk.len};
 }
 
-/* Takes DER in hex too. A bare key in hex may begin like DER that was cut, and stays no key. */
-static gezi_status decode_key_or_hex(gezi_key *key, bytes file, gezi_key_kind wanted)
-{
-    gezi_status status = decode_key(key, file, wanted);
-
-    if (status != GEZI_ERR_FILE_NO_KEY) {
-        return status;
-    }
-    status = decode_key(key, without_hex(file), wanted);
-    return status == GEZI_ERR_FILE_TRUNCATED ? GEZI_ERR_FILE_NO_KEY : status;
-}
-
 int run_convert(const arguments *args)
 {
     const format to = choose("to", args->option[TO], formats, COUNT(formats));
@@ -164,7 +153,7 @@ int run_convert(const arguments *args)
     const char *const name = input_name(args->operands[0]);
     const bytes file = read_file(args->operands[0]);
     gezi_key key;
-    gezi_status status = decode_key_or_hex(&key, file, has_kind ? key_kind : GEZI_KEY_ANY);
+    gezi_status status = decode_key(&key, file, has_kind ? key_kind : GEZI_KEY_ANY);
     /* Raw bytes may happen to begin like DER that was cut, but never hold a PEM line. */
     const bool is_bare = what > PUBLIC || status == GEZI_ERR_FILE_NO_KEY ||
                          (status == GEZI_ERR_FILE_TRUNCATED && has_kind &&
@@ -172,9 +161,11 @@ int run_convert(const arguments *args)
 
     if (is_bare && status != GEZI_ERR_FILE_TOO_LARGE) {
         if (alg.name == NULL || !has_kind) {
-            FAIL("%s: not a key in PEM or DER; for raw or hex input, give --alg and --kind", name);
+            FAIL("%s: not a key in DER, or in PEM saved as UTF-8 (not UTF-16); for raw, hex or "
+                 "base64 input, give --alg and --kind",
+                 name);
         }
-        const bytes raw = raw_or_hex(file, name, &alg, what);
+        const bytes raw = bare_value(file, name, &alg, what);
 
         if (what > PUBLIC) {
             if (to == PEM || to == DER) {

@@ -31,13 +31,13 @@ int run_decaps(const arguments *args)
 {
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PRIVATE);
     const gezi_kem *const kem = algorithm_of(key, args->operands[0], KEMS).kem;
-    const bytes ct = read_file(args->operands[1]);
+    const value in = read_value(args->operands[1]);
+    const bytes ct = in.raw;
     const bytes ss = allocate(kem->ss_len);
 
     if (ct.len != kem->ct_len) {
-        FAIL("%s: wrong length: %s%zu bytes, but the key is for %s, whose ciphertext has %zu",
-             input_name(args->operands[1]), ct.len > GEZI_KEY_FILE_LIMIT ? "at least " : "", ct.len,
-             kem->name, kem->ct_len);
+        FAIL("%s: wrong length: %s, but the key is for %s, whose ciphertext has %zu bytes",
+             input_name(args->operands[1]), describe(in), kem->name, kem->ct_len);
     }
     require(gezi_kem_decaps(kem, ss.data, ss.len, ct.data, ct.len, key.raw, key.raw_len),
             kem->name);

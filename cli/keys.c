@@ -1,18 +1,34 @@
 /* The commands that make and describe keys. */
 #include "cli.h"
 
-gezi_status decode_key(gezi_key *key, bytes file, gezi_key_kind wanted)
+static gezi_status decode_pem_or_der(gezi_key *key, bytes file, gezi_key_kind wanted)
 {
     const bytes buffer = allocate(file.len + GEZI_SM2_PK_BYTES);
 
     return gezi_key_decode(key, buffer.data, buffer.len, file.data, file.len, wanted);
 }
 
+gezi_status decode_key(gezi_key *key, bytes file, gezi_key_kind wanted)
+{
+    gezi_status status = decode_pem_or_der(key, file, wanted);
+
+    if (status != GEZI_ERR_FILE_NO_KEY) {
+        return status;
+    }
+    status = decode_pem_or_der(key, decode_value(file).raw, wanted);
+    /* A bare key may begin like DER that was cut, and stays no key. */
+    return status == GEZI_ERR_FILE_TRUNCATED ? GEZI_ERR_FILE_NO_KEY : status;
+}
+
 gezi_key read_key(const char *path, gezi_key_kind wanted)
 {
+    const bytes file = read_file(path);
     gezi_key key;
-    const gezi_status status = decode_key(&key, read_file(path), wanted);
+    const gezi_status status = decode_key(&key, file, wanted);
 
+    if (file.len == 0) {
+        FAIL("%s: no key found: the file is empty", input_name(path));
+    }
     if (status == GEZI_ERR_FILE_IS_PRIVATE) {
         FAIL("%s: this is a private key; give its public key, which 'gezi pubkey' writes",
              input_name(path));

@@ -55,15 +55,13 @@ bool is_standard_output(const char *path)
                                       !S_ISCHR(output.st_mode) && is_same_file(path, &output));
 }
 
-/* A raw or hex key has only its length to show, so one as long as the new file goes unnoticed. */
+/* A bare key has only its length to show, so one as long as the new file goes unnoticed. */
 static bool holds_private_key(const char *path, size_t new_len)
 {
     static const char in_utf16[] = "T\0E\0 \0K\0E\0Y\0-";
     const bytes file = read_file(path);
-    const bytes buffer = allocate(file.len + GEZI_SM2_PK_BYTES);
-    bytes raw;
-    size_t digits;
-    const size_t len = parse_hex(&raw, &digits, file) ? raw.len : file.len;
+    const value found = decode_value(file);
+    const size_t len = found.form == IN_HEX ? (found.digits + 1) / 2 : found.raw.len;
     algorithm alg;
     gezi_key key;
 
@@ -74,8 +72,7 @@ static bool holds_private_key(const char *path, size_t new_len)
     }
     return memmem(file.data, file.len, "PRIVATE KEY-----", 16) != NULL ||
            memmem(file.data, file.len, in_utf16, sizeof in_utf16 - 1) != NULL ||
-           gezi_key_decode(&key, buffer.data, buffer.len, file.data, file.len, GEZI_KEY_PUBLIC) ==
-               GEZI_ERR_FILE_IS_PRIVATE;
+           decode_key(&key, file, GEZI_KEY_PUBLIC) == GEZI_ERR_FILE_IS_PRIVATE;
 }
 
 static void refuse_loss(const arguments *args, const struct stat *existing, size_t len,

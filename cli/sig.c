@@ -113,21 +113,28 @@ static const char *sm2_id_hint(const arguments *args, gezi_key key, bytes signat
     return "";
 }
 
+/* False after a report. */
+static bool read_signature(bytes *raw, const char *path, const gezi_sig *sig)
+{
+    const value in = read_value(path);
+
+    if (in.raw.len != sig->signature_len) {
+        report("%s: wrong length: %s, but the key is for %s, whose signature has %zu bytes",
+               input_name(path), describe(in), sig->name, sig->signature_len);
+    }
+    *raw = in.raw;
+    return in.raw.len == sig->signature_len;
+}
+
 int run_verify(const arguments *args)
 {
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PUBLIC);
     const gezi_sig *const sig = algorithm_of(key, args->operands[0], SIGNATURES).sig;
     const char *const name = input_name(args->operands[2]);
-    bytes signature = read_file(args->operands[2]);
+    bytes signature;
 
-    if (sig == &gezi_sm2 && !sm2_raw_signature(&signature, signature)) {
-        report("%s: not an SM2 signature in DER, 64 raw bytes or hex", name);
-        return EXIT_CHECK_FAILED;
-    }
-    if (signature.len != sig->signature_len) {
-        report("%s: wrong length: %s%zu bytes, but the key is for %s, whose signature has %zu",
-               name, signature.len > GEZI_KEY_FILE_LIMIT ? "at least " : "", signature.len,
-               sig->name, sig->signature_len);
+    if (sig == &gezi_sm2 ? !read_sm2_signature(&signature, args->operands[2])
+                         : !read_signature(&signature, args->operands[2], sig)) {
         return EXIT_CHECK_FAILED;
     }
     const signed_input in = read_input(args, sig, key);

@@ -15,14 +15,6 @@ static gezi_key read_sm2_key(const char *path, gezi_key_kind kind)
     return key;
 }
 
-bytes without_hex(bytes file)
-{
-    bytes raw;
-    size_t digits;
-
-    return parse_hex(&raw, &digits, file) && digits % 2 == 0 ? raw : file;
-}
-
 bool sm2_ciphertext_as(bytes *out, gezi_sm2_form to, bytes in, gezi_sm2_form from)
 {
     *out = allocate(in.len + MORE_THAN_RAW);
@@ -30,12 +22,17 @@ bool sm2_ciphertext_as(bytes *out, gezi_sm2_form to, bytes in, gezi_sm2_form fro
            GEZI_OK;
 }
 
-bool sm2_raw_signature(bytes *raw, bytes file)
+bool read_sm2_signature(bytes *raw, const char *path)
 {
-    const bytes in = without_hex(file);
+    const value in = read_value(path);
 
     *raw = allocate(GEZI_SM2_SIGNATURE_BYTES);
-    return gezi_sm2_import_signature(raw->data, in.data, in.len) == GEZI_OK;
+    if (gezi_sm2_import_signature(raw->data, in.raw.data, in.raw.len) != GEZI_OK) {
+        report("%s: not an SM2 signature, which is DER or r and s in 32 bytes each; found %s",
+               input_name(path), describe(in));
+        return false;
+    }
+    return true;
 }
 
 bytes sm2_der_signature(bytes raw)
@@ -69,16 +66,16 @@ int run_decrypt(const arguments *args)
 {
     static const gezi_sm2_form forms[] = {GEZI_SM2_DER, GEZI_SM2_C1C3C2, GEZI_SM2_C1C2C3};
     const gezi_key key = read_sm2_key(args->operands[0], GEZI_KEY_PRIVATE);
-    const bytes file = without_hex(read_whole_file(args->operands[1]));
+    const value in = decode_value(read_whole_file(args->operands[1]));
+    bytes ct = allocate(in.raw.len + MORE_THAN_RAW), message = allocate(in.raw.len);
+    const size_t room = ct.len;
     bool has_a_form = false;
 
     /* C3 tells the two raw orders apart. */
     for (size_t i = 0; i < COUNT(forms); i++) {
-        bytes ct;
-
-        if (sm2_ciphertext_as(&ct, GEZI_SM2_C1C3C2, file, forms[i])) {
-            const bytes message = allocate(ct.len - GEZI_SM2_CT_BYTES(0));
-
+        if (gezi_sm2_convert_ciphertext(ct.data, room, &ct.len, GEZI_SM2_C1C3C2, in.raw.data,
+                                        in.raw.len, forms[i]) == GEZI_OK) {
+            message.len = ct.len - GEZI_SM2_CT_BYTES(0);
             has_a_form = true;
             if (gezi_sm2_decrypt(message.data, message.len, ct.data, ct.len, key.raw) == GEZI_OK) {
                 write_output(args, message, true);
@@ -87,7 +84,8 @@ int run_decrypt(const arguments *args)
         }
     }
     if (!has_a_form) {
-        FAIL("%s: not an SM2 ciphertext in DER, raw bytes or hex", input_name(args->operands[1]));
+        FAIL("%s: not an SM2 ciphertext in DER, C1C3C2 or C1C2C3; found %s",
+             input_name(args->operands[1]), describe(in));
     }
     report("%s: the ciphertext was altered, or is for another key", input_name(args->operands[1]));
     return EXIT_CHECK_FAILED;

@@ -1,3 +1,4 @@
+import base64
 import json
 import os
 import resource
@@ -77,6 +78,50 @@ def test_convert(cli):
     like_cut_der = b"\x30\x7f" + SEED[2:]
     assert convert(like_cut_der, "raw", "--alg", NAME, "--kind", "private") == like_cut_der
     assert convert(CT.hex().encode(), "raw", "--alg", NAME, "--kind", "ciphertext") == CT
+
+
+def spellings(raw):
+    """As xxd, PowerShell, C source, web pages and base64 programs give it."""
+    in_base64 = base64.b64encode(raw).decode()
+    texts = [
+        raw.hex("\n", 30) + "\n",
+        "\ufeff" + raw.hex("-").upper() + "\r\n",
+        raw.hex(" ").replace(" ", "\xa0"),
+        "".join(f"0x{byte:02x}, " for byte in raw),
+        in_base64.rstrip("="),
+        "\ufeff" + base64.encodebytes(raw).decode().replace("\n", "\r\n"),
+    ]
+    return [text.encode() for text in texts]
+
+
+def test_values_in_hex_and_base64(cli):
+    as_private = ["--alg", NAME, "--kind", "private", "--to", "pem", "-o", "-"]
+    forms = map(spellings, [der.private_key(NAME, SEED), CT, SEED])
+    for key, ct, seed in zip(*forms, strict=True):
+        secret = cli("decaps", cli.write("typed", key), "-", stdin=ct)
+        assert secret.decode() == SECRET.hex() + "\n"
+        assert cli("convert", "-", *as_private, stdin=seed) == KEY
+        for private in (key, seed):
+            cli.fails("encaps", "pub", "-o", cli.write("old", private), saying="hold a private key")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (SEED.hex()[:63].encode() + b"\n", "odd number of hex digits (63)"),
+        (SEED.hex().encode("utf-16"), "not UTF-16"),
+        (KEY.decode().encode("utf-16"), "not UTF-16"),
+        (b"-" + SEED.hex().encode(), "not hex or base64"),
+        (b"0:1:" + SEED[1:].hex(":").encode(), "not hex or base64"),
+        (base64.b64encode(SEED[:48]), "48 bytes in base64"),
+    ],
+    ids=["empty", "odd", "hex in UTF-16", "PEM in UTF-16", "negative", "no zeros", "64 letters"],
+)
+def test_doubtful_text_is_named(cli, data, cause):
+    as_private = ["--alg", NAME, "--kind", "private", "--to", "pem", "-o", "new"]
+    cli.fails("convert", cli.write("typed", data), *as_private, saying=cause)
+    cli.fails("decaps", "key", "typed", saying=cause)
 
 
 def test_listings(cli):

@@ -1,3 +1,4 @@
+import base64
 import hashlib
 import os
 import pty
@@ -55,6 +56,8 @@ def test_convert(cli):
     signature = cli("sign", "key", "file", "-o", "-")
     options = ["--alg", NAME, "--kind", "signature", "--to", "raw", "-o", "-"]
     assert cli("convert", "-", *options, stdin=signature.hex().encode()) == signature
+    for text in (signature.hex().encode() + b"\r\n", base64.encodebytes(signature)):
+        cli("verify", "pub", "file", "-", stdin=text)
     assert cli("convert", "key", "--expanded", "--to", "raw", "-o", "-") == SK
 
 

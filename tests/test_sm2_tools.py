@@ -1,5 +1,6 @@
 """SM2 through the command line and Python, in the forms that other libraries use."""
 
+import base64
 import copy
 import io
 import os
@@ -41,6 +42,7 @@ def test_forms_of_keys_and_signatures(keys):
     for r, s in [(1, 127), (128, 2**255), (2**247, 2**248 - 1)]:
         raw, der = gm.big(r) + gm.big(s), encode_dss_signature(r, s)
         assert convert(keys, raw, "signature", "der") == der == sm2.convert_signature(raw, "der")
+        assert convert(keys, base64.b64encode(der), "signature", "raw") == raw
         assert convert(keys, der, "signature", "raw") == raw == sm2.convert_signature(der, "raw")
 
 
@@ -51,6 +53,15 @@ def test_key_files_in_hex(keys):
         assert convert(keys, text, kind, "pem") == keys.read(name)
     as_private = ("--kind", "private", "--to", "pem", "-o", "out")
     keys.fails("convert", keys.write("in", text), *as_private, saying="this is a public key")
+
+
+@pytest.mark.parametrize("digits", [62, 63])
+def test_a_short_d_is_not_padded(cli, digits):
+    """It may as well have lost its end as its leading zeros."""
+    as_private = ("--alg", "SM2", "--kind", "private", "--to", "pem", "-o", "out")
+    cli.fails("convert", "-", *as_private, stdin=SK.hex()[:digits].encode(), saying="leading zeros")
+    with pytest.raises(gezi.InvalidKey, match="leading zeros"):
+        sm2.private_key(SK.hex()[:digits])
 
 
 def test_every_way_to_verify_reads_der():
@@ -82,7 +93,7 @@ def test_hex_in_python():
 def test_forms_of_ciphertexts(keys):
     ct = gmalg.SM2(pk=PK, rnd_fn=lambda _: 7).encrypt(MESSAGE)
     old, der = ct[:65] + ct[97:] + ct[65:97], sm2.convert_ciphertext(ct, "c1c3c2", "der")
-    for form in (ct, ct[1:], old, old[1:], der, old.hex().encode()):
+    for form in (ct, ct[1:], old, old[1:], der, old.hex().encode(), base64.b64encode(der)):
         assert keys("decrypt", "key", keys.write("ct", form), "-o", "-") == MESSAGE
     for form in (ct, old[1:], der, old.hex()):
         assert sm2.decrypt(sm2.private_key(SK), form) == MESSAGE
@@ -96,6 +107,8 @@ def test_forms_of_ciphertexts(keys):
     keys.fails("convert", "ct", *raw, saying="--order")
     with pytest.raises(gezi.InvalidCiphertext):
         sm2.decrypt(sm2.private_key(SK), ct[:-1])
+    with pytest.raises(gezi.InvalidCiphertext, match="base64"):
+        sm2.decrypt(sm2.private_key(SK), base64.b64encode(der))
     assert gmalg.SM2(SK).decrypt(sm2.encrypt(sm2.public_key(PK), MESSAGE, "c1c3c2")) == MESSAGE
 
 

@@ -8,9 +8,11 @@ from contextlib import suppress
 from typing import Literal, NoReturn
 
 from . import _native
+from ._algorithms import SIGNATURES, find
 from ._buffers import Buffer
 from ._errors import InvalidCiphertext, InvalidKey, InvalidSignature, UnsupportedAlgorithm
 from ._keys import PrivateKey, PublicKey, generate
+from ._messages import checked_context
 
 __all__ = [
     "KeyExchange",
@@ -34,6 +36,11 @@ def public_key(data: Buffer | str) -> PublicKey:
 def private_key(data: Buffer | str) -> PrivateKey:
     """From d in 32 bytes, or in 33 with the zero that Java's BigInteger puts first."""
     raw = _bytes(data, InvalidKey)
+    if len(raw) < 32:  # padding would turn a d that lost its end into another valid key
+        raise InvalidKey(
+            f"d has {len(raw)} bytes, not 32: it is cut short, "
+            "or its leading zeros were dropped and must be put back"
+        )
     return PrivateKey("SM2", raw.removeprefix(b"\0") if len(raw) == 33 else raw)
 
 
@@ -62,10 +69,13 @@ def encrypt(key: PublicKey, message: Buffer, form: Form = "der") -> bytes:
 def decrypt(key: PrivateKey, ciphertext: Buffer | str) -> bytes:
     """Reads any form. Raises InvalidCiphertext if it was altered or is for another key."""
     sk, data = _raw(key, PrivateKey), _bytes(ciphertext, InvalidCiphertext)
+    cause = "not an SM2 ciphertext in DER, C1C3C2 or C1C2C3; give hex as a str, and decode base64"
     for form in _FORMS:
         with suppress(InvalidCiphertext):
-            return _native.sm2_decrypt(sk, convert_ciphertext(data, form, "c1c3c2"))
-    raise InvalidCiphertext("the ciphertext was altered, or is for another key")
+            raw = convert_ciphertext(data, form, "c1c3c2")
+            cause = "the ciphertext was altered, or is for another key"
+            return _native.sm2_decrypt(sk, raw)
+    raise InvalidCiphertext(cause)
 
 
 class KeyExchange:
@@ -79,7 +89,7 @@ class KeyExchange:
         self.ephemeral_key = ephemeral.public_key()
         self._initiator = initiator
         self._own: tuple[bytes, bytes, bytes] | None
-        self._own = bytes(memoryview(id)), _raw(key, PrivateKey), ephemeral.private_bytes_raw()
+        self._own = _id(id), _raw(key, PrivateKey), ephemeral.private_bytes_raw()
         self._key = self._expected = b""
 
     def respond(
@@ -90,7 +100,7 @@ class KeyExchange:
             raise ValueError("an ephemeral key serves once; start a new KeyExchange")
         if length < 1:
             raise ValueError("the length must be 1 or more")
-        other = bytes(memoryview(id)), _raw(peer, PublicKey), _raw(ephemeral_key, PublicKey)
+        other = _id(id), _raw(peer, PublicKey), _raw(ephemeral_key, PublicKey)
         own, self._own = self._own, None
         self._key, confirmation, self._expected = _native.sm2_exchange(
             length, own, other, self._initiator
@@ -112,11 +122,15 @@ class KeyExchange:
 def _bytes(data: Buffer | str, error: type[Exception]) -> bytes:
     if not isinstance(data, str):
         return bytes(memoryview(data))
-    text = data.removeprefix("\ufeff").strip().lower().removeprefix("0x")
+    text = "".join(data.removeprefix("\ufeff").split()).lower().removeprefix("0x")
     try:
         return bytes.fromhex(text.replace(":", " "))
     except ValueError:
         raise error("the text is not hex with two digits a byte; keep leading zeros") from None
+
+
+def _id(id: bytes) -> bytes:
+    return bytes(checked_context(find(SIGNATURES, "SM2"), memoryview(id)))
 
 
 def _raw(key: PublicKey | PrivateKey, kind: type[PublicKey | PrivateKey]) -> bytes:
