@@ -11,15 +11,15 @@ static size_t output_length(const gezi_hash *hash, const char *text)
     if (text == NULL) {
         return gezi_hash_full_len(hash);
     }
-    const unsigned long len = strtoul(text, &end, 10);
+    const long len = strtol(text, &end, 10);
 
     if (*end != '\0' || len < 1 || len > MAX_LENGTH) {
         FAIL("--length must be a number of bytes from 1 to %d", MAX_LENGTH);
     }
-    if (hash->digest_len != 0 && len != hash->digest_len) {
+    if (hash->digest_len != 0 && (size_t)len != hash->digest_len) {
         FAIL("%s always gives %zu bytes; --length is for SHAKE", hash->name, hash->digest_len);
     }
-    return len;
+    return (size_t)len;
 }
 
 /* As sha256sum does: a leading backslash says that the name has escapes. */

@@ -147,7 +147,8 @@ bytes read_whole_file(const char *path)
         uint8_t *const larger = realloc(contents.data, room);
 
         if (larger == NULL) {
-            FAIL("%s: too large to hold in memory; to sign it, --prehash SHA-512 streams it",
+            FAIL("%s: too large to hold in memory; Ed25519 can stream it with --prehash SHA-512, "
+                 "but SM2 encryption cannot",
                  input_name(path));
         }
         contents.data = larger;
