@@ -137,7 +137,8 @@ class _Residues:
 
     def pack(self, a: ArrayLike, bits: int | None = None) -> bytes:
         """All the residues in a row, lowest bit first. By default each has the bits of q - 1."""
-        return self._mod.pack(self._words(a), self._field_bits(bits, self._mod.bits))
+        bits = self._field_bits(bits, self._mod.bits)
+        return self._mod.pack(self._words(a), bits)
 
     def _unpack(self, data: Buffer, bits: int | None, shape: tuple[int, ...]) -> Array:
         bits = self._field_bits(bits, self._mod.bits)
