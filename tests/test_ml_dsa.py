@@ -128,11 +128,11 @@ def pack(values, bits):
 
 
 @cache
-def forged(name, extreme, hints):
+def forged(name, extreme, hints, spread=9999):
     """Under t1 = 0, any z and hint make a signature. Returns pk, and that without its hint."""
     scheme, source = oracles.SIGNATURES[name], random.Random(4)
     pk = bytes(len(fresh(name, 0)[1]))
-    z = [[source.randrange(-9999, 9999) for _ in range(256)] for _ in range(scheme.l)]
+    z = [[source.randint(-spread, spread) for _ in range(256)] for _ in range(scheme.l)]
     z[-1][-1] = extreme
     z_hat = scheme.M.vector([scheme.R([c % Q for c in row]) for row in z]).to_ntt()
     w = (scheme._expand_matrix_from_seed(pk[:32]) @ z_hat).from_ntt()
@@ -152,8 +152,9 @@ def test_signatures_built_to_be_refused(driver, name):
     scheme = oracles.SIGNATURES[name]
     omega, k, bound = scheme.omega, scheme.k, scheme.gamma_1 - scheme.beta
 
-    def case(status, hints, places, ends, extreme=0, resize=0):
-        pk, body = forged(name, extreme, hints)
+    def case(status, hints, places, ends, extreme=0, resize=0, spread=9999, flipped=None):
+        pk, body = forged(name, extreme, hints, spread)
+        body = body if flipped is None else oracles.flip(body, flipped)
         hint = bytes(places).ljust(omega, b"\0") + bytes(ends + ends[-1:] * (k - len(ends)))
         signature = (body + hint + b"\0")[: len(body + hint) + resize]
         return verifications(name, pk, b"", b"", signature, status)
@@ -165,6 +166,11 @@ def test_signatures_built_to_be_refused(driver, name):
         case("OK", few, [5, 255, 0], [2, 2, 3])
         + case("SIGNATURE", few, [255, 5, 0], [2, 2, 3])  # out of order
         + case("SIGNATURE", few, [5, 5, 255, 0], [3, 3, 4])  # repeated
+        # A hint that is applied twice may undo itself.
+        + [pair for j in range(6) for pair in case("SIGNATURE", (), [j, j], [2])]
+        + case("OK", few, [5, 255, 0], [2, 2, 3], spread=0)  # low bits of 0
+        + case("SIGNATURE", (), [], [0], flipped=0)
+        + case("SIGNATURE", (), [], [0], flipped=8 * scheme.c_tilde_bytes - 1)
         + case("SIGNATURE", few, [5, 255, 0, 1], [2, 2, 3])  # padding, first and last
         + case("SIGNATURE", few, [5, 255, *[0] * (omega - 3), 1], [2, 2, 3])
         + case("SIGNATURE", few, [5, 255, 0], [2, 2, 3, 2])  # a count that falls

@@ -175,6 +175,9 @@ def test_bad_keys_and_signatures(driver):
     e = big((5 - number(multiple(7 + 12 * number(sk))[1:33])) % N)
     for r, s, verdict in [(5, 7, "OK"), (5 + N, 7, "SIGNATURE"), (5, 7 + N, "SIGNATURE")]:
         pairs.append((("sig_verify", "SM2", BY_MU, pk, e, b"", big(r) + big(s)), verdict))
+    for r, s in (0, 7), (5, 0):
+        e = big((r - number(multiple(s + (r + s) * number(sk))[1:33])) % N)
+        pairs.append((("sig_verify", "SM2", BY_MU, pk, e, b"", big(r) + big(s)), "SIGNATURE"))
     # A key made so that sG + tP has an x of n or more, and one that makes the sum infinite.
     x = next(x for x in itertools.count(N) if pow(x**3 - 3 * x + gm.CURVE.ec.b, P // 2, P) == 1)
     point = gm.CURVE.ec.add((x, pow(x**3 - 3 * x + gm.CURVE.ec.b, (P + 1) // 4, P)), gm.CURVE.G)

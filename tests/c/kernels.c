@@ -1,6 +1,7 @@
 /* The chosen back end's kernels, against portable C and against slow and obvious arithmetic. */
 #include "kernels.h"
 
+#include "curve/curve25519.h"
 #include "hash/keccak.h"
 
 #include <string.h>
@@ -67,8 +68,22 @@ static void test_absorb(void)
     }
 }
 
+/* 2p is a zero too, and must not spoil the inversion that it shares. 2^256 - 1 is 37. */
+static void test_encoding_from_2p_up(void)
+{
+    enum { COUNT = GEZI_CURVE_GROUP < 2 ? 1 : 2 };
+    const gezi_u256 two_p = GEZI_U256(UINT64_MAX - 37, UINT64_MAX, UINT64_MAX, UINT64_MAX);
+    const gezi_u256 largest = GEZI_U256(UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX);
+    const gezi_curve25519_point points[] = {{.x = {{74}}, .z = largest}, {.x = {{5}}, .z = two_p}};
+    gezi_bytes32 out[COUNT];
+
+    GEZI_CURVE_KERNEL(curve25519, encode)(out, points, GEZI_AS_U_OF_LADDER, COUNT);
+    CHECK(memcmp(out, (gezi_bytes32[2]){{2}, {0}}, sizeof out) == 0);
+}
+
 void test_main(void)
 {
+    test_encoding_from_2p_up();
     test_permutation();
     test_absorb();
     test_q3329();

@@ -133,6 +133,30 @@ static void test_products(int a_pattern, int b_pattern, size_t length)
     }
 }
 
+/* With all values equal, every sum of the inverse is as large as it can be. */
+static void test_inverse_of_constants(void)
+{
+    gezi_element16 x = {.poly = {{1}}};
+    gezi_factor16 one;
+    uint8_t bytes[BYTES];
+
+    CHOSEN(ntt)(&x);
+    CHOSEN(factor)(&one, &x.ntt);
+    for (int value = 0; value < Q; value += 29) {
+        gezi_bit_writer writer = {.next = bytes};
+
+        for (int i = 0; i < GEZI_N; i++) {
+            gezi_write_bits(&writer, (uint32_t)value, RING_BITS);
+        }
+        CHECK(CHOSEN(import)(&x.ntt, bytes));
+        CHOSEN(dot)(&x.ntt, NULL, &x.ntt, &one, 1);
+        CHOSEN(inverse)(&x);
+        for (int i = 0; i < GEZI_N; i++) {
+            CHECK(residue(x.poly.c[i]) == (i < 2 - RING_IS_COMPLETE ? value : 0));
+        }
+    }
+}
+
 static void test_against_schoolbook(int pattern)
 {
     gezi_poly16 f, g;
@@ -230,6 +254,7 @@ static void test_ring16(void)
 {
     test_reduction_everywhere();
     test_export_everywhere();
+    test_inverse_of_constants();
     test_modulus_check();
     for (size_t bits = 1; bits <= GEZI_MAX_COMPRESSED_BITS; bits++) {
         test_compression_everywhere(bits);
