@@ -66,7 +66,9 @@ static void set_warm_up(provider *self, const char *on, const char *low, const c
     }
 }
 
-/* Root's programs read this setting too, so it creates nothing and takes no file of another size.
+/*
+ * Root's programs read this setting too, so it creates nothing and takes no file of
+ * another size.
  */
 static void map_counters(provider *self, const char *path)
 {

@@ -65,7 +65,7 @@ target_compile_options(gezi_objects PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:$<$<BOOL:${elf}>:-fno-plt>;-ffunction-sections;-fdata-sections;-Wconversion>")
 
 # The stack limit and the depth of wiping hold only for optimized code, so Debug builds get it too.
-target_compile_options(gezi_objects PRIVATE $<$<NOT:$<CONFIG:MinSizeRel>>:-O2>)
+target_compile_options(gezi_objects PRIVATE $<$<NOT:$<CONFIG:MinSizeRel>>:${GEZI_OPTIMIZE}>)
 
 add_library(gezi_static STATIC $<TARGET_OBJECTS:gezi_objects>)
 add_library(gezi::static ALIAS gezi_static)

@@ -42,8 +42,7 @@ GEZI_API const gezi_hash gezi_shake256;
 /* GB/T 32905. */
 GEZI_API const gezi_hash gezi_sm3;
 
-/* The hash of that name, in any case, or NULL. "SHA256" and "SHA2-256" mean "SHA-256", and so on.
- */
+/* The hash of that name, in any case, or NULL. "SHA256" and "SHA2-256" both mean "SHA-256". */
 GEZI_API const gezi_hash *gezi_hash_find(const char *name);
 
 /* Lists the hashes: counts from 0, and gives NULL after the last. */
@@ -70,8 +69,7 @@ GEZI_CHECKED gezi_status gezi_hash_update(gezi_hash_stream *stream, const uint8_
 /* Ends the message, and draws the next bytes of an XOF. */
 GEZI_CHECKED gezi_status gezi_hash_squeeze(uint8_t *out, size_t out_len, gezi_hash_stream *stream);
 
-/* Writes the digest, or an XOF's next bytes, and wipes the stream. A failure leaves it as it was.
- */
+/* Writes the digest, or an XOF's next bytes, and wipes the stream. A failure leaves it alone. */
 GEZI_CHECKED gezi_status gezi_hash_final(uint8_t *out, size_t out_len, gezi_hash_stream *stream);
 
 #endif

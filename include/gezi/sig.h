@@ -96,15 +96,15 @@ GEZI_CHECKED gezi_status gezi_sig_verify_prepared(const uint8_t *signature, size
  * takes no secret. To sign it gives the signature of that message.
  */
 
-/* Starts a hash stream. Feed it the message with gezi_hash_update; gezi_hash_final then gives mu.
- */
+/* Starts a hash stream. Feed it the message with gezi_hash_update; gezi_hash_final gives mu. */
 GEZI_CHECKED gezi_status gezi_sig_mu_init(const gezi_sig *sig, gezi_hash_stream *stream,
                                           const uint8_t *ctx, size_t ctx_len, const uint8_t *pk,
                                           size_t pk_len);
 
 /*
  * The mu of the scheme's pre-hash variant, from the message's digest under that hash. It has 32
- * bytes for SHAKE128 and 64 for SHAKE256. Such signatures verify only as that variant.
+ * bytes for SHAKE128 and 64 for SHAKE256. Such signatures verify only as that variant, and are no
+ * stronger than the hash: ML-DSA-44, 65 and 87 need 32, 48 and 64 bytes of digest to lose nothing.
  */
 GEZI_CHECKED gezi_status gezi_sig_mu_prehashed(const gezi_sig *sig, uint8_t *mu, size_t mu_len,
                                                const gezi_hash *hash, const uint8_t *digest,
@@ -130,8 +130,7 @@ GEZI_CHECKED gezi_status gezi_sig_verify_mu_prepared(const uint8_t *signature, s
                                                      const uint8_t *mu, size_t mu_len,
                                                      const void *key);
 
-/* ---- Batches, as in kem.h. ML-DSA gains only where neighbouring items verify under one key ----
- */
+/* ---- Batches, as in kem.h. ML-DSA gains only where neighbours verify under one key ---- */
 
 typedef struct {
     uint8_t *pk;

@@ -11,7 +11,9 @@ enum { KEYGEN = 1, ENCRYPT = 2, DECRYPT = 3, CLEAR = 5 };
 enum { BUSY = 1, FLAGS = 6, MOST_POLLS = 100000 };
 enum { Q = 3329, POLY = 384, MOST_K = 4, MOST_NOISE = 192 };
 
-/* All that a call holds, so that one wipe ends it. After a failure, later steps change no verdict.
+/*
+ * All that a call holds, so that one wipe ends it.
+ * After a failure, later steps change no verdict.
  */
 typedef struct {
     const gezi_mlwe_bus *bus;

@@ -135,7 +135,9 @@ static gezi_status normalise_sm2(gezi_key_parts *parts, uint8_t *room)
     return status == GEZI_ERR_LENGTH ? GEZI_ERR_FILE_KEY_LENGTH : status;
 }
 
-/* What follows the algorithm in PKCS#8. Attributes are skipped; version 2 may add the public key.
+/*
+ * What follows the algorithm in PKCS#8.
+ * Attributes are skipped; version 2 may add the public key.
  */
 static bool read_private_fields(gezi_key_parts *parts, gezi_span in, gezi_span version,
                                 const gezi_key_form *form)

@@ -18,7 +18,9 @@ typedef enum {
 /* What der is, by its first few tags. Fails unless der is exactly one SEQUENCE. */
 gezi_status gezi_der_classify(gezi_der_document *document, gezi_span der);
 
-/* Reads and checks the key of a classified document, which begins the buffer. key points into that.
+/*
+ * Reads and checks the key of a classified document, which begins the buffer.
+ * key points into that.
  */
 gezi_status gezi_der_read_key(gezi_key *key, gezi_der_document document, uint8_t *buffer,
                               size_t buffer_len, size_t der_len);

@@ -1,4 +1,6 @@
-/* The header before every prepared key, which lets a call refuse memory that holds anything else.
+/*
+ * The header before every prepared key, which lets a call refuse memory that holds
+ * anything else.
  */
 #pragma once
 

@@ -1,10 +1,8 @@
-/* Batches. Items go to the scheme in groups; one that fills the lanes alone can only share a key.
- */
+/* Batches. Items go to a scheme in groups; one that fills the lanes alone can only share a key. */
 #include "api/prepared.h"
 #include "api/sig_request.h"
 
-/* Makes the request of one item, with GEZI_OK or the reason why not. Returns where its status goes.
- */
+/* Makes an item's request, with GEZI_OK or the reason why not. Returns where its status goes. */
 typedef gezi_status *item_reader(gezi_sig_request *r, const gezi_sig *sig, void *items,
                                  size_t index);
 

@@ -19,7 +19,9 @@ typedef struct {
     uint64_t quotient, remainder;
 } gezi_division;
 
-/* Of high 2^64 + low, for high < divisor <= 2^63. A bit at a time: dividers are not constant time.
+/*
+ * Of high 2^64 + low, for high < divisor <= 2^63.
+ * A bit at a time: dividers are not constant time.
  */
 static inline gezi_division gezi_divide(uint64_t high, uint64_t low, uint64_t divisor)
 {

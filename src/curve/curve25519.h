@@ -43,7 +43,9 @@ typedef void gezi_curve25519_recommit(gezi_curve25519_point *out, const gezi_u25
                                       const gezi_u256 *k, const gezi_curve25519_point *a,
                                       size_t count);
 
-/* RFC 8032, section 5.1.3. Gives canonical x and y, and z = 1; or if there is no such point, z = 0.
+/*
+ * RFC 8032, section 5.1.3. Gives canonical x and y, and z = 1; or if there is no such
+ * point, z = 0.
  */
 typedef void gezi_curve25519_decode(gezi_curve25519_point *out, const gezi_u256 *encoded,
                                     size_t count);

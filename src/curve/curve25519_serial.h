@@ -209,7 +209,9 @@ void CURVE_KERNEL(decode_vartime)(gezi_curve25519_point *out, const gezi_u256 *e
     CURVE_KERNEL(decode_with_vartime)(out, encoded, count, powers_in_turn);
 }
 
-/* One inversion serves all, by Montgomery's trick. A zero would spoil the others, so it becomes 1.
+/*
+ * One inversion serves all, by Montgomery's trick.
+ * A zero would spoil the others, so it becomes 1.
  */
 void X25519_KERNEL(encode)(gezi_bytes32 *out, const gezi_curve25519_point *points,
                            gezi_curve25519_form form, size_t count)

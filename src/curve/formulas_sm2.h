@@ -154,7 +154,9 @@ static void shift(point *p, size_t bits)
     *p = to_projective(doubled((jacobian){PRODUCT(p->x, p->z), PRODUCT(p->y, zz), p->z, zz}, bits));
 }
 
-/* Before the last digit, the sum is infinite just while all digits were 0. The table is read whole.
+/*
+ * Before the last digit, the sum is infinite just while all digits were 0.
+ * The table is read whole.
  */
 static void point_multiply(point *sum, fe x, fe y, const digit digits[POINT_DIGITS])
 {

@@ -13,7 +13,9 @@ static void compress(gezi_block_hash *self, const uint8_t *blocks, size_t len)
     }
 }
 
-/* Section 5.3. SHA-256 starts from the high halves of SHA-512's words, SHA-224 from SHA-384's low.
+/*
+ * Section 5.3. SHA-256 starts from the high halves of SHA-512's words, SHA-224 from
+ * SHA-384's low.
  */
 static void init(void *state, const gezi_hash *hash)
 {

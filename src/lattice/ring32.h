@@ -14,7 +14,9 @@ typedef struct {
     int32_t opaque[GEZI_N];
 } gezi_ntt32;
 
-/* A uniform NTT-domain element in three bytes for each value, with room for kernels to overshoot.
+/*
+ * A uniform NTT-domain element in three bytes for each value, with room for kernels
+ * to overshoot.
  */
 typedef struct {
     GEZI_BY_WORDS(uint8_t) opaque[3 * GEZI_N + 16];

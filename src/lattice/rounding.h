@@ -55,7 +55,9 @@ typedef void gezi_rounding_power2round(uint8_t *t1, uint8_t *t0, const gezi_poly
 /* Packs HighBits(w), for w in [0, q). */
 typedef void gezi_rounding_high_bits(uint8_t *w1, const gezi_poly32 *w, gezi_rounding rounding);
 
-/* Adds small to z, unless it is NULL, and says whether all of z is then below bound in magnitude.
+/*
+ * Adds small to z, unless it is NULL, and says whether all of z is then below bound
+ * in magnitude.
  */
 typedef bool gezi_rounding_add_fits(gezi_poly32 *z, const gezi_poly16 *small, int32_t bound);
 

@@ -41,7 +41,9 @@ GEZI_INLINE bool invert_blocks(gezi_element16 *a, size_t parts)
 {
     slice norms[SLICES][FACTORS], all = uniform(RING_ONE), block[MAX_DEGREE];
 
-    /* On the way out each block is scaled by the norms before it, and on the way back by the rest.
+    /*
+     * On the way out each block is scaled by the norms before it, and on the way back
+     * by the rest.
      */
     for (size_t s = 0; s < SLICES; s++) {
         EACH_OF (k, FACTORS) {

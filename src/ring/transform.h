@@ -40,6 +40,8 @@ void gezi_planes_inverse(const gezi_transform *transform, uint8_t *out, uint8_t 
 void gezi_planes_multiply(const gezi_transform *transform, uint8_t *out, bool adds,
                           const uint8_t *a, const uint8_t *b, uint8_t *scratch);
 
-/* In place, with scratch for four times all planes. Whether there was an inverse is still secret.
+/*
+ * In place, with scratch for four times all planes.
+ * Whether there was an inverse is still secret.
  */
 bool gezi_planes_invert(const gezi_transform *transform, uint8_t *planes, uint8_t *scratch);

@@ -4,7 +4,9 @@
 
 #include <stddef.h>
 
-/* tests/support/cortex_m4.py loads the input into this memory, after its length. The rest is free.
+/*
+ * tests/support/cortex_m4.py loads the input into this memory, after its length.
+ * The rest is free.
  */
 enum { INPUT = 0x21000000, INPUT_END = 0x22000000 };
 

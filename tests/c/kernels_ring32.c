@@ -9,7 +9,9 @@
 
 enum { Q = RING32_Q };
 
-/* Samples candidates at both ends of the range, of which about `rejected` in 1024 are not below q.
+/*
+ * Samples candidates at both ends of the range, of which about `rejected` in 1024 are
+ * not below q.
  */
 static void sample_both(gezi_entry32 *chosen, gezi_entry32 *portable, int pattern,
                         uint32_t rejected)

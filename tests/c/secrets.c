@@ -102,7 +102,9 @@ static void kem_seed_file(void)
 static void kem_expanded_file(void)
 {
     keygen();
-    /* DER, since a base64 digit would carry the taint from a secret byte to its public neighbour.
+    /*
+     * DER, since a base64 digit would carry the taint from a secret byte to its
+     * public neighbour.
      */
     through_key_file((gezi_key){kem->name, GEZI_KEY_PRIVATE, second[0], kem->sk_len},
                      GEZI_FORMAT_DER);

@@ -14,7 +14,9 @@ GEZI_INLINE vec vec_twiddle32(vec a, const void *table, size_t row)
 /* The tables have a row for every butterfly. */
 #define times_twiddle(a, outer, inner, row) vec_twiddle32(a, outer, row)
 
-/* Adds the 64-bit products of the low lanes to one sum, and those of the high lanes to the other.
+/*
+ * Adds the 64-bit products of the low lanes to one sum, and those of the high lanes
+ * to the other.
  */
 GEZI_INLINE void accumulate(vec sums[2], vec x, vec y)
 {

@@ -1,4 +1,6 @@
-/* SM3 with its instructions, which want the first word of each half of the state in the top lane.
+/*
+ * SM3 with its instructions, which want the first word of each half of the state in
+ * the top lane.
  */
 #include "hash/sm3.h"
 

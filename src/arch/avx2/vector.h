@@ -66,7 +66,9 @@ GEZI_INLINE void vec_join(vec *x, vec *y, size_t step)
 /* Vector i of the 256 fields of 1 <= bits <= 13 bits that fill exactly 32 * bits bytes. */
 GEZI_INLINE vec vec_unpack(const uint8_t *bytes, size_t bits, size_t i)
 {
-    /* Loads overhang to the right in the first half and to the left in the second: never outside.
+    /*
+     * Loads overhang to the right in the first half and to the left in the second:
+     * never outside.
      */
     const size_t early = i < VECTORS / 2 ? 0 : 16 - bits;
     const uint8_t *const start = bytes + 2 * bits * i - early;

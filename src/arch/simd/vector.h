@@ -26,7 +26,9 @@ GEZI_INLINE void vec_store(void *array, size_t i, vec value)
     ((unaligned_vec *)array)[i] = value;
 }
 
-/* Hides a table's contents, which gcc would otherwise rebuild from immediates instead of loading.
+/*
+ * Hides a table's contents, which gcc would otherwise rebuild from immediates
+ * instead of loading.
  */
 GEZI_INLINE const void *opaque_table(const void *table)
 {
@@ -34,7 +36,9 @@ GEZI_INLINE const void *opaque_table(const void *table)
     return table;
 }
 
-/* Computes vector i of the values to be packed. It is inlined, so they never pass through memory.
+/*
+ * Computes vector i of the values to be packed.
+ * It is inlined, so they never pass through memory.
  */
 typedef vec vec_source(const void *source, size_t i, size_t bits);
 

@@ -35,7 +35,9 @@ typedef struct {
 #define GEZI_FO_ROOM(streams, len)                                                                 \
     ((streams) + ((len) + 63) * (65536 / sizeof(gezi_stream) + 1) / 65536 + 1)
 
-/* Asks for H, if out_len is 32, or G. The input stays in place until the stream has been awaited.
+/*
+ * Asks for H, if out_len is 32, or G.
+ * The input stays in place until the stream has been awaited.
  */
 typedef void gezi_fo_hash(gezi_sponge *sponge, gezi_stream *stream, uint8_t *out, size_t out_len,
                           const uint8_t *in, size_t in_len);

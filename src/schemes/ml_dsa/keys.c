@@ -1,4 +1,6 @@
-/* Key generation (FIPS 204, Algorithm 6), and the checks and preparation that repeat parts of it.
+/*
+ * Key generation (FIPS 204, Algorithm 6), and the checks and preparation that repeat
+ * parts of it.
  */
 #include "schemes/ml_dsa/hashes.h"
 #include "schemes/ml_dsa/sources.h"

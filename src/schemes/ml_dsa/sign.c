@@ -38,7 +38,9 @@ static GEZI_NOINLINE void hash_message(signer *self, const gezi_sig_job *job, co
     gezi_sponge_await(sponge, &stream, 1);
 }
 
-/* ExpandMask (Algorithm 34) for count attempts from the first. Each y stays packed, as z will be.
+/*
+ * ExpandMask (Algorithm 34) for count attempts from the first.
+ * Each y stays packed, as z will be.
  */
 static GEZI_NOINLINE void request_masks(signer *self, gezi_stream *streams, uint8_t *y,
                                         size_t first, size_t count)

@@ -51,7 +51,9 @@ static bool hint_is_canonical(const ml_dsa_params *params, const uint8_t *hint)
     return next == params->omega;
 }
 
-/* UseHint (Algorithm 40): moves each hinted value to the middle of the step that it shall round to.
+/*
+ * UseHint (Algorithm 40): moves each hinted value to the middle of the step that it
+ * shall round to.
  */
 static void apply_hint_vartime(const ml_dsa_params *params, gezi_poly32 *w, const uint8_t *hint,
                                size_t row)

@@ -9,7 +9,9 @@ typedef struct {
     ml_kem_matrix t;
 } k_pke_public;
 
-/* Algorithm 13, from line 3. Feeds ek to a stream as its rows appear, so that H(ek) starts early.
+/*
+ * Algorithm 13, from line 3. Feeds ek to a stream as its rows appear, so that H(ek)
+ * starts early.
  */
 void gezi_k_pke_keygen(ml_kem_call *call, uint8_t *ek, uint8_t *dk, gezi_stream *ek_hash,
                        const uint8_t *rho, const uint8_t *sigma);
