@@ -44,8 +44,8 @@ static const command_entry commands[] = {
      "CT is DER, as OpenSSL writes it. The file is held in memory.\n\n"
      "Example:\n  gezi encrypt pub.pem note.txt -o note.sm2\n"},
     {"decrypt", run_decrypt, 2, 2, WRITES, "KEY CT -o FILE", "decrypt an SM2 ciphertext",
-     "CT is DER, C1C3C2 or C1C2C3, with or without 04, in bytes or hex. The exit status is 1\n"
-     "if it was altered.\n\nExample:\n  gezi decrypt key.pem note.sm2 -o note.txt\n"},
+     "CT is DER, C1C3C2 or C1C2C3, with or without 04, in bytes, hex or base64. The exit\n"
+     "status is 1 if it was altered.\n\nExample:\n  gezi decrypt key.pem note.sm2 -o note.txt\n"},
     {"sign", run_sign, 2, 2, WRITES | SIGNED_HOW | WITH(DETERMINISTIC), "KEY FILE -o SIG",
      "sign a file of any size",
      SIGNED_HOW_HELP
@@ -64,7 +64,7 @@ static const command_entry commands[] = {
      "FILE --to FORMAT -o OUT", "change a file's format",
      "  --to pem|der|raw|hex\n"
      "  --alg ALG --kind private|public|signature|ciphertext\n"
-     "               what raw or hex input is\n"
+     "               what raw, hex or base64 input is\n"
      "  --expanded   write a private key in its long form, even if its seed is known\n"
      "  --order, --to-order c1c3c2|c1c2c3\n"
      "               of a raw SM2 ciphertext: the input's, and the output's (c1c3c2)\n\n"
