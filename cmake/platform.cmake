@@ -1,5 +1,6 @@
 # What the target can use: `backend` names its assembly, if any, and `entropy` its random source.
 include(CheckCSourceCompiles)
+include(CheckLinkerFlag)
 
 if(MSVC OR NOT CMAKE_C_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
   message(FATAL_ERROR "Gezi needs the C extensions of gcc or clang. On Windows, use MinGW-w64.")
@@ -58,9 +59,12 @@ message(STATUS "Gezi's kernels: ${backend}")
 # Lazy binding would save the vector registers, secrets and all, far down the stack.
 set(bind_now "")
 set(elf OFF)
-if(APPLE)
-  set(bind_now LINKER:-bind_at_load)
-elseif(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   set(elf ON)
   set(bind_now LINKER:-z,now)
+elseif(APPLE)
+  check_linker_flag(C LINKER:-bind_at_load GEZI_BINDS_AT_LOAD)
+  if(GEZI_BINDS_AT_LOAD)
+    set(bind_now LINKER:-bind_at_load)
+  endif()
 endif()

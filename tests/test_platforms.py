@@ -1,0 +1,91 @@
+"""Systems other than the host's. The `driver` fixture covers a big-endian one."""
+
+import re
+
+import pytest
+from support.builds import FLAGS, ROOT, build, run
+
+MINGW = "x86_64-w64-mingw32"
+
+ENTROPY = """
+#include <gezi/common.h>
+#include <string.h>
+
+int main(void)
+{
+    static const uint8_t zeros[16];
+
+    for (size_t len = 0; len <= 800; len += sizeof zeros) {
+        uint8_t out[800 + sizeof zeros] = {0};
+
+        if (gezi_platform_entropy(out, len) != 0 || memcmp(out + len, zeros, sizeof zeros) != 0) {
+            return 1;
+        }
+        for (size_t i = 0; i < len; i += sizeof zeros) {
+            if (memcmp(out + i, zeros, sizeof zeros) == 0) {
+                return 2;
+            }
+        }
+    }
+    return 0;
+}
+"""
+
+
+@pytest.mark.parametrize("system", ["linux", "posix"])
+def test_entropy_fills_exactly_its_buffer(tmp_path, system):
+    """Linux has getentropy too, with the same limit of 256 bytes as macOS and the BSDs."""
+    source = ROOT / f"src/base/entropy_{system}.c"
+    run("cc", *FLAGS, source, "-x", "c", "-", "-o", tmp_path / "entropy", input=ENTROPY)
+    run(tmp_path / "entropy")
+
+
+@pytest.mark.deep
+@pytest.mark.parametrize(
+    ("processor", "target", "kernels", "entropy"),
+    [
+        ("x86_64", "x86_64-linux-gnux32", "portable", "linux"),
+        ("aarch64", "aarch64_be-linux-gnu", "portable", "linux"),
+        ("aarch64", "aarch64-linux-gnu", "aarch64", "linux"),
+        ("x86_64", "x86_64-unknown-freebsd", "portable", "posix"),
+    ],
+)
+def test_assembly_is_chosen_only_where_it_fits(tmp_path, processor, target, kernels, entropy):
+    settings = {
+        "CMAKE_SYSTEM_NAME": "Linux" if "linux" in target else "FreeBSD",
+        "CMAKE_SYSTEM_PROCESSOR": processor,
+        "CMAKE_C_COMPILER": "clang-19",
+        "CMAKE_C_COMPILER_TARGET": target,
+        "CMAKE_TRY_COMPILE_TARGET_TYPE": "STATIC_LIBRARY",
+        "CMAKE_EXPORT_COMPILE_COMMANDS": "ON",
+        "GEZI_CLI": "OFF",
+        "GEZI_PROVIDER": "OFF",
+    }
+    run("cmake", "-S", ROOT, "-B", tmp_path, *(f"-D{k}={v}" for k, v in settings.items()))
+    commands = (tmp_path / "compile_commands.json").read_text()
+    assert set(re.findall(r"src/arch/(\w+)", commands)) == {kernels} - {"portable"}
+    assert set(re.findall(r"base/entropy_(\w+)", commands)) == {entropy}
+
+
+@pytest.mark.deep
+def test_windows_programs_link(tmp_path):
+    """They are not run."""
+    run("cmake", "--install", build("windows"), "--prefix", tmp_path)
+
+    def pkg_config(*options):
+        package = tmp_path / "lib/pkgconfig/gezi.pc"
+        return run("pkg-config", "--cflags", "--libs", *options, package).split()
+
+    def imports(example, *flags):
+        program = tmp_path / "program.exe"
+        run(f"{MINGW}-gcc", *FLAGS[:4], ROOT / f"examples/{example}.c", *flags, "-o", program)
+        return set(re.findall(r"DLL Name: (\w+)", run(f"{MINGW}-objdump", "-p", program)))
+
+    for example in "kem", "ring":
+        assert "libgezi" in imports(example, *pkg_config())
+        assert "libgezi" not in imports(example, "-static", *pkg_config("--static"))
+
+    table = run(f"{MINGW}-objdump", "-p", tmp_path / "bin/libgezi.dll")
+    on_linux = run("nm", "--dynamic", "--defined-only", "-j", build("host") / "libgezi.so")
+    assert re.findall(r"^\t\[ *\d+\] (\w+)$", table, re.MULTILINE) == sorted(on_linux.split())
+    assert set(re.findall(r"DLL Name: (\w+)", table)) == {"bcrypt", "KERNEL32", "msvcrt"}
