@@ -42,8 +42,12 @@ def public_key(name, pk):
 
 
 def certificate(name, pk):
+    return certificate_around(public_key(name, pk))
+
+
+def certificate_around(key):
     fields = [element(0xA0, element(2, b"\2")), element(2, b"\1"), *[sequence()] * 4]
-    return sequence(sequence(*fields, public_key(name, pk)), sequence(), element(3, b"\0"))
+    return sequence(sequence(*fields, key), sequence(), element(3, b"\0"))
 
 
 def pem(label, der):

@@ -1,0 +1,49 @@
+/* SM2's DER must be canonical, and no change to a genuine signature may verify. */
+#include "fuzz.h"
+
+static struct {
+    uint8_t pk[GEZI_ML_DSA_87_PK_BYTES], signature[GEZI_ML_DSA_87_SIGNATURE_BYTES];
+    bool is_made;
+} genuine[8];
+
+static void check_der(const uint8_t *data, size_t len)
+{
+    uint8_t raw[64], der[72];
+    size_t der_len;
+
+    if (gezi_sm2_import_signature(raw, data, len) == GEZI_OK && len != sizeof raw) {
+        assert(gezi_sm2_signature_to_der(der, &der_len, raw) == GEZI_OK);
+        assert(der_len == len && memcmp(der, data, len) == 0);
+    }
+}
+
+/* The changes count from the end, where ML-DSA has its hint. */
+static void check_changed(size_t index, const uint8_t *changes, size_t len)
+{
+    static const uint8_t coins[32] = {1};
+    const gezi_sig *const sig = gezi_sig_at(index);
+    uint8_t *const pk = genuine[index].pk, *const original = genuine[index].signature;
+    EXACTLY(signature, sig->signature_len);
+    EXACTLY(sk, sig->sk_len);
+
+    if (!genuine[index].is_made) {
+        assert(gezi_sig_keygen_derand(sig, pk, sig->pk_len, sk, sizeof sk, coins, 32) == GEZI_OK);
+        assert(gezi_sig_sign_derand(sig, original, sizeof signature, NULL, 0, NULL, 0, sk,
+                                    sizeof sk, coins, sig->coins_len) == GEZI_OK);
+        genuine[index].is_made = true;
+    }
+    for (size_t i = 0, at = sizeof signature; at-- > 0; i++) {
+        signature[at] = original[at] ^ (i < len ? changes[i] : 0);
+    }
+    assert((gezi_sig_verify(sig, signature, sizeof signature, NULL, 0, NULL, 0, pk, sig->pk_len) ==
+            GEZI_OK) == (memcmp(signature, original, sizeof signature) == 0));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len)
+{
+    check_der(data, len);
+    if (len != 0 && data[0] < sizeof genuine / sizeof *genuine && gezi_sig_at(data[0]) != NULL) {
+        check_changed(data[0], data + 1, len - 1);
+    }
+    return 0;
+}

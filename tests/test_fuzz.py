@@ -1,0 +1,74 @@
+"""libFuzzer on the parsers, and on the back ends against each other. Briefly, unless asked."""
+
+import os
+import random
+import subprocess
+
+import gezi
+import pytest
+from support import der
+from support.builds import ROOT, build, once, plant, run
+
+pytestmark = pytest.mark.deep
+
+STORED = ROOT / "tests/stored/1"
+RUNS = {
+    "key_file": 3000,
+    "certificate": 30000,
+    "signature": 5000,
+    "ciphertext": 1000,
+    "backends": 300,
+}
+SANITIZERS = "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+COMPILE = "clang-19", "-O1", "-g", *SANITIZERS, "-D_GNU_SOURCE", "-DGEZI_X86_BACKENDS=1"
+COMPILE += f"-I{ROOT}/include", f"-I{ROOT}/src", "-Wall", "-Wextra", "-Werror"
+
+
+def instrument(folder):
+    """Only the parsers. The rest is constant time, and so has no paths to find."""
+    sources = *(ROOT / "src/api").glob("*.c"), ROOT / "src/schemes/ml_dsa/verify.c"
+    run(*COMPILE, "-fsanitize=fuzzer-no-link", "-c", *sources, cwd=folder)
+    run("ar", "rcs", "parsers.a", *folder.glob("*.o"), cwd=folder)
+
+
+def seeds(target):
+    if target == "key_file":
+        paths = [*STORED.glob("*.key*"), *STORED.glob("*.pub")]
+        return [path.read_bytes() for path in paths]
+    if target == "certificate":
+        keys = (gezi.load_public_key(path.read_bytes()) for path in STORED.glob("*.pub"))
+        return [der.certificate_around(key.public_bytes("der")) for key in keys]
+    if target == "signature":
+        return [(STORED / "SM2.sig").read_bytes(), *(bytes([n]) + bytes(90) for n in range(5))]
+    if target == "ciphertext":
+        ct = (STORED / "SM2.encrypted").read_bytes()
+        return [ct, *(gezi.sm2.convert_ciphertext(ct, "der", to) for to in ("c1c3c2", "c1c2c3"))]
+    source = random.Random(1)
+    return [bytes([n]) + source.randbytes(200) for n in (*range(32), *range(128, 134))]
+
+
+def fuzz(folder, target, *limits, planted=()):
+    archives = once("fuzz", instrument) / "parsers.a", build("sanitize") / "libgezi.a"
+    source, corpus = ROOT / f"tests/fuzz/{target}.c", folder / "corpus"
+    run(*COMPILE, "-fsanitize=fuzzer", source, *planted, *archives, "-o", folder / target)
+    corpus.mkdir()
+    for number, seed in enumerate(seeds(target)):
+        (corpus / str(number)).write_bytes(seed)
+    command = [folder / target, corpus, "-seed=1", "-max_len=8192", "-print_final_stats=1", *limits]
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    print(result.stderr[-3000:])
+    return result
+
+
+@pytest.mark.parametrize("target", RUNS)
+def test_fuzzing_finds_nothing(tmp_path, target):
+    seconds = os.environ.get("GEZI_FUZZ_SECONDS")
+    limit = f"-max_total_time={seconds}" if seconds else f"-runs={RUNS[target]}"
+    assert fuzz(tmp_path, target, limit).returncode == 0
+
+
+def test_a_planted_fault_is_found(tmp_path):
+    fault = "api/der.c", " || len > rest.len", ""
+    faulty, _ = plant(tmp_path, "sanitize", *fault)
+    result = fuzz(tmp_path, "certificate", "-runs=100000", planted=[faulty])
+    assert result.returncode != 0 and "ERROR" in result.stderr
