@@ -1,0 +1,35 @@
+"""The rules of docs/architecture.md: includes point only upward, and no scheme names a processor."""
+
+import re
+
+from support.builds import ROOT
+
+LAYERS = ["base", "hash", "lattice", "curve", "arch", "dispatch", "schemes", "ring", "api"]
+FRONT_ENDS = ["cli", "provider", "python/native", "rtl/driver", "examples"]
+PROCESSOR = re.compile(
+    r"__(x86_64|i386|aarch64|arm|riscv)|GEZI_(X86|CORTEX|RISCV|AARCH64|SIMD|AVX)|gezi_cpu"
+    r"|intrin\.h|arm_neon\.h|arch/"
+)
+
+
+def breaches(path, text):
+    top, layer, *_ = path.split("/")
+    for included in re.findall(r'#include "(\w+)/', text):
+        if top != "src" or LAYERS.index(included) > LAYERS.index(layer):
+            yield f"{path} includes {included}"
+    if layer in ("schemes", "ring", "api") and (found := PROCESSOR.search(text)):
+        yield f"{path} names {found[0]}"
+
+
+def test_the_tree_keeps_them():
+    folders = "src", "include", *FRONT_ENDS
+    paths = [path for folder in folders for path in (ROOT / folder).rglob("*.[chS]*")]
+    files = {str(path.relative_to(ROOT)): path.read_text() for path in paths}
+    assert len(files) > 300
+    assert [breach for file in files.items() for breach in breaches(*file)] == []
+
+
+def test_planted_breaches_are_caught():
+    assert list(breaches("src/hash/a.c", '#include "lattice/poly16.h"'))
+    assert list(breaches("cli/a.c", '#include "base/ct.h"'))
+    assert list(breaches("src/schemes/saber/a.c", "#if GEZI_RISCV"))
