@@ -13,6 +13,7 @@ option(GEZI_INSTALL "Add the rules for installation" ${PROJECT_IS_TOP_LEVEL})
 option(GEZI_TESTS "Build the C tests" OFF)
 option(GEZI_WERROR "Treat warnings as errors" OFF)
 set(GEZI_TAINT "" CACHE STRING "Mark secrets for a constant-time check: VALGRIND or MSAN")
+set(GEZI_OPTIMIZE -O2 CACHE STRING "The library's level of optimization, for checks at other levels")
 set(GEZI_PEERS "" CACHE PATH "The folder of the benchmark's peers, to build the benchmark")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

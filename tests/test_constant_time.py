@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from support.builds import ROOT, Target, build, cases, plant, planted_program, run
+from support.builds import ROOT, Target, build, cases, plant, planted_program, require_cpu, run
+from support.targets import OTHER_LEVELS
 
 pytestmark = pytest.mark.deep
 
@@ -17,6 +18,11 @@ TAINTED = [
     ),
     Target("valgrind-small", "portable", wrapper=VALGRIND),
     Target("msan", "avx512"),
+]
+AT_OTHER_LEVELS = [
+    Target(preset, backend, wrapper=VALGRIND)
+    for preset in OTHER_LEVELS
+    for backend in ("portable", "avx2")
 ]
 
 NOISE = "    gezi_noise_draw(&out->poly, noise, index, &call->stack);"
@@ -88,14 +94,23 @@ LEAKS = {
 }
 
 
-@pytest.mark.parametrize("target", cases(TAINTED))
+@pytest.mark.parametrize("target", cases(TAINTED + AT_OTHER_LEVELS))
 def test_secrets_steer_nothing(target):
     target.run("taint")
 
 
-@pytest.mark.parametrize("target", cases(TAINTED))
-@pytest.mark.parametrize("leak", LEAKS)
+def planted_leaks():
+    """Outside the wide tests, one target gets every leak, and every target gets one."""
+    for target in TAINTED + AT_OTHER_LEVELS:
+        for leak in LEAKS if target in TAINTED else ["branch on noise"]:
+            is_wide = str(target) != "valgrind-avx2" and leak != "branch on noise"
+            marks = [pytest.mark.wide] * is_wide
+            yield pytest.param(target, leak, id=f"{target}-{leak}", marks=marks)
+
+
+@pytest.mark.parametrize(("target", "leak"), list(planted_leaks()))
 def test_a_planted_leak_is_caught(tmp_path, target, leak):
+    require_cpu(target.backend)
     algorithm, *fault = LEAKS[leak]
     program = planted_program(tmp_path, target.preset, "taint", *fault)
     succeeded, output = target.attempt(program, algorithm.encode())
@@ -108,7 +123,7 @@ def divisions(path):
     return re.findall(r"\t[vi]?(?:div|sqrt).*|__u?(?:div|mod)\w+3", listing)
 
 
-@pytest.mark.parametrize("preset", ["host", "clang", "small", "small-32-bit"])
+@pytest.mark.parametrize("preset", ["host", "clang", "small", "small-32-bit", *OTHER_LEVELS])
 def test_the_library_holds_no_division(preset):
     assert divisions(build(preset) / "libgezi.a") == []
 

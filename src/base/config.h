@@ -41,7 +41,13 @@
 
 #define GEZI_INLINE static inline __attribute__((always_inline))
 #define GEZI_NOINLINE __attribute__((noinline))
+
+/* Unrolled code takes minutes to compile with a sanitizer. */
+#if defined(GEZI_SANITIZED)
+#define GEZI_UNROLL
+#else
 #define GEZI_UNROLL _Pragma("GCC unroll 32")
+#endif
 
 /* Keeps a frame from adding to its caller's, where memory is short. */
 #if GEZI_SMALL
@@ -50,7 +56,7 @@
 #define GEZI_APART
 #endif
 
-/* For large bodies. They would fill a small flash, and take minutes to compile with a sanitizer. */
+/* For large bodies. They would fill a small flash. */
 #if GEZI_SMALL || defined(GEZI_SANITIZED)
 #define GEZI_UNROLL_FOR_SPEED
 #elif defined(__clang__)

@@ -44,12 +44,16 @@ def once(name, make):
 
 
 @cache
-def build(preset):
+def build(name):
+    """A preset, which may end in a level of optimization, as valgrind-O3 does."""
+    preset, _, level = name.partition("-O")
+    options = [f"-DGEZI_OPTIMIZE=-O{level}"] if level else []
+
     def make(folder):
-        run("cmake", "--preset", preset, cwd=ROOT)
+        run("cmake", "--preset", preset, "-B", folder, *options, cwd=ROOT)
         run("cmake", "--build", folder, "--parallel", str(os.cpu_count()))
 
-    return once(preset, make)
+    return once(name, make)
 
 
 def archives(preset, name):
@@ -63,7 +67,8 @@ def own_file(folder, name):
 
 
 def require_cpu(backend):
-    missing = set(CPU_FLAGS[backend].split()) - set(Path("/proc/cpuinfo").read_text().split())
+    needed = set(CPU_FLAGS.get(backend, "").split())
+    missing = needed - set(Path("/proc/cpuinfo").read_text().split())
     if missing:
         pytest.skip(f"this processor lacks {', '.join(sorted(missing))}")
 
@@ -81,6 +86,7 @@ class Target:
         return "-".join([self.preset, self.backend] + ["4-lanes"] * self.half_width)
 
     def program(self, name):
+        require_cpu(self.backend)  # before a build that could not run
         return build(self.preset) / "tests/c" / name
 
     def attempt(self, program, stdin=b""):
@@ -111,7 +117,7 @@ def on_each_backend(preset, **options):
 
 
 def cases(quick, deep=()):
-    """Parameters for pytest, of which only `make test-all` runs the deep ones."""
+    """Parameters for pytest, of which `make test` leaves out the deep ones."""
     return [pytest.param(target, id=str(target)) for target in quick] + [
         pytest.param(target, id=str(target), marks=pytest.mark.deep) for target in deep
     ]

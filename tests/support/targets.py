@@ -26,4 +26,22 @@ RISCV = [
     ),
 ]
 AARCH64 = [Aarch64(preset, cpu) for preset in ("aarch64", "aarch64-clang") for cpu in CPUS]
-PANELS = {"riscv": RISCV, "aarch64": AARCH64}
+
+# Between them they hold every kernel but the hybrid without Zbb, and both profiles.
+RISCV_CORNERS = ["rv32imac-small", "rv32imbv", "rv64im", "rv64imbv"]
+CORNER_PANEL = [Riscv(*each) for each in zip(RISCV_CORNERS, (128, 256, 128, 128), strict=True)]
+PANELS = {
+    "riscv": CORNER_PANEL,
+    "riscv-others": [each for each in RISCV if str(each) not in map(str, CORNER_PANEL)],
+    **{preset: [Aarch64(preset, cpu) for cpu in CPUS] for preset in ("aarch64", "aarch64-clang")},
+}
+OTHER_LEVELS = [
+    f"{preset}-O{level}" for preset in ("valgrind", "valgrind-clang") for level in "13s"
+]
+
+# A test that takes one of these presets or panels is wide. Each varies a build that is not.
+WIDE = {
+    *("clang", "small-32-bit", "sanitize-small", "valgrind-small", *OTHER_LEVELS),
+    *("m4-no-fpu", "aarch64-clang", "riscv-others"),
+    *{target.preset for target in RISCV}.difference(RISCV_CORNERS),
+}
