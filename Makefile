@@ -5,7 +5,7 @@ VENV := build/venv
 BIN := $(VENV)/bin
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo package test test-all lint format bench bench-m4 bench-riscv bench-aarch64 bench-rtl clean
+.PHONY: all demo package test test-deep test-all lint format bench bench-m4 bench-riscv bench-aarch64 bench-rtl clean
 
 all:
 	cmake --preset default --log-level=WARNING
@@ -17,11 +17,15 @@ demo: all
 test: package
 	$(BIN)/pytest -n $(JOBS) -m 'not deep'
 
+test-deep: LINT = --shallow
+test-deep: lint build/openssl/bin/openssl
+	$(BIN)/pytest -n $(JOBS) --dist worksteal -m 'not wide'
+
 test-all: lint build/openssl/bin/openssl build/go/bin/go
 	$(BIN)/pytest -n $(JOBS) --dist worksteal
 
 lint: package
-	$(BIN)/python tools/lint.py
+	$(BIN)/python tools/lint.py $(LINT)
 
 format: $(VENV)/ready
 	$(BIN)/python tools/lint.py --format

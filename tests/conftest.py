@@ -12,6 +12,15 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        names = (getattr(value, "preset", value) for value in values)
+        if any(isinstance(name, str) and name in targets.WIDE for name in names):
+            item.add_marker(pytest.mark.wide)
+
+
 def driver_for(target):
     return Panel(targets.PANELS[target]) if isinstance(target, str) else Driver(target)
 

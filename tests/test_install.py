@@ -134,6 +134,7 @@ def test_a_subproject_keeps_to_itself(tmp_path):
 
 
 @pytest.mark.deep
+@pytest.mark.wide
 def test_an_sdist_becomes_a_wheel_with_the_command(tmp_path):
     hook = "import sys, scikit_build_core.build as backend; backend.build_sdist(sys.argv[1])"
     run(sys.executable, "-c", hook, tmp_path, cwd=ROOT)

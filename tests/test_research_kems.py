@@ -84,6 +84,7 @@ def test_accumulated_digests(brisk_driver, vectors):
     check_accumulated(brisk_driver, vectors, 100)
 
 
+@pytest.mark.wide
 @pytest.mark.deep
 @pytest.mark.parametrize("backend", ["avx512", "avx2"])
 def test_accumulated_digests_of_ten_thousand_rounds(backend, vectors):

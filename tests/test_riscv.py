@@ -14,7 +14,7 @@ from support.driver import Driver
 from support.riscv import Riscv, link
 from support.scenes import leaks_in
 from support.scenes_qemu import RiscvStage
-from support.targets import RISCV
+from support.targets import RISCV, RISCV_CORNERS
 
 from generators.ring16 import Q3329, Q7681  # isort: skip
 from generators.ring32 import Q8380417  # isort: skip
@@ -24,8 +24,6 @@ from generators.riscv.function import Function  # isort: skip
 pytestmark = pytest.mark.deep
 
 KERNELS = ROOT / "src/arch/riscv"
-# Between them they hold every kernel but the hybrid without Zbb, and both profiles.
-CORNERS = ["rv32imac-small", "rv32imbv", "rv64im", "rv64imbv"]
 FIRST_SUM = "    begin gezi_poly16_rvv_add, 0\n"
 
 
@@ -80,7 +78,7 @@ def test_a_planted_breach_of_the_convention_is_caught(tmp_path, code):
     assert not survives_interrupts(tmp_path, "rv64imbv", f" {code}\n")
 
 
-@pytest.mark.parametrize("preset", CORNERS)
+@pytest.mark.parametrize("preset", RISCV_CORNERS)
 def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset):
     assert leaks_in(RiscvStage(tmp_path, preset), plays_all_sets=preset.endswith("small")) == []
 
@@ -114,7 +112,7 @@ def divisions(path):
     return re.findall(r"\tv?(?:div|rem)[uw.]*\t.*|__u?(?:div|mod)\w*", listing)
 
 
-@pytest.mark.parametrize("preset", CORNERS)
+@pytest.mark.parametrize("preset", RISCV_CORNERS)
 def test_the_library_holds_no_division(tmp_path, preset):
     assert divisions(build(preset) / "libgezi.a") == []
     assert divisions(plant(tmp_path, preset, "lattice/poly16.c", "- b->c[i]", "/ b->c[i]")[0])
@@ -197,6 +195,7 @@ def test_stack_keeps_its_limits(tmp_path, monkeypatch):
     assert len(limited) == 9 and [row for row in limited if row["value"] > row["limit"]] == []
 
 
+@pytest.mark.wide
 @pytest.mark.parametrize(
     ("preset", "probe", "cap", "backend", "keccak"),
     [

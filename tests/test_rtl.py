@@ -311,6 +311,7 @@ def test_reset_and_clear_end_a_command_at_any_time(model, by_reset):
         assert core.wait() == 0 and still_works(core)
 
 
+@pytest.mark.wide
 def test_the_netlist_passes_and_planted_faults_are_caught(tmp_path, vectors):
     """One model holds the iterative core's Xilinx netlist, and faults in the other cores."""
     faults = {

@@ -111,6 +111,7 @@ def test_openssls_own_hybrids_stay_whole(ours, stock, key):
     assert work(config) == {"sign": 1}
 
 
+@pytest.mark.wide
 @pytest.mark.parametrize("group", [HYBRID, "X25519"])
 def test_go_with_nginx_and_curl(ours, stock, key, go, group):
     config, number, port = ours(), str(GROUPS[group]), free_port()
@@ -305,6 +306,7 @@ def resident_kib(server):
     return sum(int(re.search(r"RssAnon:\s*(\d+)", status)[1]) for status in statuses)
 
 
+@pytest.mark.wide
 def test_100000_handshakes_in_flat_memory(ours, key, load):
     config, asking = ours(), ours()
     with nginx(config, key) as server:

@@ -1,5 +1,6 @@
-"""Runs the formatters and linters over all code. With --format, rewrites files instead."""
+"""Runs the formatters and linters over all code."""
 
+import argparse
 import json
 import os
 import subprocess
@@ -18,6 +19,9 @@ CORTEX_M4 = [
 ]
 RISCV = ["--target=riscv32-unknown-elf", "-march=rv32im_zbb_zve64x", "-DGEZI_RISCV=1"]
 AARCH64 = ["--target=aarch64-linux-gnu", "-march=armv8.2-a+crypto+sha3+sm4", "-DGEZI_AARCH64=1"]
+SHALLOW = [
+    f"--extra-arg={a}" for a in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")
+]
 RISCV_LINUX = ["--target=riscv64-linux-gnu", "-DGEZI_RISCV=1"]
 
 
@@ -40,7 +44,7 @@ def sources(*suffixes: str) -> list[Path]:
     )
 
 
-def clang_tidy() -> bool:
+def clang_tidy(*options: str) -> bool:
     peer_headers = ROOT / "build/peers/headers"
     if not run("cmake", "--preset", "clang"):
         return False
@@ -84,15 +88,19 @@ def clang_tidy() -> bool:
             flags = [*plain, *RISCV_LINUX]
         if path.stem == "entropy_windows":
             flags = [*plain, "--target=x86_64-w64-mingw32"]
-        return run("clang-tidy-19", "--quiet", path, *flags)
+        return run("clang-tidy-19", "--quiet", *options, path, *flags)
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         return all(list(pool.map(check, sources(".c", ".cpp"))))
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--format", action="store_true", help="rewrite the files instead")
+    parser.add_argument("--shallow", action="store_true", help="follow fewer paths in a function")
+    arguments = parser.parse_args()
     c_files = sources(".c", ".h", ".cpp")
-    if sys.argv[1:] == ["--format"]:
+    if arguments.format:
         sys.exit(not (run("clang-format-19", "-i", *c_files) and python("-m", "ruff", "format")))
     verdicts = {
         "generated sources": python("tools/generate.py", "--check"),
@@ -100,7 +108,7 @@ def main() -> None:
         "ruff format": python("-m", "ruff", "format", "--check"),
         "ruff": python("-m", "ruff", "check"),
         "mypy": python("-m", "mypy"),
-        "clang-tidy": clang_tidy(),
+        "clang-tidy": clang_tidy(*SHALLOW * arguments.shallow),
     }
     for name, passed in verdicts.items():
         print(f"{name}: {'passed' if passed else 'FAILED'}")
