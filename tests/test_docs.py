@@ -17,7 +17,8 @@ def blocks(page, language):
 @pytest.mark.parametrize("page", ["README.md", "docs/manual.md"])
 def test_python_examples(tmp_path, page):
     (tmp_path / "release.tar").write_bytes(b"a release")
-    assert (code := "".join(blocks(page, "python")))
+    code = "".join(blocks(page, "python"))
+    assert code
     run(sys.executable, "-c", f"import gezi\nhex_text = '12' * 32\n{code}", cwd=tmp_path)
 
 

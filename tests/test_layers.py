@@ -1,4 +1,4 @@
-"""The rules of docs/architecture.md: includes point only upward, and no scheme names a processor."""
+"""The rules of docs/architecture.md: includes point only upward; no scheme names a processor."""
 
 import re
 
