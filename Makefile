@@ -45,10 +45,11 @@ package: $(VENV)/ready
 	$(BIN)/pip install --quiet --no-build-isolation --no-deps . -C build-dir=build/python \
 	    -C cmake.define.GEZI_WERROR=ON -C cmake.define.CMAKE_EXPORT_COMPILE_COMMANDS=ON
 
+# pqmagic's set-up runs make on whatever CMake generated.
 $(VENV)/ready: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
 	$(BIN)/pip install --quiet 'pip>=25.1'
-	$(BIN)/pip install --quiet --group test --group lint
+	env -u CMAKE_GENERATOR $(BIN)/pip install --quiet --group test --group lint
 	touch $@
 
 build/openssl/bin/openssl:
