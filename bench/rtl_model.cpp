@@ -15,8 +15,8 @@ struct Control {
 };
 
 struct Model {
-    Control control{};
     Vtop top;
+    Control control{};
     std::minstd_rand random{1}; // NOLINT(cert-msc32-c,cert-msc51-cpp): runs must repeat
 
     void settle()

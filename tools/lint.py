@@ -57,7 +57,7 @@ def clang_tidy(*options: str) -> bool:
         for folder in ("build/python", "build/clang")
         for entry in json.loads((ROOT / folder / "compile_commands.json").read_text())
     }
-    # For the benchmark and the bare-metal runtime, which those builds leave out.
+    # For the benchmark, the fuzzers and the bare-metal runtime, which those builds leave out.
     plain = [
         "--",
         "-Wall",
@@ -86,6 +86,8 @@ def clang_tidy(*options: str) -> bool:
             flags = [*plain, *AARCH64]
         if path.stem == "cpu_riscv":
             flags = [*plain, *RISCV_LINUX]
+        if path.parent.name == "fuzz":
+            flags = [*plain, "-DGEZI_X86_BACKENDS=1"]
         if path.stem == "entropy_windows":
             flags = [*plain, "--target=x86_64-w64-mingw32"]
         return run("clang-tidy-19", "--quiet", *options, path, *flags)
