@@ -15,9 +15,9 @@ struct Control {
 };
 
 struct Model {
-    Vtop top;
-    Control control{};
+    Control control{};          // first, since Python reads it at the model's address
     std::minstd_rand random{1}; // NOLINT(cert-msc32-c,cert-msc51-cpp): runs must repeat
+    Vtop top;
 
     void settle()
     {
