@@ -125,9 +125,16 @@ GEZI_INLINE point to_projective(jacobian p)
     return (point){PRODUCT(p.x, p.z), p.y, PRODUCT(p.zz, p.z)};
 }
 
-GEZI_INLINE jacobian doubled(jacobian p, size_t bits)
+GEZI_INLINE jacobian jacobian_select(jacobian a, jacobian b, fe_choice choice)
 {
-    fe x = p.x, y = p.y, z = p.z, zz = p.zz;
+    return (jacobian){fe_select(a.x, b.x, choice), fe_select(a.y, b.y, choice),
+                      fe_select(a.z, b.z, choice), fe_select(a.zz, b.zz, choice)};
+}
+
+/* Doubles p that many times. */
+static GEZI_NOINLINE void shift(jacobian *p, size_t bits)
+{
+    fe x = p->x, y = p->y, z = p->z, zz = p->zz;
 
     for (size_t i = 0; i < bits; i++) {
         const fe_loose yy = fe_square(y), yz = fe_mul(y, z);
@@ -143,46 +150,71 @@ GEZI_INLINE jacobian doubled(jacobian p, size_t bits)
         y = fe_tighten(
             fe_sub(fe_mul(slope, fe_tighten(fe_sub(s, fe_loosen(x)))), fe_add(half_t, half_t)));
     }
-    return (jacobian){x, y, z, zz};
+    *p = (jacobian){x, y, z, zz};
 }
 
-/* Doubles a finite point that many times. */
-static void shift(point *p, size_t bits)
+/* Adds q, which is neither p nor its negative (Cohen, Miyaji and Ono). */
+static GEZI_NOINLINE void add_distinct(jacobian *p, const jacobian *q)
 {
-    const fe zz = fe_tighten(fe_square(p->z));
+    const fe u = PRODUCT(p->x, q->zz), s = PRODUCT(p->y, PRODUCT(q->z, q->zz));
+    const fe h = fe_tighten(fe_sub(fe_mul(q->x, p->zz), fe_loosen(u)));
+    const fe r = fe_tighten(fe_sub(fe_mul(q->y, PRODUCT(p->z, p->zz)), fe_loosen(s)));
 
-    *p = to_projective(doubled((jacobian){PRODUCT(p->x, p->z), PRODUCT(p->y, zz), p->z, zz}, bits));
+    p->z = PRODUCT(PRODUCT(p->z, q->z), h);
+    p->zz = fe_tighten(fe_square(p->z));
+    const fe hh = fe_tighten(fe_square(h)), hhh = PRODUCT(h, hh);
+    const fe_loose v = fe_mul(u, hh);
+
+    p->x = fe_tighten(fe_sub(fe_sub(fe_square(r), fe_loosen(hhh)), fe_add(v, v)));
+    p->y = fe_tighten(fe_sub(fe_mul(r, fe_tighten(fe_sub(v, fe_loosen(p->x)))), fe_mul(s, hhh)));
+}
+
+/* Reads the whole table, whatever the digit. The result means nothing if that is 0. */
+static GEZI_NOINLINE void pick(jacobian *out, const jacobian multiples[MULTIPLES], digit d)
+{
+    jacobian q = multiples[0];
+
+    for (size_t i = 1; i < MULTIPLES; i++) {
+        q = jacobian_select(q, multiples[i], has_magnitude(d, i + 1));
+    }
+    q.y = negated_if(q.y, is_negative(d));
+    *out = q;
 }
 
 /*
- * Before the last digit, the sum is infinite just while all digits were 0.
- * The table is read whole.
+ * The sum is infinite just while all digits were 0. After that it is a larger multiple than any
+ * digit, and too small to meet one modulo n before the last, which takes the complete formulas.
  */
-static void point_multiply(point *sum, fe x, fe y, const digit digits[POINT_DIGITS])
+static void point_multiply(point *out, fe x, fe y, const digit digits[POINT_DIGITS])
 {
-    point multiples[MULTIPLES];
-    fe_choice is_infinite = (fe_choice)-1;
+    jacobian multiples[MULTIPLES], sum, q;
+    fe_choice is_infinite = has_magnitude(digits[POINT_DIGITS - 1], 0);
 
-    multiples[0] = (point){x, y, fe_constant(SM2_ONE_TIMES_R)};
+    multiples[0] = (jacobian){x, y, fe_constant(SM2_ONE_TIMES_R), fe_constant(SM2_ONE_TIMES_R)};
     for (size_t i = 1; i < MULTIPLES; i++) {
-        multiples[i] = multiples[i - 1];
-        point_add(&multiples[i], &x, &y, NULL);
-    }
-    *sum = infinity();
-    for (size_t n = POINT_DIGITS; n-- > 0;) {
-        point q = infinity();
-
-        for (size_t i = 0; i < MULTIPLES; i++) {
-            q = point_select(q, multiples[i], has_magnitude(digits[n], i + 1));
-        }
-        q.y = negated_if(q.y, is_negative(digits[n]));
-        if (n == POINT_DIGITS - 1) {
-            *sum = q;
+        multiples[i] = multiples[i % 2 == 1 ? i / 2 : i - 1];
+        if (i % 2 == 1) {
+            shift(&multiples[i], 1);
         } else {
-            shift(sum, GEZI_SM2_POINT_WINDOW);
-            *sum = point_select(*sum, infinity(), is_infinite);
-            point_add(sum, &q.x, &q.y, &q.z);
+            add_distinct(&multiples[i], &multiples[0]);
         }
-        is_infinite &= has_magnitude(digits[n], 0);
     }
+    pick(&sum, multiples, digits[POINT_DIGITS - 1]);
+    for (size_t n = POINT_DIGITS - 2; n > 0; n--) {
+        const fe_choice is_zero = has_magnitude(digits[n], 0);
+
+        shift(&sum, GEZI_SM2_POINT_WINDOW);
+        pick(&q, multiples, digits[n]);
+        const jacobian one_alone = jacobian_select(sum, q, is_infinite);
+
+        add_distinct(&sum, &q);
+        sum = jacobian_select(sum, one_alone, is_infinite | is_zero);
+        is_infinite &= is_zero;
+    }
+    shift(&sum, GEZI_SM2_POINT_WINDOW);
+    pick(&q, multiples, digits[0]);
+    const point last = point_select(to_projective(q), infinity(), has_magnitude(digits[0], 0));
+
+    *out = point_select(to_projective(sum), infinity(), is_infinite);
+    point_add(out, &last.x, &last.y, &last.z);
 }

@@ -49,27 +49,6 @@ void SM2_KERNEL(multiply)(gezi_sm2_point *out, const gezi_u256 *scalars,
     }
 }
 
-/* p + q or p - q, where p is neither q nor its negative (Cohen, Miyaji and Ono). */
-static void add_distinct(jacobian *p, const jacobian *q, bool subtracts)
-{
-    const fe u = fe_mul(p->x, q->zz), s = fe_mul(p->y, fe_mul(q->z, q->zz));
-    const fe h = fe_sub(fe_mul(q->x, p->zz), u);
-    const fe y = subtracts ? fe_sub(fe_small(0), q->y) : q->y;
-    const fe r = fe_sub(fe_mul(y, fe_mul(p->z, p->zz)), s);
-
-    p->z = fe_mul(fe_mul(p->z, q->z), h);
-    p->zz = fe_square(p->z);
-    const fe hh = fe_square(h), hhh = fe_mul(h, hh), v = fe_mul(u, hh);
-
-    p->x = fe_sub(fe_sub(fe_square(r), hhh), fe_add(v, v));
-    p->y = fe_sub(fe_mul(r, fe_sub(v, p->x)), fe_mul(s, hhh));
-}
-
-static GEZI_NOINLINE void shift_jacobian(jacobian *p, size_t bits)
-{
-    *p = doubled(*p, bits);
-}
-
 /*
  * By the non-adjacent form of t or of n - t, whichever is below 2^255. So each sum is a larger
  * multiple than any digit, and too small to meet one modulo n.
@@ -89,10 +68,10 @@ static point product_vartime(gezi_u256 scalar, const gezi_sm2_affine *affine)
         scalar = gezi_sub_modulo((gezi_u256){{0}}, scalar, (gezi_u256)SM2_N);
     }
     sparse_digits_vartime(digits, &scalar, GEZI_SM2_POINT_WINDOW);
-    shift_jacobian(&sum, 1);
+    shift(&sum, 1);
     for (size_t i = 1; i < GEZI_COUNT(odd); i++) {
         odd[i] = odd[i - 1];
-        add_distinct(&odd[i], &sum, false);
+        add_distinct(&odd[i], &sum);
     }
     while (digits[level] == 0) {
         level--;
@@ -100,12 +79,15 @@ static point product_vartime(gezi_u256 scalar, const gezi_sm2_affine *affine)
     sum = odd[digits[level] / 2];
     for (size_t i = level; i-- > 0;) {
         if (digits[i] != 0) {
-            shift_jacobian(&sum, level - i);
-            add_distinct(&sum, &odd[magnitude_of(digits[i]) / 2], digits[i] < 0);
+            jacobian q = odd[magnitude_of(digits[i]) / 2];
+
+            q.y = digits[i] < 0 ? fe_sub(fe_small(0), q.y) : q.y;
+            shift(&sum, level - i);
+            add_distinct(&sum, &q);
             level = i;
         }
     }
-    shift_jacobian(&sum, level);
+    shift(&sum, level);
     sum.y = negates ? fe_sub(fe_small(0), sum.y) : sum.y;
     return to_projective(sum);
 }
