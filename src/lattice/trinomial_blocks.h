@@ -14,7 +14,8 @@ enum { MAX_DEGREE = 2 * GEZI_MAX_PARTS, FACTORS = RING_RADIX_3 ? 3 : 1 };
 
 /* Runs a call with `known` as a constant equal to parts, so that blocks stay in registers. */
 #define WITH_KNOWN(parts, call)                                                                    \
-    EACH_OF (known, GEZI_MAX_PARTS + 1) {                                                          \
+    GEZI_UNROLL_FOR_SPEED                                                                          \
+    for (size_t known = 1; known != GEZI_MAX_PARTS + 1; known++) {                                 \
         if ((RING_PARTS >> known & 1) != 0 && known == (parts)) {                                  \
             call;                                                                                  \
         }                                                                                          \
