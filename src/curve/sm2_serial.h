@@ -76,7 +76,7 @@ static point product_vartime(gezi_u256 scalar, const gezi_sm2_affine *affine)
     while (digits[level] == 0) {
         level--;
     }
-    sum = odd[digits[level] / 2];
+    sum = odd[magnitude_of(digits[level]) / 2];
     for (size_t i = level; i-- > 0;) {
         if (digits[i] != 0) {
             jacobian q = odd[magnitude_of(digits[i]) / 2];

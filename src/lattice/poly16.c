@@ -41,15 +41,15 @@ void gezi_poly16_portable_binomial(gezi_poly16 *out, const uint8_t *bytes, size_
 void gezi_poly16_portable_crt(gezi_poly16 *out, const gezi_poly16 *large, const gezi_poly16 *small,
                               const gezi_crt16 *prime)
 {
-    const int32_t q = prime->q;
+    const int32_t q = prime->q, half = q >> 1;
 
     for (size_t i = 0; i < GEZI_N; i++) {
         const int32_t difference = small->c[i] - large->c[i];
         int32_t t =
             (difference * prime->factor - (int16_t)(difference * prime->factor_over_q) * q) >> 16;
 
-        t += q & (int32_t)gezi_ct_barrier((uint32_t)((t + q / 2) >> 31));
-        t -= q & (int32_t)gezi_ct_barrier((uint32_t)((q / 2 - t) >> 31));
+        t += q & (int32_t)gezi_ct_barrier((uint32_t)((t + half) >> 31));
+        t -= q & (int32_t)gezi_ct_barrier((uint32_t)((half - t) >> 31));
         out->c[i] = (int16_t)(large->c[i] + 7681 * t);
     }
 }
