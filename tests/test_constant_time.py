@@ -117,10 +117,16 @@ def test_a_planted_leak_is_caught(tmp_path, target, leak):
     assert not succeeded and re.search("uninitiali[sz]ed.value", output)
 
 
+# At -O1 gcc divides to round the public size of a variable-length array up to 16 bytes.
+STACK_ROUNDING = r"\tdiv +%r\w+\n.*\tshl +\$0x4,%rax\n.*\t(?:sub|add) +\S+,%rsp\n"
+
+
 def divisions(path):
     listing = run("objdump", "--disassemble", "--reloc", "--no-show-raw-insn", path)
     assert "ret" in listing
-    return re.findall(r"\t[vi]?(?:div|sqrt).*|__u?(?:div|mod)\w+3", listing)
+    return re.findall(
+        r"\t[vi]?(?:div|sqrt).*|__u?(?:div|mod)\w+3", re.sub(STACK_ROUNDING, "", listing)
+    )
 
 
 @pytest.mark.parametrize("preset", ["host", "clang", "small", "small-32-bit", *OTHER_LEVELS])
@@ -128,7 +134,7 @@ def test_the_library_holds_no_division(preset):
     assert divisions(build(preset) / "libgezi.a") == []
 
 
-@pytest.mark.parametrize("preset", ["host", "clang"])
+@pytest.mark.parametrize("preset", ["host", "clang", "valgrind-O1"])
 def test_a_planted_division_is_caught(tmp_path, preset):
     faulty, _ = plant(tmp_path, preset, "lattice/poly16.c", "- b->c[i]", "/ b->c[i]")
     assert divisions(faulty)
