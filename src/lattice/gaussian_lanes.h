@@ -25,6 +25,46 @@ GEZI_INLINE lanes is_below(coins u, lanes high, lanes low)
     return (u.limb[0] - high - ((u.limb[1] - low) >> 63)) >> 63;
 }
 
+#if defined(look_up)
+/* Each level waits for the one before, so several vectors go down the tree side by side. */
+enum { ABREAST = 4 };
+
+GEZI_INLINE void descend(int64_t *out, const uint64_t *words, size_t vectors,
+                         const gezi_gaussian_table *table)
+{
+    coins u[ABREAST];
+    lanes magnitude[ABREAST] = {0};
+
+    EACH_OF (v, vectors) {
+        u[v] = load_coins(words, v * WIDTH);
+    }
+    for (size_t first = 1; first < (size_t)1 << table->levels; first *= 2) {
+        EACH_OF (v, vectors) {
+            const lanes node = magnitude[v];
+
+            magnitude[v] += node + is_below(u[v], look_up(&table->tails[0][first], first, node),
+                                            look_up(&table->tails[1][first], first, node));
+        }
+    }
+    EACH_OF (v, vectors) {
+        store(out, v * WIDTH, WIDTH, (magnitude[v] ^ u[v].sign) - u[v].sign);
+    }
+}
+
+void GAUSSIAN_KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
+                             const gezi_gaussian_table *table)
+{
+    _Static_assert((size_t)WIDTH == GEZI_GAUSSIAN_GROUP, "a vector holds one group");
+    size_t groups = count / GEZI_GAUSSIAN_GROUP, done = 0;
+
+    for (; done + ABREAST <= groups; done += ABREAST) {
+        descend(out + done * WIDTH, words + done * GEZI_GAUSSIAN_GROUP_WORDS, ABREAST, table);
+    }
+    for (; done < groups; done++) {
+        descend(out + done * WIDTH, words + done * GEZI_GAUSSIAN_GROUP_WORDS, 1, table);
+    }
+}
+#else
 void GAUSSIAN_KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
                              const gezi_gaussian_table *table)
 {
@@ -34,20 +74,14 @@ void GAUSSIAN_KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
         const coins u = load_coins(words, i);
         lanes magnitude = {0};
 
-#if defined(look_up)
-        for (size_t first = 1; first < nodes; first *= 2) {
-            magnitude += magnitude + is_below(u, look_up(&table->tails[0][first], first, magnitude),
-                                              look_up(&table->tails[1][first], first, magnitude));
-        }
-#else
         /* The leaves are the odd magnitudes, and those beyond the rows are zero. */
         for (size_t node = 1; node < nodes / 2 + table->rows / 2; node++) {
             magnitude += is_below(u, splat(table->tails[0][node]), splat(table->tails[1][node]));
         }
-#endif
         store(out, i, WIDTH, (magnitude ^ u.sign) - u.sign);
     }
 }
+#endif
 
 /*
  * The column weights say at which depth the walk meets a leaf, and which of that column's ones it
