@@ -204,7 +204,7 @@ def test_field_arithmetic(brisk_driver):
     )
     for (a, b), (_, *results) in zip(operands, replies, strict=True):
         assert [number(r) % P for r in results] == [
-            x % P for x in (a + b, a - b, a * b, a * a, 121665 * a)
+            x % P for x in (a + b, a - b, a * b, a * a, 121665 * a, a + a * b, b - a * a)
         ]
 
 

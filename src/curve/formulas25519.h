@@ -6,6 +6,18 @@
  */
 #pragma once
 
+/*
+ * The second operand of these is always reduced: a product, or a canonical number, as is every
+ * coordinate. A field may define FE_REDUCED_SUMS, and give versions that rely on it.
+ */
+#ifdef FE_REDUCED_SUMS
+#define plus fe_add_reduced
+#define minus fe_sub_reduced
+#else
+#define plus fe_add
+#define minus fe_sub
+#endif
+
 /* Extended coordinates (Hisil, Wong, Carter and Dawson, "Twisted Edwards curves revisited"). */
 typedef struct {
     fe_loose x, y, z, t;
@@ -50,27 +62,27 @@ GEZI_INLINE void finish(point *p, fe_loose e_sum, fe_loose f_sum, fe_loose g_sum
 /* The sum is complete: it has no exceptional case. q_z is NULL for 1. Only an addition needs t. */
 static inline void point_add(point *p, const addend *q, const fe *q_z, bool with_t)
 {
-    const fe_loose a = times(fe_sub(p->y, p->x), q->y_minus_x);
-    const fe_loose b = times(fe_add(p->y, p->x), q->y_plus_x);
+    const fe_loose a = times(minus(p->y, p->x), q->y_minus_x);
+    const fe_loose b = times(plus(p->y, p->x), q->y_plus_x);
     const fe_loose c = times(p->t, q->t_2d);
     const fe_loose zz = q_z != NULL ? times(p->z, *q_z) : p->z;
-    const fe_loose d = fe_add(zz, zz);
+    const fe_loose d = plus(zz, zz);
 
-    finish(p, fe_sub(b, a), fe_sub(d, c), fe_add(d, c), fe_add(b, a), with_t);
+    finish(p, minus(b, a), minus(d, c), plus(d, c), plus(b, a), with_t);
 }
 
 static inline void point_double(point *p, bool with_t)
 {
     const fe_loose xx = squared(p->x), yy = squared(p->y), zz = squared(p->z);
-    const fe_loose both = squared(fe_add(p->x, p->y));
-    const fe_loose g = fe_sub(xx, yy), h = fe_add(xx, yy);
+    const fe_loose both = squared(plus(p->x, p->y));
+    const fe_loose g = minus(xx, yy), h = plus(xx, yy);
 
-    finish(p, fe_sub(h, both), fe_add(g, fe_add(zz, zz)), g, h, with_t);
+    finish(p, minus(h, both), plus(plus(g, zz), zz), g, h, with_t);
 }
 
 GEZI_INLINE addend to_addend(const point *p, fe two_d)
 {
-    return (addend){fe_tighten(fe_sub(p->y, p->x)), fe_tighten(fe_add(p->y, p->x)),
+    return (addend){fe_tighten(minus(p->y, p->x)), fe_tighten(plus(p->y, p->x)),
                     fe_tighten(times(p->t, two_d))};
 }
 
@@ -109,15 +121,15 @@ typedef struct {
  */
 GEZI_INLINE void ladder_step(rungs *r, fe u, fe_choice swap)
 {
-    const fe a = fe_tighten(fe_add(r->x2, r->z2)), b = fe_tighten(fe_sub(r->x2, r->z2));
-    const fe c = fe_tighten(fe_add(r->x3, r->z3)), d = fe_tighten(fe_sub(r->x3, r->z3));
+    const fe a = fe_tighten(plus(r->x2, r->z2)), b = fe_tighten(minus(r->x2, r->z2));
+    const fe c = fe_tighten(plus(r->x3, r->z3)), d = fe_tighten(minus(r->x3, r->z3));
     const fe_loose da = fe_mul(d, a), cb = fe_mul(c, b);
     const fe_loose aa = fe_square(fe_select(a, c, swap)), bb = fe_square(fe_select(b, d, swap));
-    const fe e = fe_tighten(fe_sub(aa, bb));
-    const fe_loose difference = squared(fe_sub(da, cb));
-    const fe_loose scaled = fe_add(aa, fe_mul_a24(e));
+    const fe e = fe_tighten(minus(aa, bb));
+    const fe_loose difference = squared(minus(da, cb));
+    const fe_loose scaled = plus(aa, fe_mul_a24(e));
 
-    r->x3 = squared(fe_add(da, cb));
+    r->x3 = squared(plus(da, cb));
     r->x2 = times(aa, fe_tighten(bb));
     r->z3 = times(difference, u);
     r->z2 = times(scaled, e);

@@ -126,7 +126,12 @@ void modular_arithmetic(const field *in, size_t count)
 #define EITHER(portable, adx) (adx)
 #endif
 
-/* From a and b, to any representatives of a + b, a - b, a b, a^2 and 121665 a. */
+#ifndef FE_REDUCED_SUMS
+#define fe_add_reduced fe_add
+#define fe_sub_reduced fe_sub
+#endif
+
+/* To any representatives of a + b, a - b, a b, a^2, 121665 a, a + a b and b - a^2. */
 void field_arithmetic(const field *in, size_t count)
 {
     const gezi_u256 a = gezi_u256_load(in[0].data), b = gezi_u256_load(in[1].data);
@@ -138,4 +143,6 @@ void field_arithmetic(const field *in, size_t count)
     reply_number(EITHER(mul(a, b), fe_mul(a, b)));
     reply_number(EITHER(square(a), fe_square(a)));
     reply_number(EITHER(a24(a), fe_mul_a24(a)));
+    reply_number(EITHER(add(a, portable_mul(a, b)), fe_add_reduced(a, fe_mul(a, b))));
+    reply_number(EITHER(sub(b, portable_square(a)), fe_sub_reduced(b, fe_square(a))));
 }

@@ -50,22 +50,20 @@ GEZI_INLINE gezi_u256 fe_sub(gezi_u256 a, gezi_u256 b)
 
 GEZI_INLINE gezi_u256 fe_mul(gezi_u256 a, gezi_u256 b)
 {
-    gezi_u256 r, high;
-    uint64_t lo, hi;
-    SPILL(a);
+    gezi_u256 r;
+    uint64_t lo, hi, h0;
     SPILL(b);
 
-    __asm__(WIDE_PRODUCT MONTGOMERY : PRODUCT_OUTPUTS : SPILLED(a), SPILLED(b), MODULUS : "rdx", "cc");
+    __asm__(WIDE_PRODUCT MONTGOMERY : PRODUCT_OUTPUTS : SPILLED(b), MODULUS : "cc");
     return r;
 }
 
 GEZI_INLINE gezi_u256 fe_square(gezi_u256 a)
 {
-    gezi_u256 r, high;
-    uint64_t lo, hi;
-    SPILL(a);
+    gezi_u256 r = {{a.limb[0]}};
+    uint64_t lo, hi, h0, h1, h2;
 
-    __asm__(WIDE_SQUARE MONTGOMERY : PRODUCT_OUTPUTS : SPILLED(a), MODULUS : "rdx", "cc");
+    __asm__(WIDE_SQUARE MONTGOMERY : SQUARE_OUTPUTS : SQUARE_INPUTS, MODULUS : "rdx", "cc");
     return r;
 }
 /* clang-format on */
