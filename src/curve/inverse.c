@@ -42,40 +42,69 @@ GEZI_INLINE void unpack_row(gezi_signed_limb row[2], int64_t packed)
     row[1] = (gezi_signed_limb)second;
 }
 
-/* STEPS divsteps, which depend only on as many low bits. *state is -delta - 1/2. */
-static GEZI_NOINLINE transition few_divsteps(int64_t *state, gezi_limb f_low, gezi_limb g_low)
+/* An odd g gains f, or loses it if delta > 0; and then f takes g's old value. Then g is halved. */
+typedef struct {
+    int64_t f, g;
+    int64_t zeta; /* -delta - 1/2 */
+    int64_t odd;  /* g's lowest bit as a mask, which the step with masks has a cycle early */
+} divstep_state;
+
+#if GEZI_X86_BACKENDS && !defined(GEZI_TAINT_MSAN)
+
+/* Conditional moves make the chain from step to step four operations long. */
+GEZI_INLINE divstep_state divstep(divstep_state s)
 {
-    int64_t f = (int64_t)(f_low & ((1U << STEPS) - 1)) + (1LL << (21 + STEPS));
-    int64_t g = (int64_t)(g_low & ((1U << STEPS) - 1)) + (1LL << (42 + STEPS));
-    int64_t odd = opaque(-(g & 1)), zeta = *state;
+    int64_t twice_g = s.g + s.f, zeta = ~s.zeta;
+
+    __asm__("test $1, %b[g]; cmovz %[g], %[twice_g]; test %[positive], %[g];"
+            "cmovnz %[less], %[twice_g]; cmovnz %[g], %[f]; cmovz %[old_zeta], %[zeta]"
+            : [twice_g] "+&r"(twice_g), [f] "+&r"(s.f), [zeta] "+&r"(zeta)
+            : [g] "r"(s.g), [less] "r"(s.g - s.f), [old_zeta] "r"(s.zeta),
+              [positive] "r"((uint64_t)s.zeta >> 63)
+            : "cc");
+    return (divstep_state){.f = s.f, .g = twice_g >> 1, .zeta = zeta - 1};
+}
+
+#else
+
+GEZI_INLINE divstep_state divstep(divstep_state s)
+{
+    const int64_t positive = opaque(s.zeta >> 63);
+    const int64_t swaps = positive & s.odd;
+    const int64_t twice_g = opaque(s.g - swaps) + ((s.f ^ positive) & s.odd);
+
+    return (divstep_state){s.f ^ ((s.f ^ s.g) & swaps), twice_g >> 1, (s.zeta ^ swaps) - 1,
+                           opaque((int64_t)((uint64_t)twice_g << 62) >> 63)};
+}
+
+#endif
+
+/* STEPS divsteps, which depend only on as many low bits. */
+static GEZI_NOINLINE transition few_divsteps(int64_t *zeta, gezi_limb f_low, gezi_limb g_low)
+{
+    const int64_t f = (int64_t)(f_low & ((1U << STEPS) - 1)) + (1LL << (21 + STEPS));
+    const int64_t g = (int64_t)(g_low & ((1U << STEPS) - 1)) + (1LL << (42 + STEPS));
+    divstep_state s = {f, g, *zeta, opaque(-(g & 1))};
     transition out;
 
     GEZI_UNROLL
     for (size_t i = 0; i < STEPS; i++) {
-        const int64_t positive = opaque(zeta >> 63);
-        const int64_t swaps = positive & odd;
-        /* An odd g gains f, or loses it if delta > 0; and then f takes g's old value. */
-        const int64_t twice_g = opaque(g - swaps) + ((f ^ positive) & odd);
-
-        f ^= (f ^ g) & swaps;
-        g = twice_g >> 1;
-        odd = opaque((int64_t)((uint64_t)twice_g << 62) >> 63);
-        zeta = (zeta ^ swaps) - 1;
+        s = divstep(s);
     }
-    *state = zeta;
-    unpack_row(out.row[0], f);
-    unpack_row(out.row[1], g);
+    *zeta = s.zeta;
+    unpack_row(out.row[0], s.f);
+    unpack_row(out.row[1], s.g);
     return out;
 }
 
 /* BITS of them. */
-GEZI_INLINE transition divsteps(int64_t *state, gezi_limb f, gezi_limb g)
+GEZI_INLINE transition divsteps(int64_t *zeta, gezi_limb f, gezi_limb g)
 {
     transition all = {{{1, 0}, {0, 1}}};
 
     GEZI_UNROLL
     for (size_t done = 0; done < BITS; done += STEPS) {
-        const transition t = few_divsteps(state, f, g), before = all;
+        const transition t = few_divsteps(zeta, f, g), before = all;
         const gezi_limb next_f = ((gezi_limb)t.row[0][0] * f + (gezi_limb)t.row[0][1] * g) >> STEPS;
 
         g = ((gezi_limb)t.row[1][0] * f + (gezi_limb)t.row[1][1] * g) >> STEPS;
@@ -165,10 +194,10 @@ gezi_u256 gezi_modular_inverse(const gezi_u256 *a, const gezi_modulus *modulus)
     const number m = to_digits(&modulus->value);
     number fg[2] = {m, to_digits(a)};
     number de[2] = {{{0}}, {{1}}}; /* f = d a and g = e a, modulo m */
-    int64_t state = -1;
+    int64_t zeta = -1;
 
     for (size_t batch = 0; batch < BATCHES; batch++) {
-        const transition t = divsteps(&state, (gezi_limb)fg[0].digit[0], (gezi_limb)fg[1].digit[0]);
+        const transition t = divsteps(&zeta, (gezi_limb)fg[0].digit[0], (gezi_limb)fg[1].digit[0]);
         number next_fg[2], next_de[2];
 
         GEZI_UNROLL
