@@ -75,8 +75,8 @@ GEZI_INLINE addend look_up(const gezi_curve25519_entry row[8], int digit)
         }
     }
 #endif
-    chosen[0][0] |= (magnitude - 1) >> 31;
-    chosen[1][0] |= (magnitude - 1) >> 31;
+    chosen[0] |= (chunk){(magnitude - 1) >> 31};
+    chosen[1] |= (chunk){(magnitude - 1) >> 31};
     const chunk change = (chosen[0] ^ chosen[1]) & gezi_limb_mask(sign & 1);
 
     chosen[0] ^= change;

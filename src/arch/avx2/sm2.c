@@ -1,3 +1,4 @@
+#include "arch/avx2/scan.h"
 #include "arch/x86/kernels.h"
 
 #if GEZI_PLAIN_FIELDS
