@@ -13,6 +13,7 @@
 /* A second carry leaves r so small, or so large, that it reaches only the lowest limb. */
 #define WRAP_AGAIN(first) "sbb %k[t], %k[t]; and $38, %k[t];" #first " %[t], %[r0]"
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): an asm takes a bare string */
 #define DEFINE_SUM(name, instructions) \
     GEZI_INLINE gezi_u256 name(gezi_u256 a, gezi_u256 b) \
     { \
@@ -20,6 +21,7 @@
         __asm__(instructions : LIMBS_OF(r, "+&r", a), [t] "=&r"(t) : LIMBS_OF(b, "rm", b) : "cc"); \
         return a; \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 DEFINE_SUM(fe_add, WRAP(add, adc) WRAP_AGAIN(add))
 DEFINE_SUM(fe_sub, WRAP(sub, sbb) WRAP_AGAIN(sub))
