@@ -51,11 +51,22 @@ def product(signature: str, squaring: bool, chained: bool) -> str:
         assert result
         return result
 
+    def add_19_times(high: str, column: list[list[Product]]) -> str:
+        """A chain takes in 19 = 16 + 2 + 1 through the doublings that it makes anyway."""
+        if not chained:
+            times_18 = code.let("add", code.let("shift_left", high, 4), code.let("add", high, high))
+            return code.let("add", code.let("add", total(column), high), times_18)
+        doublings = 2 if column[2] else 1
+        result = code.let("shift_left", high, 4 - doublings)
+        for left in reversed(range(doublings + 1)):
+            result = code.let("add", result, high) if left < 2 else result
+            for operation, a, b in column[left]:
+                result = code.let(operation, result, a, b)
+            result = code.let("add", result, result) if left else result
+        return result
+
     highs = [total(column) for column in columns[5:]]
-    limbs = []
-    for high, column in zip(highs, columns, strict=False):
-        times_18 = code.let("add", code.let("shift_left", high, 4), code.let("add", high, high))
-        limbs.append(code.let("add", code.let("add", total(column), high), times_18))
+    limbs = [add_19_times(high, column) for high, column in zip(highs, columns, strict=False)]
     return code.returning("fe_loose", limbs)
 
 
