@@ -28,7 +28,8 @@ typedef void gezi_words_combine(void *out, const void *a, const void *b, size_t 
 
 /*
  * A negacyclic transform of a power of two of words, from 2 * lanes up, in the order of
- * gezi/ring.h. A table has its twiddles and then their quotients, floor(twiddle 2^radix / q).
+ * gezi/ring.h. A table has its twiddles and then their quotients, floor(twiddle 2^radix / q). With
+ * 16-bit words, both follow once more with each word twice.
  */
 typedef struct {
     size_t size;

@@ -6,6 +6,10 @@
  * Passes run depth first, so a block that fits a cache stays there. The last pass, a leaf, also
  * does the layers within vectors. Each zip of a pair brings the next layer's partners into matching
  * lanes, and leaves its twiddles in the order of the table.
+ *
+ * Twins are two neighbouring words, which share a twiddle in every layer but the last. A back end
+ * that moves them faster than single words defines MOVES_TWINS, zip_twins and unzip_twins, and
+ * transpose_twins, which swaps the second word of each twin in x with the first in y.
  */
 #pragma once
 
@@ -15,6 +19,7 @@ enum { PASS_LAYERS = 3, GROUP = 1 << PASS_LAYERS, LEAF = GROUP * WIDTH };
 
 typedef struct {
     const void *values, *quotients;
+    const void *twin_values, *twin_quotients;
 } table;
 
 /* The block of `size` words from `first`, whose top twiddle is k, and how a pass goes over it. */
@@ -34,14 +39,33 @@ typedef struct {
 
 GEZI_INLINE table table_of(const void *words, size_t size)
 {
-    return (table){words, word_at(words, size)};
+#if defined(MOVES_TWINS)
+    return (table){words, word_at(words, size), word_at(words, 2 * size), word_at(words, 4 * size)};
+#else
+    return (table){words, word_at(words, size), NULL, NULL};
+#endif
 }
 
 GEZI_INLINE fixed_factor twiddle(table from, size_t k, size_t period)
 {
+#if defined(MOVES_TWINS)
+    if (period < WIDTH) {
+        return (fixed_factor){repeated(word_at(from.twin_values, 2 * k), 2 * period),
+                              repeated(word_at(from.twin_quotients, 2 * k), 2 * period)};
+    }
+#endif
     return (fixed_factor){repeated(word_at(from.values, k), period),
                           repeated(word_at(from.quotients, k), period)};
 }
+
+/* Before a layer whose twiddles repeat with that period; and back after it. */
+#if defined(MOVES_TWINS)
+#define match_partners(x, y, period) ((period) < WIDTH ? zip_twins(x, y) : transpose_twins(x, y))
+#define part_partners(x, y, period) ((period) < WIDTH ? unzip_twins(x, y) : transpose_twins(x, y))
+#else
+#define match_partners(x, y, period) zip_pair(x, y)
+#define part_partners(x, y, period) unzip_pair(x, y)
+#endif
 
 /* Montgomery's a b / 2^RADIX. All three are below 2q. */
 GEZI_INLINE lanes multiply_varying(lanes a, lanes b, const run *r)
@@ -80,18 +104,19 @@ GEZI_INLINE void load_twiddles(fixed_factor f[GROUP], table from, pass p)
 
 #define LAYERS_WITHIN ((size_t)__builtin_ctz(WIDTH))
 
-GEZI_INLINE void forward_within(lanes v[GROUP], const run *r, pass p)
+/* v holds the vectors of one polynomial or, one after the other, of two. */
+GEZI_INLINE void forward_within(lanes *v, size_t polynomials, const run *r, pass p)
 {
-    const size_t pairs = (size_t)1 << (p.layers - 1);
+    const size_t each = (size_t)1 << (p.layers - 1), pairs = polynomials * each;
     const lanes q = splat(r->q);
 
     EACH_OF (layer, LAYERS_WITHIN) {
         EACH_OF (i, pairs) {
             const size_t period = (size_t)2 << layer;
 
-            zip_pair(&v[2 * i], &v[2 * i + 1]);
+            match_partners(&v[2 * i], &v[2 * i + 1], period);
             butterfly(&v[2 * i], &v[2 * i + 1],
-                      twiddle(r->twiddles, (p.k * pairs + i) * period, period), q, false);
+                      twiddle(r->twiddles, (p.k * each + i % each) * period, period), q, false);
         }
     }
     EACH_OF (i, 2 * pairs) {
@@ -126,8 +151,31 @@ GEZI_INLINE void inverse_within(lanes v[GROUP], const run *r, pass p)
             inverse_butterfly(&v[2 * i], &v[2 * i + 1],
                               twiddle(r->twiddles, (p.k * pairs + i) * period, period), splat(r->q),
                               true);
-            unzip_pair(&v[2 * i], &v[2 * i + 1]);
+            part_partners(&v[2 * i], &v[2 * i + 1], period);
         }
+    }
+}
+
+GEZI_INLINE void forward_layers(lanes *v, size_t polynomials, const fixed_factor f[GROUP], run *r,
+                                pass p)
+{
+    const size_t each = (size_t)1 << p.layers, vectors = polynomials * each;
+
+    EACH_OF (i, vectors * p.is_top) {
+        r->excess |= excess(v[i], r->q);
+    }
+    EACH_OF (layer, p.layers) {
+        const size_t span = each >> (layer + 1);
+
+        EACH_OF (i, vectors) {
+            if ((i & span) == 0) {
+                butterfly(&v[i], &v[i + span], f[(each + i % each) >> (p.layers - layer)],
+                          splat(r->q), p.is_top && layer == 0);
+            }
+        }
+    }
+    if (p.is_leaf) {
+        forward_within(v, polynomials, r, p);
     }
 }
 
@@ -142,23 +190,8 @@ GEZI_INLINE void forward_pass(void *out, const void *in, run *r, pass p)
 
         EACH_OF (i, vectors) {
             v[i] = load(in, at + i * stride, WIDTH);
-            if (p.is_top) {
-                r->excess |= excess(v[i], r->q);
-            }
         }
-        EACH_OF (layer, p.layers) {
-            const size_t span = vectors >> (layer + 1);
-
-            EACH_OF (i, vectors) {
-                if ((i & span) == 0) {
-                    butterfly(&v[i], &v[i + span], f[(vectors + i) >> (p.layers - layer)],
-                              splat(r->q), p.is_top && layer == 0);
-                }
-            }
-        }
-        if (p.is_leaf) {
-            forward_within(v, r, p);
-        }
+        forward_layers(v, 1, f, r, p);
         EACH_OF (i, vectors) {
             store(out, at + i * stride, WIDTH, v[i]);
         }
@@ -249,6 +282,17 @@ static GEZI_NOINLINE lanes run_forward(void *out, const void *in, const gezi_twi
     return r.excess;
 }
 
+GEZI_INLINE run inverse_run(const gezi_twiddles *t, bool in_product, const void *factor)
+{
+    return (run){table_of(t->inverse, t->size),
+                 table_of(in_product ? t->last_of_product : t->last, 2),
+                 t->q,
+                 t->q_inverse,
+                 in_product,
+                 factor,
+                 {0}};
+}
+
 static GEZI_NOINLINE void run_inverse(void *out, void *in, const void *factor,
                                       const gezi_twiddles *t, gezi_stack_mark *mark)
 {
@@ -257,13 +301,7 @@ static GEZI_NOINLINE void run_inverse(void *out, void *in, const void *factor,
     if (mark != NULL) {
         gezi_stack_note(mark);
     }
-    const run r = {table_of(t->inverse, size),
-                   table_of(mark != NULL ? t->last_of_product : t->last, 2),
-                   t->q,
-                   t->q_inverse,
-                   mark != NULL,
-                   factor,
-                   {0}};
+    const run r = inverse_run(t, mark != NULL, factor);
 
     for (size_t end = LEAF; size > LEAF && end <= size; end += LEAF) {
         inverse_pass(in, in, &r, pass_at(end - LEAF, LEAF, size, true));
@@ -284,9 +322,44 @@ static void inverse(void *out, void *in, const gezi_twiddles *t)
     run_inverse(out, in, NULL, t, NULL);
 }
 
+/*
+ * Where a leaf is a whole polynomial, one transform has too few vectors to hide the multiplier's
+ * latency. So both factors go through each layer together, with no pass through the workspace.
+ */
+static GEZI_NOINLINE bool leaf_product(void *out, const void *a, const void *b,
+                                       const gezi_twiddles *t, gezi_stack_mark *mark)
+{
+    gezi_stack_note(mark);
+    run r = {.twiddles = table_of(t->forward, t->size), .q = t->q, .in_product = true};
+
+    EACH_OF (shape, PASS_LAYERS) {
+        const size_t vectors = (size_t)2 << shape;
+        const pass p = {0, vectors * WIDTH, 1, shape + 1, true, true};
+
+        if (t->size == p.size) {
+            fixed_factor f[GROUP];
+            lanes v[2 * GROUP];
+            const run back = inverse_run(t, true, v);
+
+            load_twiddles(f, r.twiddles, p);
+            EACH_OF (i, vectors) {
+                v[i] = load(a, i * WIDTH, WIDTH);
+                v[vectors + i] = load(b, i * WIDTH, WIDTH);
+            }
+            forward_layers(v, 2, f, &r, p);
+            inverse_pass(out, v + vectors, &back, p);
+        }
+    }
+    return no_top_bit(r.excess);
+}
+
 static bool product(void *out, const void *a, const void *b, void *work, const gezi_twiddles *t,
                     gezi_stack_mark *mark)
 {
+    /* Narrower lanes have too few registers for it, or no common ring that small. */
+    if (WIDTH >= 32 && t->size <= LEAF) {
+        return leaf_product(out, a, b, t, mark);
+    }
     word *const second = (word *)work + t->size;
     const lanes first_excess = run_forward(work, a, t, mark);
     const bool is_reduced = no_top_bit(first_excess | run_forward(second, b, t, mark));

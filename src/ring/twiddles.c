@@ -4,7 +4,7 @@
 
 static size_t table_len(size_t size, size_t word_len)
 {
-    return (2 * size * word_len + 63) / 64 * 64;
+    return ((word_len == 2 ? 6 : 2) * size * word_len + 63) / 64 * 64;
 }
 
 size_t gezi_transform_tables_len(size_t size, size_t block, size_t word_len)
@@ -50,6 +50,9 @@ static const uint8_t *make_table(table_maker *maker, size_t size, uint64_t first
                       (0 - w) * m->inverse >> (64 - maker->radix));
         /* Counting from i flips its low bits, and so as many high ones of its reverse. */
         k ^= size - (size >> gezi_bit_length(i ^ (i + 1)));
+    }
+    for (size_t i = 0; maker->word_len == 2 && i < 4 * size; i++) {
+        gezi_word_set(table, 2 * size + i, 2, gezi_word_get(table, i / 2, 2));
     }
     maker->next += table_len(size, maker->word_len);
     return table;

@@ -47,4 +47,44 @@ GEZI_INLINE void unzip_pair(lanes *x, lanes *y)
     *x = evens;
 }
 
+#if WORD_BITS == 16
+
+/* Intel's processors take three operations to permute 16-bit words, and one for 32. */
+#define MOVES_TWINS
+
+typedef uint32_t twins __attribute__((vector_size(LANES_BYTES)));
+
+#define TWIN_PLACES ((twins){EIGHT_FROM(0), EIGHT_FROM(8)})
+#define pick_twins(x, places, y)                                                                   \
+    (lanes) _mm512_permutex2var_epi32((vec)(x), (vec)(places), (vec)(y))
+
+GEZI_INLINE void zip_twins(lanes *x, lanes *y)
+{
+    const twins places = (TWIN_PLACES >> 1) + (TWIN_PLACES & 1) * (WIDTH / 2);
+    const lanes low = pick_twins(*x, places, *y);
+
+    *y = pick_twins(*x, places + WIDTH / 4, *y);
+    *x = low;
+}
+
+GEZI_INLINE void unzip_twins(lanes *x, lanes *y)
+{
+    const lanes evens = pick_twins(*x, TWIN_PLACES * 2, *y);
+
+    *y = pick_twins(*x, TWIN_PLACES * 2 + 1, *y);
+    *x = evens;
+}
+
+GEZI_INLINE void transpose_twins(lanes *x, lanes *y)
+{
+    const vec swap = vec_repeat(0x0504070601000302, 0x0D0C0F0E09080B0A);
+    const __mmask64 seconds = 0xCCCCCCCCCCCCCCCC;
+    const vec firsts = _mm512_mask_shuffle_epi8((vec)*x, seconds, (vec)*y, swap);
+
+    *y = (lanes)_mm512_mask_shuffle_epi8((vec)*y, ~seconds, (vec)*x, swap);
+    *x = (lanes)firsts;
+}
+
+#endif
+
 #include "arch/x86/lanes.h"
