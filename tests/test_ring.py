@@ -147,10 +147,10 @@ def product_cases(largest):
     rings += [(n, prime_near(max(edge, 2**24), 2 * n)) for n in sizes[9:] for edge in EDGES[1:]]
     rings += [(n, 12289) for n in sizes[9:]] + [(512, prime_near(2**30, 32)), (64, 7681 * 12289)]
     rings += [(source.choice(sizes[:8]), q) for q in MODULI]
-    # Where one more auxiliary prime is needed.
-    rings += [
-        (n, 2 ** (bits + more)) for n, bits in ((4, 23), (64, 21), (64, 46)) for more in (0, 1)
-    ]
+    # Where one more auxiliary prime is needed: of 50 bits, and of 30.
+    fullest = (4, 23), (64, 21), (64, 46), (4, 28), (64, 26), (64, 41), (64, 56)
+    rings += [(n, 2 ** (bits + more)) for n, bits in fullest for more in (0, 1)]
+    rings += [(64, 2**32), (64, 2**32 + 1)]  # where inputs no longer fit the narrow primes' words
     rings += [
         (source.choice(sizes[:9]), source.randint(2, 2 ** source.randint(2, 62))) for _ in range(20)
     ]
@@ -161,7 +161,7 @@ def product_cases(largest):
         cases.append(
             ring_case("mul", n, q, (a, b), [x for pair in pairs for x in product(*pair, q)])
         )
-        if n in (2, 64, 512):
+        if n in (2, 64, 256, 512):
             cases.append(ring_case("mul", n, q, (a, [*b[1:], q]), "UNREDUCED"))
             cases.append(ring_case("mul", n, q, ([q, *a[1:]], b), "UNREDUCED"))
     return cases
@@ -216,6 +216,8 @@ def test_matrix_vector_products(driver, extreme):
         (256, 3329, 3, 3),
         (128, 8380417, 2, 5),
         (64, 2**13, 4, 1),
+        (32, 2**30, 2, 2),
+        (32, 2**32, 2, 2),
         (16, prime_near(2**62, 32), 1, 2),
     ]
     for n, q, rows, columns in [*shapes, (4, 2**22, 1, 4), (4, 2**22, 1, 17), (2, 2**62, 2, 4096)]:

@@ -1,12 +1,13 @@
 /*
  * Products for any q: exact over the integers, from their residues modulo primes just below 2^50,
- * the widest that IFMA takes. An image is an element's transforms modulo the first `count` primes.
+ * the widest that IFMA takes, or else 2^30. An image is an element's transforms modulo the first
+ * `count` primes. It has at least 8 n bytes, which is what a scratch needs.
  */
 #pragma once
 
 #include "ring/transform.h"
 
-enum { GEZI_CRT_BITS = 50, GEZI_CRT_MAX_PRIMES = 4 };
+enum { GEZI_CRT_MAX_PRIMES = 6 };
 
 typedef struct {
     gezi_transform transform;
@@ -16,20 +17,27 @@ typedef struct {
 } gezi_crt_prime;
 
 typedef struct {
-    gezi_mod mod, wide; /* q, in its own words and in 64 bits */
+    gezi_mod mod, wide; /* q, in its own words and in words that also hold a prime */
+    size_t word_len;    /* of the primes */
     gezi_crt_prime primes[GEZI_CRT_MAX_PRIMES];
 } gezi_crt;
 
-/* How many primes hold a sum of that many products. */
-size_t gezi_crt_count(const gezi_mod *mod, size_t n, size_t terms);
+/* Of the primes that are fastest for this q on the chosen back end. */
+size_t gezi_crt_word_len(const gezi_mod *mod);
+
+/* How many primes in such words hold a sum of that many products. */
+size_t gezi_crt_count(const gezi_mod *mod, size_t word_len, size_t n, size_t terms);
 
 /* tables has the room of a transform for each prime. */
-void gezi_crt_init(gezi_crt *crt, const gezi_mod *mod, size_t n, size_t count, uint8_t *tables);
+void gezi_crt_init(gezi_crt *crt, const gezi_mod *mod, size_t word_len, size_t n, size_t count,
+                   uint8_t *tables);
 
-void gezi_crt_forward(const gezi_crt *crt, size_t count, uint8_t *image, const uint8_t *in);
+void gezi_crt_forward(const gezi_crt *crt, size_t count, uint8_t *image, const uint8_t *in,
+                      uint8_t *scratch);
 
 /* The image is lost. */
-void gezi_crt_inverse(const gezi_crt *crt, size_t count, uint8_t *out, uint8_t *image);
+void gezi_crt_inverse(const gezi_crt *crt, size_t count, uint8_t *out, uint8_t *image,
+                      uint8_t *scratch);
 
 /* All the steps of one product, with work for three images. */
 void gezi_crt_product(const gezi_crt *crt, size_t count, uint8_t *out, const uint8_t *a,

@@ -55,7 +55,7 @@ GEZI_INLINE gezi_status to_image(const call *c, uint8_t *image, const uint8_t *e
 {
     GEZI_TRY(check_element(c, element));
     if (c->primes != 0) {
-        gezi_crt_forward(&c->ring->crt, c->primes, image, element);
+        gezi_crt_forward(&c->ring->crt, c->primes, image, element, c->scratch);
     } else {
         gezi_planes_forward(&c->ring->transform, image, element, c->scratch);
     }
@@ -68,7 +68,7 @@ GEZI_INLINE void multiply(const call *c, uint8_t *out, bool adds, const uint8_t 
     if (c->primes == 0) {
         gezi_planes_multiply(&c->ring->transform, out, adds, a, b, c->scratch);
     }
-    for (size_t i = 0, at = 0; i < c->primes; i++, at += 8 * c->n) {
+    for (size_t i = 0, at = 0; i < c->primes; i++, at += c->ring->crt.word_len * c->n) {
         gezi_planes_multiply(&c->ring->crt.primes[i].transform, out + at, adds, a + at, b + at,
                              NULL);
     }
@@ -77,7 +77,7 @@ GEZI_INLINE void multiply(const call *c, uint8_t *out, bool adds, const uint8_t 
 GEZI_INLINE void from_image(const call *c, uint8_t *element, uint8_t *image)
 {
     if (c->primes != 0) {
-        gezi_crt_inverse(&c->ring->crt, c->primes, element, image);
+        gezi_crt_inverse(&c->ring->crt, c->primes, element, image, c->scratch);
     } else {
         gezi_planes_inverse(&c->ring->transform, element, image, c->scratch);
     }

@@ -27,9 +27,10 @@ gezi_status gezi_ring_create(gezi_ring **ring, size_t n, uint64_t q)
     }
     GEZI_TRY(gezi_mod_init(&mod, q));
     const size_t block = block_of(n, q), size = block != 0 ? n >> gezi_log2(block) : n;
-    const size_t primes = gezi_crt_count(&mod, n, GEZI_RING_MAX_COLUMNS);
+    const size_t prime_len = gezi_crt_word_len(&mod);
+    const size_t primes = gezi_crt_count(&mod, prime_len, n, GEZI_RING_MAX_COLUMNS);
     const size_t tables_len = block != 0 ? gezi_transform_tables_len(size, block, mod.word_len)
-                                         : primes * gezi_transform_tables_len(n, 1, 8);
+                                         : primes * gezi_transform_tables_len(n, 1, prime_len);
     gezi_whole_ring *const whole = malloc(sizeof *whole + 63 + tables_len);
 
     if (whole == NULL) {
@@ -41,7 +42,7 @@ gezi_status gezi_ring_create(gezi_ring **ring, size_t n, uint64_t q)
         whole->shown.method = block == 1 ? GEZI_RING_FULL_NTT : GEZI_RING_INCOMPLETE_NTT;
         whole->shown.root = whole->transform.root;
     } else {
-        gezi_crt_init(&whole->crt, &mod, n, primes, gezi_line_from(whole + 1));
+        gezi_crt_init(&whole->crt, &mod, prime_len, n, primes, gezi_line_from(whole + 1));
     }
     *ring = &whole->shown;
     return GEZI_OK;

@@ -13,15 +13,22 @@ typedef struct {
     };
 } gezi_whole_ring;
 
+static inline const gezi_crt *gezi_ring_crt(const gezi_ring *ring)
+{
+    return &((const gezi_whole_ring *)ring)->crt;
+}
+
 /* An image is what products are taken of: the planes of a transform, or one for each prime. */
 static inline size_t gezi_ring_primes(const gezi_ring *ring, size_t columns)
 {
-    return ring->method == GEZI_RING_CRT ? gezi_crt_count(&ring->mod, ring->n, columns) : 0;
+    return ring->method == GEZI_RING_CRT
+               ? gezi_crt_count(&ring->mod, gezi_ring_crt(ring)->word_len, ring->n, columns)
+               : 0;
 }
 
 static inline size_t gezi_ring_image_len(const gezi_ring *ring, size_t primes)
 {
-    return ring->n * (primes != 0 ? 8 * primes : ring->mod.word_len);
+    return ring->n * (primes != 0 ? gezi_ring_crt(ring)->word_len * primes : ring->mod.word_len);
 }
 
 /* For the images of the vector, an entry, a sum and scratch; or 0. */
