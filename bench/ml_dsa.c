@@ -125,6 +125,7 @@ void race_ml_dsa(void)
     race((race_course){sig->name, MESSAGES},
          (race_row){"prepared sign", sig->signature_len, sign_prepared, "AWS-LC", aws_sign,
                     .target = {3, 0}});
-    race((race_course){sig->name, PREPARED_KEYS},
-         (race_row){"prepared verify", 1, verify_prepared, "AWS-LC", aws_verify, .target = {6, 0}});
+    race_cold_and_warm(
+        (race_course){sig->name, PREPARED_KEYS},
+        (race_row){"prepared verify", 1, verify_prepared, "AWS-LC", aws_verify, .target = {6, 0}});
 }

@@ -1,5 +1,6 @@
 #include "race.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
@@ -34,6 +35,15 @@ static double pass_ns(racer *run, uint8_t *out, size_t inputs, size_t stride)
     return (now_ns() - start) / (double)inputs;
 }
 
+/* A warm turn runs for a millisecond before its timed pass. */
+static double turn_ns(racer *run, uint8_t *out, size_t inputs, size_t stride, bool warm)
+{
+    for (double spent = 0; warm && spent < 1e6;) {
+        spent += pass_ns(run, out, inputs, stride) * (double)inputs;
+    }
+    return pass_ns(run, out, inputs, stride);
+}
+
 typedef struct {
     double gezi_ns, peer_ns;
 } timing;
@@ -46,7 +56,7 @@ static int by_ratio(const void *first, const void *second)
     return (difference > 0) - (difference < 0);
 }
 
-void race(race_course course, race_row row)
+static void run_race(race_course course, race_row row, bool warm)
 {
     const size_t stride = row.batch != 0 ? row.batch : 1;
     const size_t peer_stride = row.both_batch ? stride : 1;
@@ -73,8 +83,8 @@ void race(race_course course, race_row row)
     }
     for (const double end = now_ns() + 2e9;
          count < MIN_PASSES || (count < MAX_PASSES && now_ns() < end); count++) {
-        passes[count].gezi_ns = pass_ns(row.gezi, ours, course.inputs, stride);
-        passes[count].peer_ns = pass_ns(row.rival, theirs, course.inputs, peer_stride);
+        passes[count].gezi_ns = turn_ns(row.gezi, ours, course.inputs, stride, warm);
+        passes[count].peer_ns = turn_ns(row.rival, theirs, course.inputs, peer_stride, warm);
     }
     /* The host drifts, so the two times of one pass stay together. */
     qsort(passes, count, sizeof passes[0], by_ratio);
@@ -82,6 +92,22 @@ void race(race_course course, race_row row)
            "\"target\": %g}\n",
            course.subject, row.name, row.peer, passes[count / 2].gezi_ns, passes[count / 2].peer_ns,
            target);
+}
+
+void race(race_course course, race_row row)
+{
+    run_race(course, row, false);
+}
+
+void race_cold_and_warm(race_course course, race_row row)
+{
+    char name[32];
+
+    race(course, row);
+    (void)snprintf(name, sizeof name, "%s, warm", row.name);
+    row.name = name;
+    row.target = (race_target){0, 0};
+    run_race(course, row, true);
 }
 
 void race_baseline(race_course course, race_row row, racer *batch)

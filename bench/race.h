@@ -32,6 +32,12 @@ typedef struct {
 /* Checks that the outputs agree, times both sides in turn, and prints one line of JSON. */
 void race(race_course course, race_row row);
 
+/*
+ * The row, and then the same warm and with no target. A slow peer's turn is a pause, after which
+ * Intel's processors run vector code slowly for longer than a short pass lasts.
+ */
+void race_cold_and_warm(race_course course, race_row row);
+
 /* Against the system's OpenSSL, with the row as it is and then with batches of eight. */
 void race_baseline(race_course course, race_row row, racer *batch);
 

@@ -90,11 +90,15 @@ static void race_product(size_t degree, uint64_t q, racer *rival, race_target ta
         }
     }
     (void)snprintf(subject, sizeof subject, "Ring %zu bits, n = %zu", ring->mod.bits, n);
-    race((race_course){subject, inputs}, (race_row){"product", 1, ours,
-                                                    rival == tfhe  ? "tfhe-ntt"
-                                                    : rival == ntl ? "NTL"
-                                                                   : "FLINT",
-                                                    rival, .target = target});
+    const race_course course = {subject, inputs};
+    race_row row = {"product", 1, ours, "tfhe-ntt", rival, .target = target};
+
+    if (rival == tfhe) {
+        race(course, row);
+    } else {
+        row.peer = rival == ntl ? "NTL" : "FLINT";
+        race_cold_and_warm(course, row);
+    }
     gezi_ring_free(ring);
 }
 
