@@ -111,6 +111,14 @@ void gezi_crt_forward(const gezi_crt *crt, size_t count, uint8_t *image, const u
     }
 }
 
+void gezi_crt_multiply(const gezi_crt *crt, size_t count, uint8_t *out, bool adds, const uint8_t *a,
+                       const uint8_t *b)
+{
+    for (size_t i = 0, at = 0; i < count; i++, at += plane_len(crt)) {
+        gezi_planes_multiply(&crt->primes[i].transform, out + at, adds, a + at, b + at, NULL);
+    }
+}
+
 /*
  * Garner's digits v0 + v1 p0 + v2 p0 p1 + ..., summed modulo q. Half a prime is added to the top
  * digit and taken off the sum, which gives negative numbers their sign.

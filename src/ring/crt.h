@@ -35,6 +35,10 @@ void gezi_crt_init(gezi_crt *crt, const gezi_mod *mod, size_t word_len, size_t n
 void gezi_crt_forward(const gezi_crt *crt, size_t count, uint8_t *image, const uint8_t *in,
                       uint8_t *scratch);
 
+/* Of images: out = a b, or out += a b. */
+void gezi_crt_multiply(const gezi_crt *crt, size_t count, uint8_t *out, bool adds, const uint8_t *a,
+                       const uint8_t *b);
+
 /* The image is lost. */
 void gezi_crt_inverse(const gezi_crt *crt, size_t count, uint8_t *out, uint8_t *image,
                       uint8_t *scratch);

@@ -65,12 +65,10 @@ GEZI_INLINE gezi_status to_image(const call *c, uint8_t *image, const uint8_t *e
 GEZI_INLINE void multiply(const call *c, uint8_t *out, bool adds, const uint8_t *a,
                           const uint8_t *b)
 {
-    if (c->primes == 0) {
+    if (c->primes != 0) {
+        gezi_crt_multiply(&c->ring->crt, c->primes, out, adds, a, b);
+    } else {
         gezi_planes_multiply(&c->ring->transform, out, adds, a, b, c->scratch);
-    }
-    for (size_t i = 0, at = 0; i < c->primes; i++, at += c->ring->crt.word_len * c->n) {
-        gezi_planes_multiply(&c->ring->crt.primes[i].transform, out + at, adds, a + at, b + at,
-                             NULL);
     }
 }
 

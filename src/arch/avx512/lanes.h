@@ -31,21 +31,26 @@ GEZI_INLINE vec vec_repeat_bytes(const void *bytes, size_t len)
     (lanes) _mm512_permutex2var_epi64((vec)(x), (vec)(places), (vec)(y))
 #endif
 
-GEZI_INLINE void zip_pair(lanes *x, lanes *y)
-{
-    const lanes places = (PLACES >> 1) + (PLACES & 1) * WIDTH, low = pick_of_two(*x, places, *y);
+/* Defines zip_NAME and unzip_NAME, for the `count` units that `pick` moves. */
+#define DEFINE_ZIPS(name, pick, places, count)                                                     \
+    GEZI_INLINE void zip_##name(lanes *x, lanes *y)                                                \
+    {                                                                                              \
+        const __auto_type sources = ((places) >> 1) + ((places) & 1) * (count);                    \
+        const lanes low = pick(*x, sources, *y);                                                   \
+                                                                                                   \
+        *y = pick(*x, sources + (count) / 2, *y);                                                  \
+        *x = low;                                                                                  \
+    }                                                                                              \
+                                                                                                   \
+    GEZI_INLINE void unzip_##name(lanes *x, lanes *y)                                              \
+    {                                                                                              \
+        const lanes evens = pick(*x, (places) * 2, *y);                                            \
+                                                                                                   \
+        *y = pick(*x, (places) * 2 + 1, *y);                                                       \
+        *x = evens;                                                                                \
+    }
 
-    *y = pick_of_two(*x, places + WIDTH / 2, *y);
-    *x = low;
-}
-
-GEZI_INLINE void unzip_pair(lanes *x, lanes *y)
-{
-    const lanes evens = pick_of_two(*x, PLACES * 2, *y);
-
-    *y = pick_of_two(*x, PLACES * 2 + 1, *y);
-    *x = evens;
-}
+DEFINE_ZIPS(pair, pick_of_two, PLACES, WIDTH)
 
 #if WORD_BITS == 16
 
@@ -54,26 +59,10 @@ GEZI_INLINE void unzip_pair(lanes *x, lanes *y)
 
 typedef uint32_t twins __attribute__((vector_size(LANES_BYTES)));
 
-#define TWIN_PLACES ((twins){EIGHT_FROM(0), EIGHT_FROM(8)})
 #define pick_twins(x, places, y)                                                                   \
     (lanes) _mm512_permutex2var_epi32((vec)(x), (vec)(places), (vec)(y))
 
-GEZI_INLINE void zip_twins(lanes *x, lanes *y)
-{
-    const twins places = (TWIN_PLACES >> 1) + (TWIN_PLACES & 1) * (WIDTH / 2);
-    const lanes low = pick_twins(*x, places, *y);
-
-    *y = pick_twins(*x, places + WIDTH / 4, *y);
-    *x = low;
-}
-
-GEZI_INLINE void unzip_twins(lanes *x, lanes *y)
-{
-    const lanes evens = pick_twins(*x, TWIN_PLACES * 2, *y);
-
-    *y = pick_twins(*x, TWIN_PLACES * 2 + 1, *y);
-    *x = evens;
-}
+DEFINE_ZIPS(twins, pick_twins, ((twins){EIGHT_FROM(0), EIGHT_FROM(8)}), WIDTH / 2)
 
 GEZI_INLINE void transpose_twins(lanes *x, lanes *y)
 {
