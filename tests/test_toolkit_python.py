@@ -2,6 +2,7 @@
 
 import copy
 import doctest
+import itertools
 import pickle
 import re
 import sys
@@ -149,6 +150,49 @@ def test_the_estimates_of_ml_kem(rank, eta, u_bits, v_bits, sizes, failure, bits
     )
     assert (found.public_key_bytes, found.ciphertext_bytes) == sizes
     assert abs(found.log2_failure - failure) < 1 and abs(found.classical_bits - bits) < 1
+
+
+@pytest.mark.parametrize(
+    ("rank", "eta", "v_bits", "failure", "bits"),
+    [(2, 5, 3, -120, 118), (3, 4, 4, -136, 189), (4, 3, 6, -165, 260)],
+)
+def test_the_estimates_of_saber(rank, eta, v_bits, failure, bits):
+    shape = {"rank": rank, "key_bits": 10, "u_bits": 10, "v_bits": v_bits}
+    found = gezi.estimate(256, 8192, secret=CentredBinomial(eta), error=0, **shape)
+    assert abs(found.log2_failure - failure) < 1 and abs(found.classical_bits - bits) < 1
+
+
+def test_compression_earns_no_security_beside_an_error():
+    aigis = {"rank": 3, "secret": CentredBinomial(1), "error": CentredBinomial(4)}
+    plain = gezi.estimate(256, 7681, **aigis).classical_bits
+    assert abs(plain - 162) < 1
+    for key_bits, u_bits, v_bits in itertools.product((None, 6, 9), (None, 9), (None, 4)):
+        bits = {"key_bits": key_bits, "u_bits": u_bits, "v_bits": v_bits}
+        assert gezi.estimate(256, 7681, **aigis, **bits).classical_bits <= plain
+
+
+@pytest.mark.parametrize(
+    ("q", "shape"),
+    [
+        (8380417, {"key_bits": 11, "u_bits": 11}),
+        (8380417, {"key_bits": 11, "u_bits": 11, "error": 0}),
+        (2**13, {"key_bits": 10, "u_bits": 10, "v_bits": 10, "error": 0}),
+        (2**13, {"u_bits": 10, "v_bits": 4, "error": 0}),
+        (2**13, {"u_bits": 10, "ciphertext_error": 0}),
+        (2**13 + 1, {"u_bits": 10, "v_bits": 13, "ciphertext_error": 0}),
+    ],
+)
+def test_a_scheme_with_enough_exact_samples_is_insecure(q, shape):
+    assert "INSECURE" in str(gezi.estimate(1024, q, secret=CentredBinomial(2), **shape))
+
+
+def test_rounding_does_strip_the_noise_under_a_compressed_key():
+    """The attack behind the first of those cases, up to its linear algebra."""
+    ring, small = Ring(1024, 8380417), Ring(1024, 2**11)
+    t = Uniform(2**11).sample(1024, seed=1)
+    r, e2 = CentredBinomial(2).sample((2, 1024), seed=2)
+    v = ring.add(ring.mul(ring.decompress(t, 11), r), e2)
+    assert (ring.compress(v, 11) == small.mul(t, r)).all()
 
 
 def test_the_papers_example_is_insecure():

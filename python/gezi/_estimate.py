@@ -3,6 +3,7 @@
 import math
 import operator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -59,27 +60,88 @@ def _rounding_error(modulus: Modulus, bits: int | None) -> Law:
     return Law.of(exact.astype(np.float64), np.full(modulus.q, 1 / modulus.q))
 
 
-def _block_size(q: int, dimension: int, samples: int, secret: Law, error: Law) -> int:
+@dataclass(frozen=True)
+class _Samples:
+    """Equations in the secret, all with noise of one variance."""
+
+    count: int
+    variance: float
+
+
+def _hiding_variance(error: Law | None, modulus: Modulus, bits: int | None, most: float) -> float:
+    """Of the noise that counts towards security.
+
+    Beside an error term, rounding only makes up for an error whose variance is less than `most`.
+    Rounding that drops less than a bit counts for nothing, since it leaves most values exact.
+    """
+    rounding = (
+        0 if bits is None or 2 << bits > modulus.q else _rounding_error(modulus, bits).variance
+    )
+    if error is None:
+        return rounding
+    return max(error.variance, min(error.variance + rounding, most))
+
+
+def _rounds_back_to_exact(q: int, key_bits: int | None, dimension: int, s: Law, e2: Law) -> bool:
+    """Whether an attacker can strip the noise e2 from v.
+
+    A compressed t lies within 1/2 of multiples of q / 2^key_bits, and so t r lies near them too. If
+    v's noise is small beside that spacing, rounding v gives an exact equation modulo 2^key_bits.
+    """
+    if key_bits is None:
+        return False
+    drift = 0 if q % 2 ** int(key_bits) == 0 else dimension * s.variance / 12
+    return 3 * math.sqrt(drift + e2.variance) <= q / 2 ** int(key_bits)
+
+
+def _block_size(q: int, dimension: int, secret: Law, given: list[_Samples]) -> int:
     """The least b with which BKZ finds the planted vector.
 
-    That needs deviation sqrt(b) <= delta^(2b - d - 1) volume^(1/d) (Alkim, Ducas, Poppelmann and
-    Schwabe, "Post-quantum key exchange: a new hope"), with the secret scaled to the error's size.
+    That needs sqrt(b) <= delta^(2b - d - 1) volume^(1/d) (Alkim, Ducas, Poppelmann and Schwabe,
+    "Post-quantum key exchange: a new hope"), once each coordinate is scaled to a deviation of 1.
+    The attacker takes as many samples as serve best, the least noisy first.
     """
-    used = np.unique(np.linspace(1, samples, min(samples, 4096)).round())
-    d = dimension + used
-    log_deviation = math.log(error.variance) / 2
-    log_volume = used * math.log(q) + dimension * (log_deviation - math.log(secret.variance) / 2)
+    # An exact sample gives one coefficient of the secret in terms of the others, and so becomes a
+    # sample whose noise is that coefficient.
+    exact = sum(samples.count for samples in given if samples.variance == 0)
+    if exact >= dimension:
+        return LEAST_BLOCK
+    noisy = [each for each in (*given, _Samples(exact, secret.variance)) if each.variance != 0]
+    noisy.sort(key=lambda samples: samples.variance)
+    gains = np.repeat(
+        [math.log(q) - math.log(samples.variance) / 2 for samples in noisy],
+        [samples.count for samples in noisy],
+    )
+    used = np.unique(np.linspace(1, len(gains), min(len(gains), 4096)).round().astype(np.intp))
+    unknowns = dimension - exact
+    d = unknowns + used
+    log_volume = np.cumsum(gains)[used - 1] - unknowns * math.log(secret.variance) / 2
 
     def succeeds(b: int) -> bool:
         log_delta = math.log((math.pi * b) ** (1 / b) * b / (2 * math.pi * math.e)) / (2 * b - 2)
-        margin = (2 * b - d - 1) * log_delta + log_volume / d - log_deviation - math.log(b) / 2
+        margin = (2 * b - d - 1) * log_delta + log_volume / d - math.log(b) / 2
         return bool((margin[d >= b] >= 0).any())
 
-    low, high = LEAST_BLOCK, max(LEAST_BLOCK, dimension + samples)
+    low, high = LEAST_BLOCK, max(LEAST_BLOCK, int(d[-1]))
     while low < high:
         middle = (low + high) // 2
         low, high = (low, middle) if succeeds(middle) else (middle + 1, high)
     return low
+
+
+def _law_of(noise: object) -> Law:
+    if not isinstance(noise, CentredBinomial | DiscreteGaussian | Ternary):
+        raise TypeError(
+            "noise must be a CentredBinomial, a DiscreteGaussian or a Ternary; an error may be 0"
+        )
+    return noise._law()
+
+
+def _error_law(error: object, default: Law | None) -> Law | None:
+    """None where there is no error term."""
+    if error is None:
+        return default
+    return None if isinstance(error, int | np.integer) and error == 0 else _law_of(error)
 
 
 def estimate(
@@ -88,8 +150,8 @@ def estimate(
     *,
     secret: Distribution,
     rank: int = 1,
-    error: Distribution | None = None,
-    ciphertext_error: Distribution | None = None,
+    error: Distribution | Literal[0] | None = None,
+    ciphertext_error: Distribution | Literal[0] | None = None,
     key_bits: int | None = None,
     u_bits: int | None = None,
     v_bits: int | None = None,
@@ -98,11 +160,12 @@ def estimate(
 
     A has rank by rank elements of Z_q[x]/(x^n + 1). s and r follow `secret`; e follows `error`, by
     default the same; and e1 and e2 follow `ciphertext_error`, by default `error`. t, u and v are
-    compressed to the given bits.
+    compressed to the given bits. An error of 0 means learning with rounding, as in Saber.
 
     The failure probability takes rounding errors as independent. The security is that of the primal
     attack alone, on the key or the ciphertext: other attacks can be cheaper, above all on very
-    small secrets and errors.
+    small secrets and errors. Where there is an error term, rounding earns no security, except that
+    it makes up for a `ciphertext_error` narrower than `error`, as ML-KEM-512's designers count it.
     """
     modulus, n, rank = Modulus(q), for_c(n), operator.index(rank)
     q, dimension = modulus.q, n * rank
@@ -110,17 +173,20 @@ def estimate(
         raise InvalidParameters("n must be a power of two from 2 to 2^17")
     if not 1 <= dimension <= MAX_DIMENSION:
         raise InvalidParameters("rank must be at least 1, and n times rank at most 2^20")
-    given = secret, error or secret, ciphertext_error or error or secret
-    if not all(isinstance(noise, CentredBinomial | DiscreteGaussian | Ternary) for noise in given):
-        raise TypeError("noise must be a CentredBinomial, a DiscreteGaussian or a Ternary")
-    s, e, e1 = (noise._law() for noise in given)
-    e += _rounding_error(modulus, key_bits)
-    e2 = e1 + _rounding_error(modulus, v_bits)
-    e1 += _rounding_error(modulus, u_bits)
+    s = _law_of(secret)
+    key_error = _error_law(error, s)
+    other_error = _error_law(ciphertext_error, key_error)
+    terms = (key_error, key_bits), (other_error, u_bits), (other_error, v_bits)
+    e, e1, e2 = ((law or Law.uniform(0, 1)) + _rounding_error(modulus, bits) for law, bits in terms)
     noise = (s * e + s * e1).summed(dimension) + e2
-    block = min(
-        _block_size(q, dimension, dimension, s, e), _block_size(q, dimension, dimension + n, s, e1)
+    key_variance = key_error.variance if key_error is not None else 0
+    t, u, v = (
+        _Samples(count, _hiding_variance(law, modulus, bits, key_variance))
+        for count, (law, bits) in zip((dimension, dimension, n), terms, strict=True)
     )
+    if _rounds_back_to_exact(q, key_bits, dimension, s, e2):
+        v = _Samples(n, 0)
+    block = min(_block_size(q, dimension, s, [t]), _block_size(q, dimension, s, [u, v]))
 
     def packed(count: int, bits: int | None) -> int:
         return (count * int(bits or (q - 1).bit_length()) + 7) // 8
