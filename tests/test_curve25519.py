@@ -8,7 +8,7 @@ from functools import cache
 
 import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X25519PublicKey
-from support import edwards, gm, oracles
+from support import der, edwards, gm, oracles
 from support.driver import NUMBERS
 from support.edwards import TORSION, B, L, P, encode, multiply, number, to_bytes
 
@@ -133,13 +133,16 @@ def odd_signatures():
         commitment = encode(edwards.add(multiply(r, B), r_torsion))
         s = (r + edwards.challenge(commitment, pk, message) * a) % L
         cases.append((pk, message, commitment + to_bytes(s)))
-    identity = encode(edwards.IDENTITY)
+    identity, base = encode(edwards.IDENTITY), encode(B)
+    # Under the key B, whose scalar is 1, the commitment r B has S = r + k.
+    valid = (7 + edwards.challenge(encode(multiply(7, B)), base, b"")) % L
     cases += [
-        (identity, b"", encode(multiply(s, B)) + to_bytes(s))
-        for s in (L - 1, L, L + 1, 2**253, 2**256 - 1)
+        (base, b"", encode(multiply(7, B)) + to_bytes(s))
+        for s in (valid, valid + L, valid + 8 * L, L - 1, L, 2**256 - 1)
     ]
-    for unusual in map(to_bytes, (P + 1, 2**255 + 1, P, 2**255 + P - 1, 2)):
-        cases += [(unusual, b"", identity + bytes(32)), (identity, b"", unusual + bytes(32))]
+    for unusual in (identity, *map(to_bytes, (P + 1, 2**255 + 1, P, 2**255 + P - 1, 2))):
+        s = to_bytes(edwards.challenge(unusual, base, b""))
+        cases += [(unusual, b"", identity + bytes(32)), (base, b"", unusual + s)]
     source.shuffle(cases)
     return [(*case, edwards.verdict(*case)) for case in cases]
 
@@ -157,6 +160,17 @@ def test_ed25519_verdicts_alone_and_in_batches(driver):
         first_failure = next((case[3] for case in batch if case[3] != "OK"), "OK")
         reply = first_failure, *(NUMBERS[case[3]] for case in batch)
         pairs.append((("sig_verify_batch", "Ed25519", *fields), reply))
+    driver.check(pairs)
+
+
+def test_ed25519_keys_of_small_order_are_refused(driver):
+    """Under the identity, the signature (B, 1) would hold for every message."""
+    forged, keys = encode(B) + to_bytes(1), {encode(point) for point in SMALL_ORDER}
+    assert len(keys) == 8
+    pairs = []
+    for pk in sorted(keys):
+        pairs.append((("sig_verify", "Ed25519", PLAIN, pk, b"any", b"", forged), "PUBLIC_KEY"))
+        pairs.append((("key_encode", "Ed25519", der.PUBLIC, pk, der.DER), "PUBLIC_KEY"))
     driver.check(pairs)
 
 

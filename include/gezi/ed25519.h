@@ -6,8 +6,8 @@
  * call: two signatures with one nonce give the key away. Sign a private copy of a mapped file.
  *
  * A signature verifies if S < L, pk decodes as in section 5.1.3, and the encoding of SB - kA is R.
- * No cofactor is applied, and a batch gives the same verdicts. If pk does not decode, the result is
- * GEZI_ERR_PUBLIC_KEY.
+ * No cofactor is applied, and a batch gives the same verdicts. If pk does not decode, or is one of
+ * the eight points of small order, the result is GEZI_ERR_PUBLIC_KEY.
  */
 #ifndef GEZI_ED25519_H
 #define GEZI_ED25519_H

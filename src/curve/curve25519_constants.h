@@ -18,5 +18,7 @@
     GEZI_U256(0xd6ec31748d98951d, 0xc6ef5bf4737dcf70, 0xfffffffffffffffe, 0x0fffffffffffffff)
 #define CURVE25519_R_SQUARED_MOD_L \
     GEZI_U256(0xa40611e3449c0f01, 0xd00e1ba768859347, 0xceec73d217f5be65, 0x0399411b7c309a3d)
+#define CURVE25519_Y_OF_ORDER_8 \
+    GEZI_U256(0xb027b2c28f95e826, 0xf098eff289f4c345, 0x3933c6d305acdfd5, 0x05fc536d880238b1)
 #define CURVE25519_P_INVERSE 0x79435e50d79435e5 /* modulo 2^64 */
 #define CURVE25519_L_INVERSE 0x2d4ae25cedab81e5 /* modulo 2^64 */

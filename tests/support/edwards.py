@@ -56,7 +56,7 @@ def challenge(commitment, pk, message):
 
 def verdict(pk, message, signature):
     point, s = decode(pk), number(signature[32:])
-    if point is None:
+    if point is None or multiply(8, point) == IDENTITY:
         return "PUBLIC_KEY"
     k = challenge(signature[:32], pk, message)
     commitment = add(multiply(s, B), multiply(k, (-point[0] % P, point[1])))

@@ -10,12 +10,26 @@ ROOT_OF_MINUS_ONE = pow(2, (P - 1) // 4, P)
 Point = tuple[int, int]
 
 
+def square_root(square: int) -> int | None:
+    root = pow(square, (P + 3) // 8, P)
+    return next(
+        (r for r in (root, root * ROOT_OF_MINUS_ONE % P) if (r * r - square) % P == 0), None
+    )
+
+
 def base_point() -> Point:
     y = 4 * pow(5, -1, P) % P
-    square = (y * y - 1) * pow(D * y * y + 1, -1, P) % P
-    x = pow(square, (P + 3) // 8, P)
-    x = x if x * x % P == square else x * ROOT_OF_MINUS_ONE % P
+    x = square_root((y * y - 1) * pow(D * y * y + 1, -1, P) % P)
+    assert x is not None
     return (P - x if x % 2 else x), y
+
+
+def y_of_order_eight() -> int:
+    """Twice such a point has y = 0, so x^2 = -y^2, and the curve gives d y^4 + 2 y^2 = 1."""
+    root = square_root(1 + D)
+    assert root is not None
+    [y] = filter(None, (square_root((sign * root - 1) * pow(D, -1, P) % P) for sign in (1, -1)))
+    return min(y, P - y)
 
 
 def add(a: Point, b: Point) -> Point:
@@ -50,6 +64,7 @@ def constants() -> str:
     values = {
         "P": P, "D": D, "TWO_D": 2 * D % P, "ROOT_OF_MINUS_ONE": ROOT_OF_MINUS_ONE,
         "L": L, "R_MOD_L": 2**256 % L, "R_SQUARED_MOD_L": 2**512 % L,
+        "Y_OF_ORDER_8": y_of_order_eight(),
     }  # fmt: skip
     lines = [
         f"#define CURVE25519_{name} \\\n    {number(value)}\n" for name, value in values.items()

@@ -116,6 +116,25 @@ static void sign(const variant *kind, const gezi_sig_job *jobs, const private_ke
     }
 }
 
+/*
+ * The eight points of small order have y = 0, 1 or -1, or one of two opposite values. Under such a
+ * key anyone can sign (Chalkias, Garillot and Nikolaenko, "Taming the many EdDSAs", 2020).
+ */
+static bool has_small_order_vartime(const gezi_u256 *y)
+{
+    static const gezi_u256 small[] = {GEZI_U256(0, 0, 0, 0), GEZI_U256(1, 0, 0, 0),
+                                      CURVE25519_Y_OF_ORDER_8};
+    gezi_u256 minus_y = CURVE25519_P;
+
+    gezi_u256_sub(&minus_y, *y);
+    for (size_t i = 0; i < GEZI_COUNT(small); i++) {
+        if (memcmp(y, &small[i], sizeof *y) == 0 || memcmp(&minus_y, &small[i], sizeof *y) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void decode_keys(public_key *keys, gezi_sig_job *jobs, size_t count)
 {
     gezi_u256 encoded[GROUP] = {0};
@@ -128,7 +147,9 @@ static void decode_keys(public_key *keys, gezi_sig_job *jobs, size_t count)
     for (size_t n = 0; n < count; n++) {
         keys[n].a = points[n];
         memcpy(keys[n].pk, jobs[n].key, 32);
-        jobs[n].status = points[n].z.limb[0] != 0 ? GEZI_OK : GEZI_ERR_PUBLIC_KEY;
+        jobs[n].status = points[n].z.limb[0] != 0 && !has_small_order_vartime(&points[n].y)
+                             ? GEZI_OK
+                             : GEZI_ERR_PUBLIC_KEY;
     }
 }
 
