@@ -80,6 +80,7 @@ def test_files_as_people_save_them(driver):
             gives(KEY_DER + b"\n", PRIVATE, SEED),
             gives(PUB_DER + b"\r\n", PUBLIC, PK),
             gives(KEY + CERTIFICATE, PUBLIC, PK),
+            gives(CERTIFICATE + PUB, PUBLIC, PK),
             gives(CERTIFICATE + PUB + KEY, PRIVATE, SEED, ANY),
             gives(der.private_key(NAME, SEED, SK), PRIVATE, SEED),
             gives(der.private_key(NAME, SEED, version=1, extra=with_public), PRIVATE, SEED),
@@ -133,6 +134,29 @@ def test_each_fault_is_named(driver):
         (der.private_key(NAME, SEED, version=1, extra=wrong_public), ANY, "PRIVATE_KEY"),
     ]
     driver.check((("key_decode", file, wanted), status) for file, wanted, status in faults)
+
+
+def test_two_keys_of_a_kind_are_an_error_whatever_their_labels(driver):
+    other_pub = pem("PUBLIC KEY", der.public_key(NAME, OTHER_PK))
+    foreign = der.certificate(NAME, PK).replace(der.OIDS[NAME], der.OIDS[NAME][:-1] + b"\x7f")
+    sm2_curve = element(0xA0, element(6, bytes.fromhex("2a811ccf5501822d")))
+    sec1 = sequence(element(2, b"\1"), element(4, SEED[:32]), sm2_curve)
+    rivals = [
+        (CERTIFICATE, other_pub, PUBLIC),
+        (CERTIFICATE, other_pub, ANY),
+        (PUB, pem("CERTIFICATE", foreign), PUBLIC),
+        (PUB, pem("RSA PUBLIC KEY", PUB_DER), PUBLIC),
+        (KEY, pem("EC PRIVATE KEY", sec1), PRIVATE),
+        (KEY, pem("RSA PRIVATE KEY", KEY_DER), PRIVATE),
+        (KEY, pem("ENCRYPTED PRIVATE KEY", KEY_DER), ANY),
+    ]
+    driver.check(
+        (("key_decode", file, wanted), "FILE_MANY_KEYS")
+        for first, second, wanted in rivals
+        for file in (first + second, second + first)
+    )
+    [(_, same_key)] = driver.ask([("key_encode", "SM2", PRIVATE, SEED[:32], PEM)])
+    driver.check([gives(pem("EC PRIVATE KEY", sec1) + same_key, PRIVATE, SEED[:32], name="SM2")])
 
 
 def test_no_cut_file_is_read(driver):

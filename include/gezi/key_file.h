@@ -28,10 +28,14 @@ typedef struct {
  *
  * Text and other PEM blocks around the key are skipped. A certificate serves as a public key, the
  * first if there are several; nothing about it is validated. GEZI_KEY_ANY prefers a private key.
+ * All blocks of the kind that is read must hold the same key, or it is GEZI_ERR_FILE_MANY_KEYS.
  */
 GEZI_CHECKED gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len,
                                          const uint8_t *file, size_t file_len,
                                          gezi_key_kind wanted);
+
+/* 1 if the file is or holds a certificate, which a user may wrongly take to have been validated. */
+GEZI_API int gezi_key_file_has_certificate(const uint8_t *file, size_t file_len);
 
 /*
  * Checks a key more thoroughly than its use does: the parts of a private key must all agree, and a

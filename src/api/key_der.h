@@ -13,6 +13,8 @@ typedef enum {
     GEZI_DER_OTHER_PRIVATE_KEY, /* PKCS#1 or OpenSSH */
     GEZI_DER_PUBLIC_KEY,
     GEZI_DER_CERTIFICATE,
+    GEZI_DER_OTHER_PUBLIC_KEY, /* PKCS#1 */
+    GEZI_DER_DOCUMENTS
 } gezi_der_document;
 
 /* What der is, by its first few tags. Fails unless der is exactly one SEQUENCE. */

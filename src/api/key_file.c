@@ -33,6 +33,9 @@ static gezi_der_document document_of_label(gezi_span label)
     if (gezi_span_equal(label, PUBLIC_LABEL)) {
         return GEZI_DER_PUBLIC_KEY;
     }
+    if (ends_with(label, PUBLIC_LABEL)) {
+        return GEZI_DER_OTHER_PUBLIC_KEY;
+    }
     return gezi_span_equal(label, GEZI_TEXT("CERTIFICATE")) ? GEZI_DER_CERTIFICATE
                                                             : GEZI_DER_UNKNOWN;
 }
@@ -51,16 +54,9 @@ static gezi_status obstacle(gezi_der_document document, gezi_key_kind wanted)
     if (document == GEZI_DER_ENCRYPTED_KEY) {
         return GEZI_ERR_FILE_ENCRYPTED;
     }
-    return document == GEZI_DER_OTHER_PRIVATE_KEY ? GEZI_ERR_FILE_ALGORITHM : GEZI_OK;
-}
-
-/* Higher is better: the wanted kind first, and then the order of gezi_der_document. */
-static int preference(gezi_der_document document, gezi_key_kind wanted)
-{
-    if (document == GEZI_DER_UNKNOWN) {
-        return 0;
-    }
-    return (kind_of(document) == wanted ? 16 : 8) - (int)document;
+    return document == GEZI_DER_OTHER_PRIVATE_KEY || document == GEZI_DER_OTHER_PUBLIC_KEY
+               ? GEZI_ERR_FILE_ALGORITHM
+               : GEZI_OK;
 }
 
 static gezi_status unwrap(uint8_t *out, size_t *out_len, const gezi_pem_block *block)
@@ -69,33 +65,103 @@ static gezi_status unwrap(uint8_t *out, size_t *out_len, const gezi_pem_block *b
     return block->status != GEZI_OK ? block->status : gezi_pem_decode(out, out_len, block->body);
 }
 
-/* Decodes the block that serves best into buffer, and gives what its label claims. */
-static gezi_status unwrap_best(gezi_span *der, gezi_der_document *claimed, uint8_t *buffer,
-                               gezi_span text, gezi_key_kind wanted)
-{
-    gezi_status status = GEZI_ERR_FILE_NO_KEY;
-    gezi_pem_block block;
+/* Which documents the labels of a text's blocks announce. */
+typedef struct {
+    bool has[GEZI_DER_DOCUMENTS];
+    bool has_private, has_public, has_cut_block;
+} survey;
 
-    *claimed = GEZI_DER_UNKNOWN;
-    *der = (gezi_span){buffer, 0};
-    while (gezi_pem_take(&text, &block)) {
+static survey survey_labels(gezi_span text)
+{
+    survey found = {0};
+
+    for (gezi_pem_block block; gezi_pem_take(&text, &block);) {
         const gezi_der_document document = document_of_label(block.label);
 
-        if (preference(document, wanted) > preference(*claimed, wanted)) {
-            *claimed = document;
-            status = obstacle(document, wanted);
-            if (status == GEZI_OK) {
-                status = unwrap(buffer, &der->len, &block);
-            }
-        } else if (document == *claimed && document != GEZI_DER_CERTIFICATE && status == GEZI_OK) {
-            gezi_span other = {buffer + der->len, 0};
+        found.has[document] = true;
+        found.has_private |= document != GEZI_DER_UNKNOWN && kind_of(document) == GEZI_KEY_PRIVATE;
+        found.has_public |= kind_of(document) == GEZI_KEY_PUBLIC;
+        found.has_cut_block |= block.status == GEZI_ERR_FILE_TRUNCATED;
+    }
+    return found;
+}
 
-            status = unwrap(buffer + der->len, &other.len, &block);
-            if (status == GEZI_OK && !gezi_span_equal(*der, other)) {
-                status = GEZI_ERR_FILE_MANY_KEYS;
-            }
-        } else if (status == GEZI_ERR_FILE_NO_KEY && block.status == GEZI_ERR_FILE_TRUNCATED) {
-            status = block.status;
+/*
+ * Reads the key in the blocks of one document, which must all be the same. Of a chain of
+ * certificates only the first counts.
+ */
+static gezi_status read_blocks(gezi_key *key, uint8_t *buffer, size_t buffer_len, gezi_span text,
+                               gezi_der_document claimed)
+{
+    gezi_span der = {NULL, 0};
+    gezi_der_document document;
+
+    for (gezi_pem_block block; gezi_pem_take(&text, &block);) {
+        if (document_of_label(block.label) != claimed ||
+            (claimed == GEZI_DER_CERTIFICATE && der.bytes != NULL)) {
+            continue;
+        }
+        gezi_span decoded = {buffer + der.len, 0};
+        const gezi_status status = unwrap(buffer + der.len, &decoded.len, &block);
+
+        if (status != GEZI_OK) {
+            return status;
+        }
+        if (der.bytes == NULL) {
+            der = decoded;
+        } else if (!gezi_span_equal(der, decoded)) {
+            return GEZI_ERR_FILE_MANY_KEYS;
+        }
+    }
+    const gezi_status status = gezi_der_classify(&document, der);
+
+    if (status != GEZI_OK || document != claimed) {
+        return status != GEZI_OK ? status : GEZI_ERR_FILE_MISLABELLED;
+    }
+    return gezi_der_read_key(key, document, buffer, buffer_len, der.len);
+}
+
+/* Whether another document holds the key that begins the buffer. One that is unreadable may not. */
+static gezi_status check_same_key(const gezi_key *key, uint8_t *buffer, size_t buffer_len,
+                                  gezi_span text, gezi_der_document document)
+{
+    gezi_key other = {0};
+    gezi_status status = obstacle(document, key->kind);
+
+    if (status == GEZI_OK) {
+        status =
+            read_blocks(&other, buffer + key->raw_len, buffer_len - key->raw_len, text, document);
+    }
+    if (status == GEZI_ERR_FILE_ALGORITHM || status == GEZI_ERR_FILE_ENCRYPTED ||
+        (status == GEZI_OK && (other.algorithm != key->algorithm ||
+                               !gezi_span_equal((gezi_span){other.raw, other.raw_len},
+                                                (gezi_span){key->raw, key->raw_len})))) {
+        return GEZI_ERR_FILE_MANY_KEYS;
+    }
+    return status;
+}
+
+/* Reads the one key of the wanted kind, in however many documents the text holds it. */
+static gezi_status read_pem(gezi_key *key, uint8_t *buffer, size_t buffer_len, gezi_span text,
+                            gezi_key_kind wanted)
+{
+    const survey found = survey_labels(text);
+    const gezi_key_kind kind = found.has_private && !(found.has_public && wanted == GEZI_KEY_PUBLIC)
+                                   ? GEZI_KEY_PRIVATE
+                                   : GEZI_KEY_PUBLIC;
+    gezi_status status = found.has_cut_block ? GEZI_ERR_FILE_TRUNCATED : GEZI_ERR_FILE_NO_KEY;
+    bool is_first = true;
+
+    for (gezi_der_document each = GEZI_DER_PRIVATE_KEY; each < GEZI_DER_DOCUMENTS; each++) {
+        if (!found.has[each] || kind_of(each) != kind) {
+            continue;
+        }
+        if (is_first) {
+            status = obstacle(each, wanted);
+            status = status == GEZI_OK ? read_blocks(key, buffer, buffer_len, text, each) : status;
+            is_first = false;
+        } else if (status == GEZI_OK) {
+            status = check_same_key(key, buffer, buffer_len, text, each);
         }
     }
     return status;
@@ -133,30 +199,30 @@ static gezi_span without_line_ends(gezi_span file)
 static GEZI_NOINLINE gezi_status decode(gezi_key *key, uint8_t *buffer, size_t buffer_len,
                                         gezi_span file, gezi_key_kind wanted)
 {
-    gezi_der_document document, claimed;
-    gezi_span der = without_line_ends(file);
-    gezi_status status = gezi_der_classify(&document, der);
+    const gezi_span der = without_line_ends(file);
+    gezi_der_document document;
+    const gezi_status as_der = gezi_der_classify(&document, der);
 
-    if (status == GEZI_OK) {
+    if (as_der == GEZI_OK) {
+        const gezi_status refusal = obstacle(document, wanted);
+
         memcpy(buffer, der.bytes, der.len);
-        status = obstacle(document, wanted);
-    } else {
-        const gezi_status as_der = status;
-
-        status = unwrap_best(&der, &claimed, buffer, file, wanted);
-        if (status == GEZI_ERR_FILE_NO_KEY && as_der == GEZI_ERR_FILE_TRUNCATED &&
-            !looks_like_text(file)) {
-            return as_der;
-        }
-        if (status == GEZI_OK) {
-            status = gezi_der_classify(&document, der);
-        }
-        if (status == GEZI_OK && document != claimed) {
-            status = GEZI_ERR_FILE_MISLABELLED;
-        }
+        return refusal != GEZI_OK ? refusal
+                                  : gezi_der_read_key(key, document, buffer, buffer_len, der.len);
     }
-    return status == GEZI_OK ? gezi_der_read_key(key, document, buffer, buffer_len, der.len)
-                             : status;
+    const gezi_status as_pem = read_pem(key, buffer, buffer_len, file, wanted);
+    const bool is_cut_der = as_der == GEZI_ERR_FILE_TRUNCATED && !looks_like_text(file);
+
+    return as_pem == GEZI_ERR_FILE_NO_KEY && is_cut_der ? as_der : as_pem;
+}
+
+static GEZI_NOINLINE bool has_certificate(gezi_span file)
+{
+    gezi_der_document document;
+
+    return gezi_der_classify(&document, without_line_ends(file)) == GEZI_OK
+               ? document == GEZI_DER_CERTIFICATE
+               : survey_labels(file).has[GEZI_DER_CERTIFICATE];
 }
 
 /* The frames that read and write DER hold an SM2 key, and go deeper than a kernel's. */
@@ -188,6 +254,18 @@ gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len, c
         gezi_clear_output(buffer, buffer_len);
     }
     return status;
+}
+
+int gezi_key_file_has_certificate(const uint8_t *file, size_t file_len)
+{
+    gezi_stack_mark mark = GEZI_STACK_UNMARKED;
+    bool found = false;
+
+    if (file != NULL && file_len <= GEZI_KEY_FILE_LIMIT) {
+        gezi_stack_note_below(&mark, DER_STACK);
+        GEZI_RUN_AND_WIPE(&mark, found = has_certificate((gezi_span){file, file_len}));
+    }
+    return found;
 }
 
 gezi_status gezi_key_check(const gezi_key *key)
