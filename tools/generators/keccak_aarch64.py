@@ -249,9 +249,9 @@ def source_file() -> str:
         "\n/* Bit 8 of the address turns on at the end. */",
         ".section .rodata; .p2align 9; .skip 64\nround_constants:",
         *(f".quad {constant:#018x}" for constant in ROUND_CONSTANTS),
-        "\n/* Each function starts with paciasp, which is a branch target and signs its return. */",
+        "\n/* BTI, PAC and GCS: each function starts with paciasp, and returns to its caller. */",
         '.section .note.gnu.property, "a"; .p2align 3',
-        '.word 4, 16, 5; .asciz "GNU"; .word 0xC0000000, 4, 3, 0',
+        '.word 4, 16, 5; .asciz "GNU"; .word 0xC0000000, 4, 7, 0',
         '.section .note.GNU-stack, "", %progbits',
     ]
     body = "\n".join(lines).splitlines()

@@ -34,7 +34,7 @@ class Assembly:
     """An x86-64 ELF source file for the System V ABI, in Intel syntax."""
 
     def __init__(self, module: str) -> None:
-        self.lines = [banner(module), "#include <cet.h>", "", "    .intel_syntax noprefix"]
+        self.lines = [banner(module), "    .intel_syntax noprefix"]
 
     def __call__(self, mnemonic: str, *operands: object) -> None:
         self.lines.append(f"    {mnemonic} {', '.join(map(str, operands))}".rstrip())
@@ -54,7 +54,7 @@ class Assembly:
         self(".p2align", 6)
         self.label(name)
         self(".cfi_startproc")
-        self("_CET_ENDBR")
+        self("endbr64")
 
     def end(self, name: str) -> None:
         self("ret")
@@ -80,4 +80,11 @@ class Assembly:
             self(directive, row.rstrip(","))
 
     def text(self) -> str:
-        return "\n".join([*self.lines, "", '    .section .note.GNU-stack, "", @progbits', ""])
+        """The linker keeps a mark only if every object has it, and CFLAGS never reach these."""
+        notes = [
+            "/* Fit for indirect branch tracking and a shadow stack, whatever the build's flags. */",
+            '.section .note.gnu.property, "a"; .p2align 3',
+            '.long 4, 16, 5; .asciz "GNU"; .long 0xC0000002, 4, 3, 0',
+            '.section .note.GNU-stack, "", @progbits',
+        ]
+        return "\n".join([*self.lines, "", *(f"    {line}" for line in notes), ""])

@@ -1057,7 +1057,7 @@ round_constants:
     .quad 0x0000000080000001
     .quad 0x8000000080008008
 
-    /* Each function starts with paciasp, which is a branch target and signs its return. */
+    /* BTI, PAC and GCS: each function starts with paciasp, and returns to its caller. */
     .section .note.gnu.property, "a"; .p2align 3
-    .word 4, 16, 5; .asciz "GNU"; .word 0xC0000000, 4, 3, 0
+    .word 4, 16, 5; .asciz "GNU"; .word 0xC0000000, 4, 7, 0
     .section .note.GNU-stack, "", %progbits
