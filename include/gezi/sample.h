@@ -11,15 +11,21 @@
 
 #include <gezi/common.h>
 
-/* Secret, and for one thread at a time. A copy repeats its samples, and so does a forked child. */
+/* Secret, and for one thread at a time. */
 typedef struct {
     uint64_t opaque[408];
 } gezi_sampler;
 
-/* From system entropy. */
+/*
+ * From system entropy. Every call that samples draws a new seed, so neither a forked child nor a
+ * copy repeats anything, and each of them can fail with GEZI_ERR_ENTROPY.
+ */
 GEZI_CHECKED gezi_status gezi_sampler_init(gezi_sampler *sampler);
 
-/* From a seed of any length. Samples are as secret as it is, so give 32 random bytes. */
+/*
+ * From a seed of any length, which fixes every sample in any process. Samples are as secret as the
+ * seed, so give 32 random bytes.
+ */
 GEZI_CHECKED gezi_status gezi_sampler_init_derand(gezi_sampler *sampler, const uint8_t *seed,
                                                   size_t seed_len);
 

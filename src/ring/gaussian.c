@@ -68,7 +68,7 @@ void gezi_gaussian_free(gezi_gaussian *gaussian)
 static GEZI_NOINLINE gezi_status sample(int64_t *out, size_t count, const gezi_gaussian *gaussian,
                                         gezi_sampler *sampler)
 {
-    GEZI_TRY(gezi_sampler_check(sampler, out, count));
+    GEZI_TRY(gezi_sampler_begin(sampler, out, count));
     if (gaussian == NULL) {
         return GEZI_ERR_ARGUMENT;
     }

@@ -8,6 +8,7 @@ enum { SOURCES = 8, BLOCK_WORDS = GEZI_SHAKE256_RATE / 8, READY = 0x73616D70 };
 typedef struct __attribute__((may_alias)) {
     gezi_stream sources[SOURCES];
     uint32_t ready;
+    bool is_unseeded;
     size_t source, used; /* whose block is being read, and how many of its words are gone */
 } whole_sampler;
 
@@ -24,20 +25,11 @@ static void permute_all(whole_sampler *self)
     gezi_sponge_await(&sponge, self->sources, SOURCES);
 }
 
-static GEZI_NOINLINE gezi_status start(whole_sampler *self, const uint8_t *seed, size_t seed_len,
-                                       bool draws_seed)
+static void absorb_seed(whole_sampler *self, const uint8_t *seed, size_t seed_len)
 {
     static const uint8_t label[] = "Gezi sampler";
-    uint8_t entropy[32];
     gezi_sponge sponge = {0};
 
-    if (self == NULL || gezi_missing(seed, seed_len)) {
-        return GEZI_ERR_ARGUMENT;
-    }
-    if (draws_seed) {
-        GEZI_TRY(gezi_random(entropy, seed_len = sizeof entropy));
-        seed = entropy;
-    }
     for (size_t i = 0; i < SOURCES; i++) {
         gezi_stream_open(&self->sources[i], GEZI_SHAKE256, label, sizeof label - 1);
         gezi_stream_append(&self->sources[i], i);
@@ -45,30 +37,65 @@ static GEZI_NOINLINE gezi_status start(whole_sampler *self, const uint8_t *seed,
         gezi_stream_draw(&sponge, &self->sources[i], NULL, 0);
     }
     gezi_sponge_await(&sponge, self->sources, SOURCES);
-    self->ready = READY;
     self->source = self->used = 0;
+}
+
+static gezi_status draw_seed(whole_sampler *self)
+{
+    uint8_t seed[32];
+
+    GEZI_TRY(gezi_random(seed, sizeof seed));
+    absorb_seed(self, seed, sizeof seed);
+    return GEZI_OK;
+}
+
+static GEZI_NOINLINE gezi_status start_unseeded(whole_sampler *self)
+{
+    if (self == NULL) {
+        return GEZI_ERR_ARGUMENT;
+    }
+    self->ready = READY;
+    self->is_unseeded = true;
+    return draw_seed(self); /* so that a system without entropy is noticed here */
+}
+
+static GEZI_NOINLINE gezi_status start_seeded(whole_sampler *self, const uint8_t *seed,
+                                              size_t seed_len)
+{
+    if (self == NULL || gezi_missing(seed, seed_len)) {
+        return GEZI_ERR_ARGUMENT;
+    }
+    self->ready = READY;
+    self->is_unseeded = false;
+    absorb_seed(self, seed, seed_len);
     return GEZI_OK;
 }
 
 gezi_status gezi_sampler_init(gezi_sampler *sampler)
 {
     GEZI_FINISH(GEZI_RING_STACK, sampler, sizeof *sampler,
-                start((whole_sampler *)sampler, NULL, 0, true));
+                start_unseeded((whole_sampler *)sampler));
 }
 
 gezi_status gezi_sampler_init_derand(gezi_sampler *sampler, const uint8_t *seed, size_t seed_len)
 {
     GEZI_FINISH(GEZI_RING_STACK, sampler, sizeof *sampler,
-                start((whole_sampler *)sampler, seed, seed_len, false));
+                start_seeded((whole_sampler *)sampler, seed, seed_len));
 }
 
-gezi_status gezi_sampler_check(const gezi_sampler *sampler, const int64_t *out, size_t count)
+gezi_status gezi_sampler_begin(gezi_sampler *sampler, const int64_t *out, size_t count)
 {
-    if (sampler == NULL) {
+    whole_sampler *const self = (whole_sampler *)sampler;
+
+    if (self == NULL) {
         return GEZI_ERR_ARGUMENT;
     }
-    return ((const whole_sampler *)sampler)->ready != READY ? GEZI_ERR_STATE
-                                                            : gezi_check_array(out, count, 3);
+    if (self->ready != READY) {
+        return GEZI_ERR_STATE;
+    }
+    GEZI_TRY(gezi_check_array(out, count, 3));
+    /* A fork, a snapshot or a plain copy duplicates the state, so no call relies on the last. */
+    return self->is_unseeded ? draw_seed(self) : GEZI_OK;
 }
 
 void gezi_sampler_draw(gezi_sampler *sampler, uint64_t *words, size_t count)
@@ -123,7 +150,7 @@ static GEZI_NOINLINE gezi_status uniform(int64_t *out, size_t count, uint64_t q,
 {
     fields from = {sampler, 0, 0};
 
-    GEZI_TRY(gezi_sampler_check(sampler, out, count));
+    GEZI_TRY(gezi_sampler_begin(sampler, out, count));
     if (!gezi_is_modulus(q)) {
         return GEZI_ERR_MODULUS;
     }
@@ -162,7 +189,7 @@ static GEZI_NOINLINE gezi_status binomial(int64_t *out, size_t count, unsigned e
 {
     fields from = {sampler, 0, 0};
 
-    GEZI_TRY(gezi_sampler_check(sampler, out, count));
+    GEZI_TRY(gezi_sampler_begin(sampler, out, count));
     if (eta == 0 || eta > 32) {
         return GEZI_ERR_NOISE;
     }

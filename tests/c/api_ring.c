@@ -2,6 +2,7 @@
 #include "api.h"
 
 #include <math.h>
+#include <string.h>
 
 static uint8_t work[1 << 16];
 static const uint16_t zeros[64], too_large[64] = {[63] = 7681};
@@ -59,13 +60,27 @@ static void test_elements(void)
     gezi_ring_free(ring);
 }
 
+/* A copy is all that a forked child has. */
+static void test_unseeded_samplers_never_repeat(gezi_sampler *sampler)
+{
+    static gezi_sampler copy;
+    int64_t ours[16], theirs[16];
+
+    MUST(gezi_sampler_init(sampler));
+    copy = *sampler;
+    MUST(gezi_sample_uniform(ours, GEZI_COUNT(ours), 3329, sampler));
+    MUST(gezi_sample_uniform(theirs, GEZI_COUNT(theirs), 3329, &copy));
+    CHECK(memcmp(ours, theirs, sizeof ours) != 0);
+}
+
 static void test_samplers(gezi_sampler *sampler)
 {
     static const double bad_sigmas[] = {0.499, 1048577, -3, NAN, INFINITY};
     gezi_gaussian *gaussian;
 
-    MUST(gezi_sampler_init(sampler));
+    test_unseeded_samplers_never_repeat(sampler);
     entropy_fails = true;
+    FAILS(ENTROPY, 80, 0, gezi_sample_ternary((void *)a, 10, sampler));
     CHECK(gezi_sampler_init(sampler) == GEZI_ERR_ENTROPY);
     entropy_fails = false;
     FAILS(STATE, 80, 0, gezi_sample_ternary((void *)a, 10, sampler));
