@@ -10,7 +10,10 @@ from machine import ROOT
 
 PRESETS = {"default": "m4", "small": "m4-small"}
 
-# Thousands of cycles, and bytes of stack.
+# Every wipe reaches this far below the call, in case an interrupt has saved registers there.
+EXCEPTION_FRAME = 208
+
+# Thousands of cycles, and bytes of stack besides that frame.
 LIMITS: dict[str, dict[str, tuple[int, int | None]]] = {
     "ML-KEM-768 default": {
         "keygen": (625, None),
@@ -79,7 +82,7 @@ def algorithm_rows(name: str, profile: str, shows_profile: bool) -> Iterator[Row
     machine = Machine(link(profile, algorithm.symbols()))
     for operation, runs in measure(machine, algorithm).items():
         thousands, stack = LIMITS.get(case, {}).get(operation, (None, None))
-        limits = None, thousands and 1000 * thousands, stack
+        limits = None, thousands and 1000 * thousands, stack and stack + EXCEPTION_FRAME
         yield from operation_rows(f"{case} {operation}", runs, limits, shows_profile)
 
 

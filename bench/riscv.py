@@ -29,6 +29,8 @@ CYCLES = {
     "ML-DSA-65 rv64imb": (752, 3067, 790),
     "ML-DSA-65 rv64imbv": (718, 2189, 694),
 }
+# Besides the trap frame, which every wipe covers in case an interrupt has saved registers there.
+TRAP_FRAME = 144
 STACK = {
     f"LightSaber+ {SMALL}": (3804, 4396, 4428),
     f"Saber+ {SMALL}": (4316, 4924, 4940),
@@ -86,7 +88,14 @@ def saber_layer_rows(preset: str) -> Iterator[Row]:
     for layers in 5, 6, 7, 8:
         source = library(preset).with_name("layers.S")
         source.write_text(rings.source("exact", partial(rings.exact, layers), 4))
-        machine = load(preset, list(calls), f"-I{ROOT / 'src'}", "-D__riscv_zve64x", str(source))
+        machine = load(
+            preset,
+            list(calls),
+            f"-I{ROOT / 'src'}",
+            "-D__riscv_zve64x",
+            "-D__riscv_v_min_vlen=128",
+            str(source),
+        )
         arrays = [machine.place(1024) for _ in range(3)]
         cycles = sum(
             n * machine.cost(machine.call(f, *arrays)).cycles.total() for f, n in calls.items()
@@ -100,10 +109,14 @@ def algorithm_rows(name: str, preset: str, shows_profile: bool) -> Iterator[Row]
         algorithm = dataclasses.replace(algorithm, seeds=algorithm.seeds[:4])
     for operation, runs in measure(load(preset, algorithm.symbols()), algorithm).items():
         limits = [
-            unit * table[case][OPERATIONS[operation]]
+            unit * table[case][OPERATIONS[operation]] + more
             if case in table and operation in OPERATIONS
             else None
-            for table, unit in ((INSTRUCTIONS, 1000), (CYCLES, 1000), (STACK, 1))
+            for table, unit, more in (
+                (INSTRUCTIONS, 1000, 0),
+                (CYCLES, 1000, 0),
+                (STACK, 1, TRAP_FRAME),
+            )
         ]
         yield from operation_rows(f"{case} {operation}", runs, limits, shows_profile)
 

@@ -4,7 +4,7 @@ set(CMAKE_SYSTEM_PROCESSOR riscv)
 set(CMAKE_C_COMPILER riscv64-unknown-elf-gcc)
 set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
 
-set(GEZI_MARCH rv32imac CACHE STRING "The -march; _zbb and _zve64x bring their kernels")
+set(GEZI_MARCH rv32imac CACHE STRING "The -march; _zbb and _zve64x_zvl128b bring their kernels")
 set(abi ilp32)
 if(GEZI_MARCH MATCHES "^rv64")
   set(abi lp64)

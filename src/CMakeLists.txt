@@ -64,6 +64,11 @@ set_target_properties(gezi_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 target_compile_options(gezi_objects PRIVATE
   "$<$<COMPILE_LANGUAGE:C>:$<$<BOOL:${elf}>:-fno-plt>;-ffunction-sections;-fdata-sections;-Wconversion>")
 
+# Link-time optimization would compile the library again for each program, as code that no check of
+# constant time or wiping has seen. It still applies to everything that links the library.
+target_compile_options(gezi_objects PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-lto>)
+set_target_properties(gezi_objects PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+
 # The stack limit and the depth of wiping hold only for optimized code, so Debug builds get it too.
 target_compile_options(gezi_objects PRIVATE $<$<NOT:$<CONFIG:MinSizeRel>>:${GEZI_OPTIMIZE}>)
 

@@ -82,6 +82,11 @@ def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset, cpu):
     assert leaks_in(Aarch64Stage(tmp_path, preset, cpu), plays_all_sets=False) == []
 
 
+def test_the_wipe_reaches_below_a_signal_frame(tmp_path):
+    """Linux's has a siginfo of 128 bytes, a ucontext of 4,560 and a frame record."""
+    assert Aarch64Stage(tmp_path, "aarch64", "cortex-a72").room_for_interrupts() >= 4704
+
+
 LEAKS = {
     "a secret branch in gezi_poly16_a64_add": 'if (s[0] & 1) __asm__ volatile("nop")',
     "a secret address in gezi_poly16_a64_add": "(void)((volatile int16_t *)out)[s[0] & 7]",
@@ -111,6 +116,8 @@ def test_the_library_keeps_the_platform_rules_and_never_divides(tmp_path, preset
         assert breaches(plant(tmp_path, preset, *planted(code))[0])
     for member in run("aarch64-linux-gnu-readelf", "-nSW", archive).split("\nFile: ")[1:]:
         assert "AArch64 feature: BTI, PAC" in member
+        # Only newer compilers mark C for GCS, and an older readelf knows only the number of its bit.
+        assert ".S.o" not in member.splitlines()[0] or re.search("PAC, (GCS|<unknown: 4>)", member)
         assert re.search(r"\.note\.GNU-stack +PROGBITS +\w+ \w+ \w+ 00 +0", member)
         assert ".eh_frame" in member or not re.search(
             r"\.text\S* +PROGBITS +\w+ \w+ 0*[1-9a-f]", member

@@ -1,8 +1,10 @@
 """Runs the C tests, and sees each of them catch a planted fault."""
 
+import re
+
 import pytest
 from support import targets
-from support.builds import Target, cases, planted_program
+from support.builds import ROOT, Target, build, cases, planted_program, run
 
 
 @pytest.mark.parametrize("target", cases(targets.QUICK, targets.DEEP + targets.EMULATED))
@@ -15,15 +17,51 @@ def test_arguments_entropy_and_threads(target):
     target.run("api")
 
 
-@pytest.mark.parametrize("target", cases(targets.QUICK, targets.OTHER_COMPILERS))
+@pytest.mark.parametrize("target", cases(targets.QUICK, targets.OTHER_BUILDS))
 def test_stack_is_bounded_and_wiped(target):
     target.run("stack")
+
+
+@pytest.mark.parametrize("target", cases(targets.QUICK, [targets.HARDENED, targets.X86_32]))
+def test_signals_leave_no_secret(target):
+    """Portable code takes too many instructions to step through more than the short calls."""
+    target.run("signals", b"" if target.backend == "portable" else b"all")
+
+
+def test_signals_leave_no_secret_where_nothing_can_watch_for_them(monkeypatch):
+    monkeypatch.setenv("GLIBC_TUNABLES", "glibc.pthread.rseq=0")
+    Target("host", "portable").run("signals")
+
+
+# What these take and give is public. gezi_wipe takes a secret, but never reads it.
+WITHOUT_SECRETS = """
+    backend version status_message wipe
+    kem_find kem_at kem_public_size kem_private_size
+    sig_find sig_at sig_public_size sig_private_size sig_prepare_public sig_prehash_suffices
+    sig_mu_init sig_mu_prehashed sig_verify_prepared sig_verify_mu sig_verify_mu_prepared
+    hash_find hash_at hash_full_len
+    sm2_mu_init sm2_import_public sm2_import_signature sm2_signature_to_der sm2_convert_ciphertext
+    is_prime ntt_primes primitive_root root_of_unity mod_init
+    ring_create ring_free ring_work_len gaussian_create gaussian_free
+    rlwe_create rlwe_free rlwe_log2_failure rlwe_message_len
+"""
+
+
+def test_every_exported_function_is_checked_or_has_no_secret():
+    """The static functions of secrets*.c are the checked calls; the others only set them up."""
+    sources = "".join(path.read_text() for path in (ROOT / "tests/c").glob("secrets*.c"))
+    calls = "".join(re.findall(r"(?ms)^static void \w+\(.*?^}", sources))
+    listing = run("nm", "--dynamic", "--defined-only", build("host") / "libgezi.so")
+    unchecked = set(re.findall(r" T gezi_(\w+)", listing)) - set(re.findall(r"gezi_(\w+)\(", calls))
+    assert unchecked == set(WITHOUT_SECRETS.split())
 
 
 def test_permutations_on_the_critical_path():
     Target("host", "portable").run("schedule")
 
 
+WIPED_COINS = "gezi_wipe(coins, sizeof coins);"
+DIRTY_REGISTERS = "base/wipe_registers.c", "    wipe_vector_registers();", ""
 FAULTS = {
     "a wrong rounding": (
         "host",
@@ -42,17 +80,30 @@ FAULTS = {
         "stack",
         "ring/products.c",
         "&transform->twiddles, mark)",
-        "&transform->twiddles, &GEZI_STACK_UNMARKED)",
+        "&transform->twiddles, (gezi_stack_note(mark), &GEZI_STACK_UNMARKED))",
         "FAILED",
     ),
-    "dirty registers": (
+    "dirty registers": ("host", "stack", *DIRTY_REGISTERS, "FAILED"),
+    "a KEM's coins": ("host", "stack", "api/kem.c", "gezi_wipe(coins, drawn);", "", "FAILED"),
+    "a signature's coins": ("host", "stack", "api/sig.c", WIPED_COINS, "", "FAILED"),
+    "a batch's coins": ("host", "stack", "api/sig_batch.c", WIPED_COINS, "", "FAILED"),
+    "no room for a signal": (
         "host",
-        "stack",
-        "base/wipe.c",
-        "    wipe_vector_registers();",
+        "signals",
+        "base/interrupt.c",
+        "(stated != 0 ? stated : UNSTATED_FRAME)",
+        "0",
+        "FAILED",
+    ),
+    "a blind watch": (
+        "host",
+        "signals",
+        "base/interrupt.c",
+        " && *current_sequence() == (uintptr_t)&empty_sequence",
         "",
         "FAILED",
     ),
+    "registers for a late signal": ("host", "signals", *DIRTY_REGISTERS, "FAILED"),
     "an overrun": (
         "sanitize",
         "kernels",

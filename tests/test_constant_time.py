@@ -16,6 +16,7 @@ TAINTED = [
         for preset in ("valgrind", "valgrind-clang")
         for backend in ("portable", "avx2")
     ),
+    Target("hardened", "avx2", wrapper=VALGRIND),
     Target("valgrind-small", "portable", wrapper=VALGRIND),
     Target("msan", "avx512"),
 ]

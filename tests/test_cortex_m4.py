@@ -8,7 +8,7 @@ import m4
 import pytest
 from embedded import report
 from m4_machine import RAM, RETURN, SAVED, Machine
-from support.builds import ROOT, build, plant, run
+from support.builds import FLAGS, ROOT, build, plant, run
 from support.cortex_m4 import CortexM4, link
 from support.scenes import leaks_in
 from support.scenes_m4 import Stage
@@ -24,6 +24,30 @@ KERNELS = ROOT / "src/arch/cortex_m4"
 @pytest.mark.parametrize("preset", PRESETS)
 def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset):
     assert leaks_in(Stage(tmp_path, preset), plays_all_sets=preset == "m4-small") == []
+
+
+def test_a_debug_build_leaves_no_trace(tmp_path):
+    calls = {"ML-KEM-512": ["decaps"], "Ed25519": ["keygen", "sign"], "SHA-512": ["digest"]}
+    places = {scene.algorithm: scene.index for scene in Stage(tmp_path, "m4-small").scenes()}
+    stage = Stage(tmp_path, "m4-small-O0")
+    for algorithm, names in calls.items():
+        assert list(stage.differences(stage.set_scene(places[algorithm], 0), names)) == []
+
+
+@pytest.mark.parametrize("level", ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os", "-O2 -flto"])
+def test_the_wipe_leaves_nothing_within_its_own_frame(tmp_path, level):
+    sources = ROOT / "tests/bare/top_frame.c", *(ROOT / "src/base").glob("[wi]*.c")
+    flags = "-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-nostartfiles", "-DGEZI_CORTEX_M4=1"
+    program, entry = tmp_path / "top.elf", "-Wl,-ehandle_secrets"
+    run("arm-none-eabi-gcc", *FLAGS, *level.split(), *flags, entry, *sources, "-o", program)
+    stack = Machine(program).call("handle_secrets").stack
+    assert len(stack) > 512 and b"\x5e\x5e" not in stack
+
+
+@pytest.mark.parametrize(("preset", "words"), [("m4-small", 27 + 24), ("m4-no-fpu", 9 + 8)])
+def test_the_wipe_reaches_below_an_exception_frame(tmp_path, preset, words):
+    """The frame that the processor pushes, and the registers that a context switch adds."""
+    assert Stage(tmp_path, preset).room_for_interrupts() >= 4 * words
 
 
 FIRST_SUM = "begin gezi_poly16_m4_add, 0, 0, r4, r5, r6, r7, r8, r9, r10, r11, lr\n"

@@ -51,7 +51,7 @@ def test_each_family_stands_alone(tmp_path, name):
 @pytest.mark.parametrize("name", list(FAMILIES)[:6])
 def test_each_family_stands_alone_on_riscv(tmp_path, name):
     run(*EXPORT, name, "--backend=riscv", "-o", tmp_path)
-    cpu = "CPU=-march=rv64imac_zbb_zve64x -mabi=lp64 --specs=picolibc.specs"
+    cpu = "CPU=-march=rv64imac_zbb_zve64x_zvl128b -mabi=lp64 --specs=picolibc.specs"
     needs = needs_of(tmp_path, FAMILIES[name], "-O0", cpu, cross="riscv64-unknown-elf-")
     assert needs == {"gezi_platform_entropy"}
 

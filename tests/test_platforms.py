@@ -68,6 +68,18 @@ def test_assembly_is_chosen_only_where_it_fits(tmp_path, processor, target, kern
 
 
 @pytest.mark.deep
+def test_a_hardened_build_keeps_its_marks(tmp_path):
+    """Debian 12's own start files lack them, so the library is linked without those."""
+    whole = "-Wl,--whole-archive", build("hardened") / "libgezi.a", "-Wl,--no-whole-archive"
+    run("cc", "-shared", "-nostdlib", *whole, "-o", tmp_path / "library")
+    assert "x86 feature: IBT, SHSTK" in run("readelf", "--notes", tmp_path / "library")
+    listing = run("objdump", "--disassemble", "--no-show-raw-insn", tmp_path / "library")
+    sources = "".join(path.read_text() for path in (ROOT / "src/arch").glob("avx*/*.S"))
+    functions = re.findall(r"\.globl (\w+)", sources)
+    assert functions and all(re.search(rf"<{name}>:\n.*\tendbr64", listing) for name in functions)
+
+
+@pytest.mark.deep
 def test_windows_programs_link(tmp_path):
     """They are not run."""
     run("cmake", "--install", build("windows"), "--prefix", tmp_path)

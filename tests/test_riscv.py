@@ -2,6 +2,7 @@
 
 import json
 import re
+import subprocess
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import riscv
 from embedded import report
 from riscv_machine import Machine, Processor
 from support import oracles
-from support.builds import ROOT, Emulated, build, plant, run
+from support.builds import FLAGS, ROOT, Emulated, build, plant, run
 from support.driver import Driver
 from support.riscv import Riscv, link
 from support.scenes import leaks_in
@@ -59,7 +60,7 @@ def survives_interrupts(folder, preset, code=""):
         (folder / path.name).write_text(interrupted(text))
     target = Riscv(preset)
     extensions = ["-D__riscv_zbb"] * target.processor.has("b")
-    extensions += ["-D__riscv_zve64x"] * target.processor.has("v")
+    extensions += ["-D__riscv_zve64x", "-D__riscv_v_min_vlen=128"] * target.processor.has("v")
     program = link(preset, "kernels", folder / "kernels", *extensions, *folder.glob("*.S"))
     return target.attempt(program, watches=False)[0]
 
@@ -83,6 +84,25 @@ def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset):
     assert leaks_in(RiscvStage(tmp_path, preset), plays_all_sets=preset.endswith("small")) == []
 
 
+@pytest.mark.parametrize(
+    ("preset", "frame"), [("rv32imac-small", 31 * 4), ("rv64imbv", 31 * 8 + 32 * 16)]
+)
+def test_the_wipe_reaches_below_a_trap_frame(tmp_path, preset, frame):
+    assert RiscvStage(tmp_path, preset).room_for_interrupts() >= frame
+
+
+@pytest.mark.parametrize("source", ["base/backend.c", "arch/riscv/fields_rv.S"])
+def test_vectors_that_may_be_too_short_do_not_compile(source):
+    def attempt(extensions):
+        flags = f"-march=rv32im_{extensions}", "-mabi=ilp32", "--specs=picolibc.specs"
+        command = "riscv64-unknown-elf-gcc", *FLAGS, *flags, "-DGEZI_RISCV=1", "-E"
+        return subprocess.run([*command, ROOT / "src" / source], capture_output=True, text=True)
+
+    assert attempt("zve64x_zvl128b").returncode == 0
+    refusal = attempt("zve64x")
+    assert refusal.returncode != 0 and "add _zvl128b" in refusal.stderr
+
+
 LOAD = "vsetivli zero, 8, e16, m1, ta, ma; vle16.v v1, (a2);"
 LEAKS = {
     "a secret branch in gezi_poly16_rvv_add": "lw t0, (a2); andi t0, t0, 1; beqz t0, 9f; nop; 9:",
@@ -100,7 +120,9 @@ def test_a_planted_leak_is_caught(tmp_path, leak):
 
 def test_vector_registers_that_are_not_wiped_are_caught(tmp_path):
     stage = RiscvStage(
-        tmp_path, "rv64imbv", plant(tmp_path, "rv64imbv", "base/wipe.c", "n,0,8,", "n,")[0]
+        tmp_path,
+        "rv64imbv",
+        plant(tmp_path, "rv64imbv", "base/wipe_registers.c", "n,0,8,", "n,")[0],
     )
     [found] = stage.differences(next(stage.scenes()), ["encaps"])
     assert "a secret in a register" in found

@@ -66,7 +66,7 @@ FAMILIES = [
     Family("SHA-(224|256|384|512|512/224|512/256)", "hash", f"api/hash {SHA2}"),
     Family("SM3", "hash", f"api/hash {SM3}"),
 ]
-ALWAYS = "base/backend base/random base/wipe api/status"
+ALWAYS = "base/backend base/interrupt base/random base/wipe* api/status"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ CORTEX_M4 = [
     "-DGEZI_CORTEX_M4=1",
     "-Iinclude/gezi",
 ]
-RISCV = ["--target=riscv32-unknown-elf", "-march=rv32im_zbb_zve64x", "-DGEZI_RISCV=1"]
+RISCV = ["--target=riscv32-unknown-elf", "-march=rv32im_zbb_zve64x_zvl128b", "-DGEZI_RISCV=1"]
 AARCH64 = ["--target=aarch64-linux-gnu", "-march=armv8.2-a+crypto+sha3+sm4", "-DGEZI_AARCH64=1"]
 SHALLOW = [
     f"--extra-arg={a}" for a in ("-Xclang", "-analyzer-config", "-Xclang", "max-nodes=10000")

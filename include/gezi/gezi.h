@@ -6,8 +6,9 @@
  *  - NULL with length 0 is an empty input. Buffers may have any alignment and must not overlap.
  *  - A failed call leaves its outputs zeroed. Nothing aborts or prints, and only the _create calls
  * allocate.
- *  - A call is safe across threads and fork, and uses at most 96 KiB of stack.
- *  - Secrets are wiped from the stack and the vector registers before a call returns.
+ *  - A call is safe across threads and fork, and uses at most 96 KiB of stack and a signal frame.
+ *  - Secrets are wiped from the stack and the registers before a call returns. That includes what a
+ *    signal or an interrupt saved on that stack, but not on an alternate one.
  */
 #ifndef GEZI_GEZI_H
 #define GEZI_GEZI_H

@@ -102,9 +102,15 @@ GEZI_CHECKED gezi_status gezi_sig_mu_init(const gezi_sig *sig, gezi_hash_stream 
                                           size_t pk_len);
 
 /*
+ * 1 if gezi_sig_mu_prehashed takes that hash and it is as strong as the scheme, and otherwise 0.
+ * ML-DSA-44, 65 and 87 need 32, 48 and 64 bytes of digest (FIPS 204, section 5.4).
+ */
+GEZI_API int gezi_sig_prehash_suffices(const gezi_sig *sig, const gezi_hash *hash);
+
+/*
  * The mu of the scheme's pre-hash variant, from the message's digest under that hash. It has 32
- * bytes for SHAKE128 and 64 for SHAKE256. Such signatures verify only as that variant, and are no
- * stronger than the hash: ML-DSA-44, 65 and 87 need 32, 48 and 64 bytes of digest to lose nothing.
+ * bytes for SHAKE128 and 64 for SHAKE256. Such signatures verify only as that variant. Weaker
+ * hashes are taken too, for verifying and for NIST's tests: sign only with one that suffices.
  */
 GEZI_CHECKED gezi_status gezi_sig_mu_prehashed(const gezi_sig *sig, uint8_t *mu, size_t mu_len,
                                                const gezi_hash *hash, const uint8_t *digest,

@@ -1,5 +1,6 @@
 #include "hash/hash.h"
 
+#include "base/interrupt.h"
 #include "base/wipe.h"
 #include "hash/keccak.h"
 
@@ -44,8 +45,9 @@ gezi_status gezi_hash_digest(const gezi_hash *hash, uint8_t *out, size_t out_len
         return status;
     }
     hash->scheme->init(state, hash);
-    GEZI_RUN_AND_WIPE(NULL, hash->scheme->update(state, msg, msg_len),
-                      hash->scheme->output(state, out, out_len));
+    gezi_interrupt_watch();
+    GEZI_RUN_AND_WIPE(NULL, GEZI_OPAQUE(hash->scheme->update)(state, msg, msg_len),
+                      GEZI_OPAQUE(hash->scheme->output)(state, out, out_len));
     gezi_wipe(state, sizeof state);
     return GEZI_OK;
 }
@@ -74,7 +76,8 @@ gezi_status gezi_hash_update(gezi_hash_stream *stream, const uint8_t *msg, size_
     if (self->phase != ABSORBING) {
         return GEZI_ERR_STATE;
     }
-    GEZI_RUN_AND_WIPE(NULL, self->hash->scheme->update(self->state, msg, msg_len));
+    gezi_interrupt_watch();
+    GEZI_RUN_AND_WIPE(NULL, GEZI_OPAQUE(self->hash->scheme->update)(self->state, msg, msg_len));
     return GEZI_OK;
 }
 
@@ -94,7 +97,8 @@ static gezi_status draw(uint8_t *out, size_t out_len, hash_stream *self, bool is
         return status;
     }
     self->phase = SQUEEZING;
-    GEZI_RUN_AND_WIPE(NULL, self->hash->scheme->output(self->state, out, out_len));
+    gezi_interrupt_watch();
+    GEZI_RUN_AND_WIPE(NULL, GEZI_OPAQUE(self->hash->scheme->output)(self->state, out, out_len));
     if (is_last) {
         gezi_wipe(self, sizeof(gezi_hash_stream));
     }

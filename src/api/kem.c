@@ -64,10 +64,10 @@ static gezi_status check(const request *r, const lengths *right, bool seeded)
 static GEZI_NOINLINE void run_jobs(const gezi_kem *kem, gezi_kem_operation operation,
                                    gezi_kem_job *jobs, size_t count)
 {
+    gezi_kem_function *const function = GEZI_OPAQUE(kem->scheme->functions[operation]);
     gezi_stack_mark mark;
 
-    GEZI_RUN_AND_WIPE(&mark,
-                      mark = kem->scheme->functions[operation](kem->scheme->params, jobs, count));
+    GEZI_RUN_AND_WIPE(&mark, mark = function(kem->scheme->params, jobs, count));
 }
 
 /* Runs a job whose key is a seed. Apart, so that other calls do not pay for the expanded key. */

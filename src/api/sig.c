@@ -65,7 +65,8 @@ GEZI_NOINLINE gezi_status gezi_sig_run_jobs(const gezi_sig *sig, gezi_sig_operat
     gezi_stack_mark mark = GEZI_STACK_UNMARKED;
 
     if (gezi_sig_has_secrets(operation)) {
-        GEZI_RUN_AND_WIPE(&mark, scheme->run(scheme->params, operation, jobs, count, &mark));
+        GEZI_RUN_AND_WIPE(&mark,
+                          GEZI_OPAQUE(scheme->run)(scheme->params, operation, jobs, count, &mark));
     } else {
         scheme->run(scheme->params, operation, jobs, count, &mark);
     }

@@ -1,4 +1,5 @@
 /* The calls of gezi/sig.h that make mu. */
+#include "hash/hash.h"
 #include "schemes/sig.h"
 
 static gezi_status start(const gezi_sig *sig, gezi_hash_stream *stream, const gezi_hash *prehash,
@@ -25,6 +26,13 @@ gezi_status gezi_sig_mu_init(const gezi_sig *sig, gezi_hash_stream *stream, cons
                              size_t ctx_len, const uint8_t *pk, size_t pk_len)
 {
     return start(sig, stream, NULL, ctx, ctx_len, pk, pk_len);
+}
+
+int gezi_sig_prehash_suffices(const gezi_sig *sig, const gezi_hash *hash)
+{
+    return sig != NULL && hash != NULL && sig->scheme->least_prehash_len != 0 &&
+           hash->scheme->nist_arc != 0 &&
+           gezi_hash_full_len(hash) >= sig->scheme->least_prehash_len;
 }
 
 gezi_status gezi_sig_mu_prehashed(const gezi_sig *sig, uint8_t *mu, size_t mu_len,

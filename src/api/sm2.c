@@ -80,7 +80,7 @@ gezi_status gezi_sm2_decrypt(uint8_t *msg, size_t msg_len, const uint8_t *ct, si
     gezi_stack_mark mark = GEZI_STACK_UNMARKED;
 
     if (status == GEZI_OK) {
-        GEZI_RUN_AND_WIPE(&mark, status = gezi_sm2_open(msg, msg_len, ct, sk, &mark));
+        GEZI_RUN_AND_WIPE(&mark, status = GEZI_OPAQUE(gezi_sm2_open)(msg, msg_len, ct, sk, &mark));
     }
     return conclude(msg, msg_len, status);
 }
@@ -135,8 +135,9 @@ gezi_status gezi_sm2_exchange(uint8_t *key, size_t key_len, uint8_t own_confirma
                peer->id_len > GEZI_SM2_MAX_ID) {
         status = GEZI_ERR_LENGTH;
     } else {
-        GEZI_RUN_AND_WIPE(&mark, status = gezi_sm2_agree(key, key_len, confirmations, own, peer,
-                                                         is_initiator != 0, &mark));
+        GEZI_RUN_AND_WIPE(&mark,
+                          status = GEZI_OPAQUE(gezi_sm2_agree)(key, key_len, confirmations, own,
+                                                               peer, is_initiator != 0, &mark));
     }
     conclude(own_confirmation, 32, status);
     conclude(peer_confirmation, 32, status);

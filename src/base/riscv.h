@@ -15,3 +15,8 @@
 #else
 #define GEZI_RISCV_VECTORS 0
 #endif
+
+/* Zve64x alone allows vectors of 64 bits. Linux reports only the V extension, which has 128. */
+#if !defined(__linux__) && defined(__riscv_zve64x) && __riscv_v_min_vlen < 128
+#error "Gezi's vector kernels need VLEN >= 128: add _zvl128b to -march, or remove _zve64x"
+#endif

@@ -9,9 +9,7 @@
 #include <gezi/common.h>
 
 typedef struct {
-    uintptr_t lowest; /* stack address noted so far */
-    uintptr_t exempt;
-    size_t exempt_len;
+    uintptr_t lowest;    /* stack address noted so far */
     bool covers_kernels; /* every kernel that ran has noted its own frame */
 } gezi_stack_mark;
 
@@ -34,25 +32,21 @@ GEZI_INLINE void gezi_stack_note_below(gezi_stack_mark *mark, size_t depth)
     }
 }
 
-/*
- * Spares one large array from wiping. It holds only public data, and lives for as long as any
- * frame at its address could hold a secret, or else overwrites that frame whole.
- */
-GEZI_INLINE void gezi_stack_exempt(gezi_stack_mark *mark, const void *array, size_t len)
-{
-    mark->exempt = (uintptr_t)array;
-    mark->exempt_len = len;
-}
-
-/* More than the frame of gezi_wipe_traces, whose padding that function cannot reach. */
+/* More than the frame of gezi_wipe_stack, whose padding that function cannot reach. */
+#if defined(__OPTIMIZE__)
 enum { GEZI_STACK_GAP = GEZI_CORTEX_M4 ? 32 : GEZI_RISCV ? 8 * sizeof(void *) : 128 };
+#else
+enum { GEZI_STACK_GAP = 256 };
+#endif
 
-void gezi_wipe_traces(const gezi_stack_mark *mark);
+void gezi_wipe_registers(void);
+void gezi_wipe_stack(const gezi_stack_mark *mark);
 
 /*
  * Runs statements that may lower a mark, which is NULL if they call only kernels. Then zeroes the
- * stack down to it, a kernel's depth beyond that, and the scratch registers. The functions that
- * hold secrets must not be inlined.
+ * scratch registers, and the stack down to the mark, a kernel's depth and a signal frame beyond it.
+ * The functions that hold secrets must not be inlined: call them through GEZI_OPAQUE if they are
+ * not GEZI_NOINLINE, since link-time optimization sees through other files and constant tables.
  */
 #define GEZI_RUN_AND_WIPE(mark, ...)                                                               \
     do {                                                                                           \
@@ -60,10 +54,19 @@ void gezi_wipe_traces(const gezi_stack_mark *mark);
             uint8_t gap[gezi_ct_barrier(GEZI_STACK_GAP)];                                          \
             __asm__ volatile("" : : "r"(gap));                                                     \
             __VA_ARGS__;                                                                           \
+            gezi_wipe_registers(); /* first, or a prologue or a signal could save them again */    \
             __asm__ volatile("" : : "r"(gap));                                                     \
         }                                                                                          \
-        gezi_wipe_traces(mark);                                                                    \
+        gezi_wipe_stack(mark);                                                                     \
     } while (0)
+
+/* A function pointer whose target the optimizer cannot know. */
+#define GEZI_OPAQUE(function)                                                                      \
+    __extension__({                                                                                \
+        __typeof__(&*(function)) hidden = (function);                                              \
+        __asm__("" : "+r"(hidden));                                                                \
+        hidden;                                                                                    \
+    })
 
 /* Zeroes the output of a failed call, which may be missing. */
 static inline void gezi_clear_output(void *out, size_t len)

@@ -1,6 +1,7 @@
 /* What the toolkit's public calls share. */
 #pragma once
 
+#include "base/interrupt.h"
 #include "base/wipe.h"
 
 /* More than the frames between a public call and its kernels, with their buffers. */

@@ -126,6 +126,7 @@ static GEZI_NOINLINE gezi_status mul(const gezi_ring *ring, uint8_t *out, const 
 gezi_status gezi_ring_mul(const gezi_ring *ring, void *out, const void *a, const void *b,
                           size_t count, void *work, size_t work_len)
 {
+    gezi_interrupt_watch();
     GEZI_FINISH(0, out, elements_len(ring, count),
                 mul(ring, out, a, b, count, work, work_len, &mark));
 }

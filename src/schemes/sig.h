@@ -66,6 +66,7 @@ struct gezi_sig_scheme {
     const gezi_hash *mu_hash;
     size_t (*mu_prefix)(const void *params, uint8_t *prefix, const uint8_t *pk, const uint8_t *ctx,
                         size_t ctx_len, const gezi_hash *prehash);
+    size_t least_prehash_len; /* of a digest as strong as the scheme; 0 if it takes none */
     const void *params;
     size_t public_size; /* of a prepared key */
     size_t private_size;

@@ -22,6 +22,21 @@ static void encaps(void)
                                 coins, kem->coins_len));
 }
 
+static void keygen_with_own_coins(void)
+{
+    MUST(gezi_kem_keygen(kem, first[0], kem->pk_len, second[0], kem->sk_len));
+}
+
+static void encaps_with_own_coins(void)
+{
+    MUST(gezi_kem_encaps(kem, first[0], kem->ct_len, second[0], kem->ss_len, pk, kem->pk_len));
+}
+
+static void public_half(void)
+{
+    MUST(gezi_kem_public_key(kem, first[0], kem->pk_len, sk, kem->sk_len));
+}
+
 static void decaps(void)
 {
     MUST(gezi_kem_decaps(kem, first[0], kem->ss_len, ct, kem->ct_len, sk, kem->sk_len));
@@ -50,13 +65,21 @@ static void encaps_prepared(void)
                                          coins, kem->coins_len));
 }
 
+static void encaps_prepared_with_own_coins(void)
+{
+    MUST(gezi_kem_prepare_public(kem, public_key, sizeof public_key, pk, kem->pk_len));
+    MUST(gezi_kem_encaps_prepared(first[0], kem->ct_len, second[0], kem->ss_len, public_key));
+}
+
+/* In a batch, every other item draws its own coins. */
 static void keygen_batch(void)
 {
     static gezi_kem_keygen_item items[BATCH];
 
     for (size_t i = 0; i < BATCH; i++) {
-        items[i] = (gezi_kem_keygen_item){first[i], kem->pk_len,   second[i], kem->sk_len,
-                                          seed,     kem->seed_len, GEZI_OK};
+        items[i] = (gezi_kem_keygen_item){first[i],    kem->pk_len,         second[i],
+                                          kem->sk_len, i % 2 ? seed : NULL, i % 2 * kem->seed_len,
+                                          GEZI_OK};
     }
     MUST(gezi_kem_keygen_batch(kem, items, BATCH));
 }
@@ -66,8 +89,15 @@ static void encaps_batch(void)
     static gezi_kem_encaps_item items[BATCH];
 
     for (size_t i = 0; i < BATCH; i++) {
-        items[i] = (gezi_kem_encaps_item){first[i],    kem->ct_len, second[i],      kem->ss_len, pk,
-                                          kem->pk_len, coins,       kem->coins_len, GEZI_OK};
+        items[i] = (gezi_kem_encaps_item){first[i],
+                                          kem->ct_len,
+                                          second[i],
+                                          kem->ss_len,
+                                          pk,
+                                          kem->pk_len,
+                                          i % 2 ? coins : NULL,
+                                          i % 2 * kem->coins_len,
+                                          GEZI_OK};
     }
     MUST(gezi_kem_encaps_batch(kem, items, BATCH));
 }
@@ -110,6 +140,11 @@ static void kem_expanded_file(void)
                      GEZI_FORMAT_DER);
 }
 
+static void kem_seed_check(void)
+{
+    MUST(gezi_key_check(&(gezi_key){kem->name, GEZI_KEY_PRIVATE, seed, kem->seed_len}));
+}
+
 static void digest(void)
 {
     MUST(gezi_hash_digest(hash, first[0], hash->digest_len != 0 ? hash->digest_len : 400, message,
@@ -126,19 +161,35 @@ static void stream(void)
     MUST(gezi_hash_final(first[0], hash->digest_len != 0 ? hash->digest_len : 400, &state));
 }
 
+static void squeeze(void)
+{
+    static gezi_hash_stream state;
+
+    MUST(gezi_hash_init(hash, &state));
+    MUST(gezi_hash_update(&state, message, sizeof message));
+    if (hash->digest_len == 0) {
+        MUST(gezi_hash_squeeze(first[0], 400, &state));
+    }
+}
+
 static const secret_call kem_calls[] = {
-    CALL(keygen, ITS_MATRIX),
-    CALL(encaps, NOTHING),
-    CALL(decaps, NOTHING),
-    CALL(decaps_by_seed, ITS_MATRIX),
-    CALL(prepare_private, NOTHING),
-    CALL(decaps_prepared, NOTHING),
-    CALL(encaps_prepared, NOTHING),
-    CALL(keygen_batch, ITS_MATRIX),
-    CALL(encaps_batch, NOTHING),
-    CALL(decaps_batch, NOTHING),
-    CALL(kem_seed_file, ITS_MATRIX),
-    CALL(kem_expanded_file, ITS_MATRIX),
+    CALL(keygen),
+    CALL(encaps),
+    CALL(keygen_with_own_coins),
+    CALL(encaps_with_own_coins),
+    CALL(public_half),
+    CALL(decaps),
+    CALL(decaps_by_seed),
+    CALL(prepare_private),
+    CALL(decaps_prepared),
+    CALL(encaps_prepared),
+    CALL(encaps_prepared_with_own_coins),
+    CALL(keygen_batch),
+    CALL(encaps_batch),
+    CALL(decaps_batch),
+    CALL(kem_seed_check),
+    CALL(kem_seed_file),
+    CALL(kem_expanded_file),
     {0},
 };
 
@@ -165,14 +216,28 @@ static void x25519_batches(void)
     MUST(gezi_x25519_batch(items, BATCH - 1));
 }
 
-static const secret_call x25519_calls[] = {
-    CALL(x25519_public, NOTHING), CALL(x25519, NOTHING), CALL(x25519_batches, NOTHING), {0}};
+static void x25519_new_key(void)
+{
+    MUST(gezi_random(first[0], 32));
+}
 
-static const secret_call hash_calls[] = {CALL(digest, NOTHING), CALL(stream, NOTHING), {0}};
+static const secret_call x25519_calls[] = {
+    CALL(x25519_public), CALL(x25519), CALL(x25519_batches), CALL(x25519_new_key), {0}};
+
+static const secret_call hash_calls[] = {CALL(digest), CALL(stream), CALL(squeeze), {0}};
 
 void fill_secret(secret bytes, size_t label)
 {
     MUST(gezi_hash_digest(&gezi_shake128, bytes.data, bytes.len, (uint8_t *)&label, sizeof label));
+}
+
+size_t entropy_label[2];
+
+void fill_coins(secret bytes)
+{
+    entropy_label[1]++;
+    MUST(gezi_hash_digest(&gezi_shake128, bytes.data, bytes.len, (uint8_t *)entropy_label,
+                          sizeof entropy_label));
 }
 
 bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
@@ -185,6 +250,8 @@ bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
     while (gezi_hash_at(hashes) != NULL) {
         hashes++;
     }
+    entropy_label[0] = 1000 + variant;
+    entropy_label[1] = 0;
     kem = gezi_kem_at(index);
     hash = kem == NULL ? gezi_hash_at(index - kems) : NULL;
     if (kem != NULL && strcmp(kem->standing, "research") == 0) {
@@ -203,8 +270,7 @@ bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
         *scene = (secret_scene){
             kem->name,
             kem_calls,
-            {{seed, kem->seed_len}, {coins, kem->coins_len}, {sk, s_len}, {sk + z_at, 32}},
-            0};
+            {{seed, kem->seed_len}, {coins, kem->coins_len}, {sk, s_len}, {sk + z_at, 32}}};
         return true;
     }
     if (kem != NULL) {
@@ -227,12 +293,11 @@ bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
                                 {{seed, kem->seed_len},
                                  {coins, kem->coins_len},
                                  {sk, s_len},
-                                 {sk + kem->sk_len - z_len, z_len}},
-                                0};
+                                 {sk + kem->sk_len - z_len, z_len}}};
     } else if (hash != NULL) {
-        *scene = (secret_scene){hash->name, hash_calls, {{message, sizeof message}}, 0};
+        *scene = (secret_scene){hash->name, hash_calls, {{message, sizeof message}}};
     } else if (index == kems + hashes) {
-        *scene = (secret_scene){"X25519", x25519_calls, {{seed, 32}}, 0};
+        *scene = (secret_scene){"X25519", x25519_calls, {{seed, 32}}};
     } else {
         return set_sig_scene(scene, index - kems - hashes - 1, variant);
     }

@@ -1,4 +1,7 @@
-/* Every public call that handles a secret, for the checks of stack.c and taint.c. */
+/*
+ * Every public call that handles a secret, for the checks of stack.c and taint.c and the emulated
+ * traces. test_c.py fails if an exported function is neither called here nor known to be public.
+ */
 #pragma once
 
 #include "platform.h"
@@ -11,17 +14,16 @@ typedef struct {
 typedef struct {
     const char *name;
     void (*call)(void);
-    /* What it may leave behind that differs between keys. */
-    enum { NOTHING, ITS_MATRIX, ANYTHING } leaves;
+    bool is_public; /* it is here for its depth, and may leave anything behind */
 } secret_call;
 
-#define CALL(name, leaves) {#name, name, leaves}
+#define CALL(name) {#name, name, false}
+#define PUBLIC_CALL(name) {#name, name, true}
 
 typedef struct {
     const char *algorithm;
     const secret_call *calls; /* up to one without a name */
     secret secrets[8];        /* the calls' secret inputs; the unused ones are empty */
-    size_t matrix_len;        /* or 0, if the matrix is of 16-bit residues */
 } secret_scene;
 
 /*
@@ -33,3 +35,7 @@ bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant);
 bool set_ring_scene(secret_scene *scene, size_t index, uint8_t variant);
 
 void fill_secret(secret bytes, size_t label);
+
+/* The entropy source of these checks. Each variant of a scene starts from a label of its own. */
+extern size_t entropy_label[2]; /* that, and the number of draws so far */
+void fill_coins(secret bytes);

@@ -103,6 +103,18 @@ static void sample_fields(void)
     MUST(gezi_sample_binomial(samples, N, 5, &sampler));
 }
 
+static void sampler_init_with_own_coins(void)
+{
+    MUST(gezi_sampler_init(&sampler));
+}
+
+static void sample_with_own_coins(void)
+{
+    sampler_init_with_own_coins();
+    MUST(gezi_sample_binomial(samples, N, 5, &sampler));
+    MUST(gezi_sample_gaussian(samples, 131, gaussians[0], &sampler));
+}
+
 static void sample_gaussians(void)
 {
     sampler_init();
@@ -122,18 +134,20 @@ static void rlwe_exchange(void)
     MUST(gezi_rlwe_decrypt(rlwe, packed, sizeof message, ct, ct_len, sk, rlwe->sk_len, WORK));
 }
 
-static const secret_call ring_calls[] = {CALL(ring_mul, NOTHING),
-                                         CALL(ring_matvec, NOTHING),
-                                         CALL(ring_transforms, NOTHING),
-                                         CALL(mod_arithmetic, NOTHING),
-                                         CALL(mod_lift, NOTHING),
-                                         CALL(mod_packing, NOTHING),
+static const secret_call ring_calls[] = {CALL(ring_mul),
+                                         CALL(ring_matvec),
+                                         CALL(ring_transforms),
+                                         CALL(mod_arithmetic),
+                                         CALL(mod_lift),
+                                         CALL(mod_packing),
                                          {0}};
 
-static const secret_call sampler_calls[] = {CALL(sampler_init, NOTHING),
-                                            CALL(sample_fields, NOTHING),
-                                            CALL(sample_gaussians, NOTHING),
-                                            CALL(rlwe_exchange, NOTHING),
+static const secret_call sampler_calls[] = {CALL(sampler_init),
+                                            CALL(sample_fields),
+                                            CALL(sampler_init_with_own_coins),
+                                            CALL(sample_with_own_coins),
+                                            CALL(sample_gaussians),
+                                            CALL(rlwe_exchange),
                                             {0}};
 
 bool set_ring_scene(secret_scene *scene, size_t index, uint8_t variant)
@@ -148,8 +162,8 @@ bool set_ring_scene(secret_scene *scene, size_t index, uint8_t variant)
             MUST(gezi_ring_create(&made[index], rings[index].n, rings[index].q));
         }
         ring = made[index];
-        *scene = (secret_scene){
-            rings[index].name, ring_calls, {{(uint8_t *)integers, sizeof integers}}, 0};
+        *scene =
+            (secret_scene){rings[index].name, ring_calls, {{(uint8_t *)integers, sizeof integers}}};
     } else {
         for (size_t i = 0; rlwe == NULL && i < GEZI_COUNT(gaussians); i++) {
             MUST(gezi_gaussian_create(&gaussians[i], i < 2 ? 3.2 : 1000,
@@ -159,7 +173,7 @@ bool set_ring_scene(secret_scene *scene, size_t index, uint8_t variant)
             MUST(gezi_rlwe_create(&rlwe, 128, 12289, 2, -64));
         }
         *scene = (secret_scene){
-            "Samplers", sampler_calls, {{seed, sizeof seed}, {message, sizeof message}}, 0};
+            "Samplers", sampler_calls, {{seed, sizeof seed}, {message, sizeof message}}};
     }
     for (size_t i = 0; i < 2; i++) {
         fill_secret(scene->secrets[i], 100 * (size_t)(variant + 1) + i);

@@ -33,6 +33,43 @@ static void sign_by_seed(void)
     sign_with(seed, sizeof seed);
 }
 
+static void keygen_with_own_coins(void)
+{
+    MUST(gezi_sig_keygen(sig, first, sig->pk_len, second, sig->sk_len));
+}
+
+static void sign_with_own_coins(void)
+{
+    MUST(gezi_sig_sign(sig, first, sig->signature_len, message, sizeof message, NULL, 0, sk,
+                       sig->sk_len));
+}
+
+/* Ed25519 has no mu, and signs a digest as Ed25519ph instead. */
+static void sign_digest_with_own_coins(void)
+{
+    MUST(sig == &gezi_ed25519 ? gezi_sig_sign(&gezi_ed25519ph, first, sig->signature_len, message,
+                                              64, NULL, 0, sk, sig->sk_len)
+                              : gezi_sig_sign_mu(sig, first, sig->signature_len, message,
+                                                 sig->mu_len, sk, sig->sk_len, NULL, 0));
+}
+
+static void keygen_batch(void)
+{
+    static gezi_sig_keygen_item items[8];
+    const size_t count = sig->sk_len == 32 ? GEZI_COUNT(items) : 2;
+
+    for (size_t i = 0; i < count; i++) {
+        items[i] = (gezi_sig_keygen_item){first + i * sig->pk_len,
+                                          sig->pk_len,
+                                          second + i * sig->sk_len,
+                                          sig->sk_len,
+                                          i % 2 ? seed : NULL,
+                                          i % 2 * sizeof seed,
+                                          GEZI_OK};
+    }
+    MUST(gezi_sig_keygen_batch(sig, items, count));
+}
+
 static void public_key(void)
 {
     MUST(gezi_sig_public_key(sig, first, sig->pk_len, sk, sig->sk_len));
@@ -50,6 +87,21 @@ static void sign_prepared(void)
                                        coins, sig->coins_len));
 }
 
+static void sign_prepared_with_own_coins(void)
+{
+    prepare_private();
+    MUST(gezi_sig_sign_prepared(first, sig->signature_len, message, 1, NULL, 0, private_key));
+}
+
+static void sign_mu_prepared_with_own_coins(void)
+{
+    prepare_private();
+    if (sig->mu_len != 0) {
+        MUST(gezi_sig_sign_mu_prepared(first, sig->signature_len, message, sig->mu_len, private_key,
+                                       NULL, 0));
+    }
+}
+
 static void sign_batch(void)
 {
     static gezi_sig_sign_item items[8];
@@ -58,8 +110,8 @@ static void sign_batch(void)
     prepare_private();
     for (size_t i = 0; i < count; i++) {
         items[i] = (gezi_sig_sign_item){
-            first + 64 * i, sig->signature_len, message, i, NULL, 0, private_key,
-            coins,          sig->coins_len,     GEZI_OK};
+            first + 64 * i,       sig->signature_len,     message, i, NULL, 0, private_key,
+            i % 2 ? coins : NULL, i % 2 * sig->coins_len, GEZI_OK};
     }
     MUST(gezi_sig_sign_batch(sig, items, count));
 }
@@ -71,6 +123,15 @@ static void expanded_file(void)
 
     MUST(gezi_key_encode(first, sizeof first, &len, &key, GEZI_FORMAT_DER));
     MUST(gezi_key_decode(&key, second, sizeof second, first, len, GEZI_KEY_PRIVATE));
+}
+
+static void searched_file(void)
+{
+    const gezi_key key = {sig->name, GEZI_KEY_PRIVATE, seed, sizeof seed};
+    size_t len;
+
+    MUST(gezi_key_encode(first, sizeof first, &len, &key, GEZI_FORMAT_PEM));
+    CHECK(!gezi_key_file_has_certificate(first, len));
 }
 
 /* These have no secret, but a stack to measure. They also show that a signature is all public. */
@@ -111,22 +172,41 @@ static void sm2_exchange(void)
 }
 
 static const secret_call calls[] = {
-    CALL(sm2_encrypt, NOTHING),     CALL(sm2_decrypt, NOTHING),     CALL(sm2_ecdh, NOTHING),
-    CALL(sm2_exchange, NOTHING),    CALL(keygen, ITS_MATRIX),       CALL(sign, ITS_MATRIX),
-    CALL(sign_by_seed, ITS_MATRIX), CALL(verify, ANYTHING),         CALL(verify_batch, ANYTHING),
-    CALL(public_key, NOTHING),      CALL(prepare_private, NOTHING), CALL(sign_prepared, NOTHING),
-    CALL(sign_batch, NOTHING),      CALL(expanded_file, NOTHING),   {0},
+    CALL(sm2_encrypt),
+    CALL(sm2_decrypt),
+    CALL(sm2_ecdh),
+    CALL(sm2_exchange),
+    CALL(keygen),
+    CALL(keygen_with_own_coins),
+    CALL(keygen_batch),
+    CALL(sign),
+    CALL(sign_by_seed),
+    PUBLIC_CALL(verify),
+    PUBLIC_CALL(verify_batch),
+    CALL(sign_with_own_coins),
+    CALL(sign_digest_with_own_coins),
+    CALL(public_key),
+    CALL(prepare_private),
+    CALL(sign_prepared),
+    CALL(sign_prepared_with_own_coins),
+    CALL(sign_mu_prepared_with_own_coins),
+    CALL(sign_batch),
+    CALL(expanded_file),
+    CALL(searched_file),
+    {0},
 };
 
 bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
 {
-    static const size_t entries[] = {4 * 4, 6 * 5, 8 * 7, 0, 0};
+    size_t count = 0;
 
-    sig = gezi_sig_at(index);
-    if (sig == NULL) {
-        return set_ring_scene(scene, index - GEZI_COUNT(entries), variant);
+    while (gezi_sig_at(count) != NULL) {
+        count++;
     }
-    CHECK(index < GEZI_COUNT(entries));
+    if (index >= count) {
+        return set_ring_scene(scene, index - count, variant);
+    }
+    sig = gezi_sig_at(index);
     fill_secret((secret){seed, sizeof seed}, 2 * (size_t)variant);
     fill_secret((secret){coins, sizeof coins}, 2 * (size_t)variant + 1);
     MUST(gezi_sig_keygen_derand(sig, pk, sig->pk_len, sk, sig->sk_len, seed, sizeof seed));
@@ -135,15 +215,14 @@ bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
     *scene = (secret_scene){
         sig->name,
         calls + SM2_ONLY,
-        {{seed, sizeof seed}, {coins, sizeof coins}, {sk + 32, 32}, {sk + 128, sig->sk_len - 128}},
-        entries[index] * 784};
+        {{seed, sizeof seed}, {coins, sizeof coins}, {sk + 32, 32}, {sk + 128, sig->sk_len - 128}}};
     if (sig == &gezi_ed25519) {
-        *scene = (secret_scene){
-            sig->name, calls + SM2_ONLY, {{seed, sizeof seed}, {sk, sig->sk_len}}, 1};
+        *scene =
+            (secret_scene){sig->name, calls + SM2_ONLY, {{seed, sizeof seed}, {sk, sig->sk_len}}};
     } else if (sig == &gezi_sm2) {
         MUST(gezi_sm2_encrypt(ciphertext, sizeof ciphertext, message, sizeof message, pk));
         *scene = (secret_scene){
-            sig->name, calls, {{seed, sizeof seed}, {coins, sizeof coins}, {sk, sig->sk_len}}, 1};
+            sig->name, calls, {{seed, sizeof seed}, {coins, sizeof coins}, {sk, sig->sk_len}}};
     }
     return true;
 }

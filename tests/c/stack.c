@@ -2,17 +2,33 @@
  * Runs each call on a painted stack, to measure its depth and see what it leaves there and in the
  * vector registers. Two runs that differ only in their secrets must leave the same bytes.
  */
+#include "base/interrupt.h"
+#include "painted.h"
 #include "secrets.h"
 
 #include <stdio.h>
-#include <string.h>
-#include <ucontext.h>
 
-enum { STACK = 160 * 1024, LIMIT = 96 * 1024, SMALL_ML_DSA_LIMIT = 6656, PAINT = 0xC3, NEEDLE = 8 };
+enum { LIMIT = 96 * 1024, SMALL_ML_DSA_LIMIT = 6656, NEEDLE = 8 };
+
+/* Without the room for a signal, which signals.c checks, a wipe that is too shallow shows. */
+size_t gezi_interrupt_depth(void)
+{
+    return 0;
+}
+
+void gezi_interrupt_watch(void)
+{
+}
+
+int gezi_platform_entropy(uint8_t *out, size_t len)
+{
+    fill_coins((secret){out, len});
+    return 0;
+}
 
 typedef struct {
     _Alignas(64) uint8_t stack[STACK];
-    uint8_t registers[4096];
+    _Alignas(64) uint8_t registers[4096];
 } traces;
 
 static traces live, kept;
@@ -21,31 +37,23 @@ static const secret_call *current;
 static void call_and_save_registers(void)
 {
     current->call();
-#if defined(__x86_64__)
+#if defined(__x86_64__) || defined(__i386__)
     __asm__ volatile("xsave %0" : "=m"(live.registers) : "a"(0xE6), "d"(0));
     live.registers[512] = 0; /* which parts are in use, and a context switch changes that */
+#elif defined(__arm__)
+    __asm__ volatile(".fpu neon; vstm %0, {d0-d7}; vstm %1, {d16-d31}"
+                     :
+                     : "r"(live.registers), "r"(live.registers + 64)
+                     : "memory");
 #endif
 }
 
 /* Returns the depth of the call. */
 static size_t run(const secret_call *call)
 {
-    static ucontext_t outside, inside;
-    size_t untouched = 0;
-
     current = call;
-    memset(live.stack, PAINT, STACK);
     memset(live.registers, 0, sizeof live.registers);
-    /* Only once, since a call pushes the registers that it starts with. */
-    CHECK(inside.uc_link != NULL || getcontext(&inside) == 0);
-    inside.uc_stack = (stack_t){.ss_sp = live.stack, .ss_size = STACK};
-    inside.uc_link = &outside;
-    makecontext(&inside, call_and_save_registers, 0);
-    CHECK(swapcontext(&outside, &inside) == 0);
-    while (live.stack[untouched] == PAINT) {
-        untouched++;
-    }
-    return STACK - untouched;
+    return run_on_painted_stack(live.stack, call_and_save_registers);
 }
 
 static size_t limit_of(const secret_scene *scene, const secret_call *call)
@@ -78,21 +86,6 @@ static void check_no_copy_of(const secret_scene *scene)
     }
 }
 
-/* The differences are 16-bit residues, which other data is not; or they lie within one matrix. */
-static void check_only_matrices_differ(size_t matrix_len)
-{
-    const uint8_t *const now = (uint8_t *)&live, *const before = (uint8_t *)&kept;
-    size_t first = SIZE_MAX;
-
-    for (size_t i = 0; i < sizeof live; i += 2) {
-        if (memcmp(now + i, before + i, 2) != 0) {
-            first = first < i ? first : i;
-            CHECK(matrix_len != 0 ? !GEZI_SMALL && i - first < matrix_len
-                                  : now[i] + 256 * now[i + 1] < 3329);
-        }
-    }
-}
-
 void test_main(void)
 {
     secret_scene scene;
@@ -109,11 +102,7 @@ void test_main(void)
             kept = live;
             set_scene(&scene, i, 1);
             run(call);
-            if (call->leaves == ITS_MATRIX) {
-                check_only_matrices_differ(scene.matrix_len);
-            } else if (call->leaves == NOTHING) {
-                CHECK(memcmp(&live, &kept, sizeof live) == 0);
-            }
+            CHECK(call->is_public || memcmp(&live, &kept, sizeof live) == 0);
         }
     }
 }

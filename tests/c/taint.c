@@ -20,9 +20,7 @@ static void taint(secret bytes)
 /* Replaces the library's, so that coins which a call draws for itself are secret too. */
 int gezi_platform_entropy(uint8_t *out, size_t len)
 {
-    static size_t calls;
-
-    fill_secret((secret){out, len}, 1000 + calls++);
+    fill_coins((secret){out, len});
     taint((secret){out, len});
     return 0;
 }

@@ -8,8 +8,12 @@ import numpy as np
 
 from .builds import ROOT
 
-SCENES = ROOT / "tests/bare/scenes.c", "-Wl,--wrap=gezi_platform_entropy,-u,set_scene,-u,scene"
-# Seeds and key files take one path for all sets. Only the small profile plays each set of a scheme.
+SCENES = (
+    ROOT / "tests/bare/scenes.c",
+    "-Wl,--wrap=gezi_platform_entropy,--wrap=gezi_interrupt_depth,-u,set_scene,-u,scene",
+)
+# Seeds, coins and key files take one path for all sets.
+# Only the small profile plays each set of a scheme.
 FIRST_SETS = "ML-KEM-512", "ML-DSA-44", "Ed25519", "SM2"
 OTHER_SETS = re.compile(
     r"ML-KEM-1024|ML-DSA-(65|87)|Aigis-enc-[134].*|(CTRU-1024|CNTR-512)|(Light|Fire)Saber.?"
@@ -75,6 +79,14 @@ class Player:
             self.replay = None
             yield from (f"{scene.algorithm} {name}: {what}" for what in self.compare(*runs))
 
+    def room_for_interrupts(self):
+        """How much deeper the wipe goes for the sake of an interrupt."""
+        encaps, depths = next(self.scenes()).calls["encaps"], []
+        for flag in b"\1", b"\0":
+            self.write(self.address["wipes_interrupt_frames"], flag)
+            depths.append(len(self.call(encaps).stack))
+        return depths[0] - depths[1]
+
     def compare(self, first, second):
         (a, a_registers), (b, b_registers) = first, second
         if not np.array_equal(a.events, b.events):
@@ -98,7 +110,7 @@ def leaks_in(stage, plays_all_sets):
     found, played = [], set()
     for scene in stage.scenes():
         # A batch runs the kernels of plain calls, and a signature's check has no secret.
-        skipped = "batch|verify" + "|seed|file" * (scene.algorithm not in FIRST_SETS)
+        skipped = "batch|verify" + "|seed|coins|file" * (scene.algorithm not in FIRST_SETS)
         if plays_all_sets or not OTHER_SETS.fullmatch(scene.algorithm):
             names = [name for name in scene.calls if not re.search(skipped, name)]
             found += stage.differences(scene, names)

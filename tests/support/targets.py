@@ -10,7 +10,10 @@ from .riscv import Riscv
 
 HOST = [*on_each_backend("host"), Target("host", "avx512", half_width=True)]
 QUICK = [*HOST, Target("small", "portable")]
-OTHER_COMPILERS = [*on_each_backend("clang"), Target("small-32-bit", "portable")]
+X86_32, HARDENED = Target("small-32-bit", "portable"), Target("hardened", "avx2")
+OTHER_COMPILERS = [*on_each_backend("clang"), X86_32]
+ARMV7 = Emulated("armv7", "portable", wrapper=("qemu-arm", "-L", "/usr/arm-linux-gnueabihf"))
+OTHER_BUILDS = [*OTHER_COMPILERS, *on_each_backend("hardened"), ARMV7]
 SANITIZED = [*on_each_backend("sanitize"), Target("sanitize-small", "portable")]
 DEEP = [*OTHER_COMPILERS, *SANITIZED]
 CORTEX_M4 = [CortexM4(preset) for preset in ("m4", "m4-small", "m4-no-fpu")]
@@ -41,7 +44,7 @@ OTHER_LEVELS = [
 
 # A test that takes one of these presets or panels is wide. Each varies a build that is not.
 WIDE = {
-    *("clang", "small-32-bit", "sanitize-small", "valgrind-small", *OTHER_LEVELS),
+    *("clang", "sanitize-small", "valgrind-small", *OTHER_LEVELS),
     *("m4-no-fpu", "aarch64-clang", "riscv-others"),
     *{target.preset for target in RISCV}.difference(RISCV_CORNERS),
 }

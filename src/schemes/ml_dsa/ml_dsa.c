@@ -41,6 +41,7 @@ static void run(const void *params, gezi_sig_operation operation, gezi_sig_job *
             .group = 1,                                                                            \
             .mu_hash = &gezi_shake256,                                                             \
             .mu_prefix = gezi_ml_dsa_mu_prefix,                                                    \
+            .least_prehash_len = 2 * (lambda) / 8,                                                 \
             .params = &(const ml_dsa_params){k,                                                    \
                                              l,                                                    \
                                              tau,                                                  \

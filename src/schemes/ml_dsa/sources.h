@@ -22,12 +22,9 @@ typedef struct {
 #define ML_DSA_MATRIX_STREAMS(streams, call)                                                       \
     GEZI_BUFFER(gezi_stream, streams, ML_DSA_ROWS_AHEAD *(call)->params->l)
 
-/* Declares both buffers. The entries are public, and not wiped. */
 #define ML_DSA_MATRIX_BUFFERS(entries, streams, call)                                              \
     GEZI_BUFFER(gezi_entry32, entries, (call)->params->k *(call)->params->l);                      \
-    ML_DSA_MATRIX_STREAMS(streams, call);                                                          \
-    gezi_stack_exempt((call)->stack, entries,                                                      \
-                      (call)->params->k *(call)->params->l * sizeof(gezi_entry32))
+    ML_DSA_MATRIX_STREAMS(streams, call)
 
 /* Without streams, all entries are made at once. */
 ml_dsa_matrix gezi_ml_dsa_matrix(ml_dsa_call *call, gezi_entry32 *entries, gezi_stream *streams,

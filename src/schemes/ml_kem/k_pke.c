@@ -27,7 +27,6 @@ void gezi_k_pke_keygen(ml_kem_call *call, uint8_t *ek, uint8_t *dk, gezi_stream 
     const gezi_noise e = {&call->sponge, e_buffer, sigma, k, k, params->eta1};
 
     gezi_stack_note(&call->stack);
-    gezi_stack_exempt(&call->stack, entries, k * k * sizeof *entries);
     const ml_kem_matrix a = gezi_ml_kem_matrix_sample(call, entries, streams, rho, false);
     gezi_noise_start(&s);
     gezi_noise_start(&e);

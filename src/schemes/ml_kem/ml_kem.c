@@ -174,7 +174,6 @@ static gezi_stack_mark encaps(const void *params, gezi_kem_job *jobs, size_t cou
     GEZI_BUFFER(gezi_stream, streams, count);
     digest h[count];
 
-    gezi_stack_exempt(&call.stack, rows, (k + 1) * k * sizeof *rows);
     for (size_t i = 0; i < count; i++) {
         request_h(&call, gezi_stream_at(streams, i), h[i], jobs[i].key, count);
     }
@@ -228,7 +227,6 @@ static gezi_stack_mark decaps(const void *params, gezi_kem_job *jobs, size_t cou
     digest h[count], k_bar[count];
     uint32_t mismatch[count];
 
-    gezi_stack_exempt(&call.stack, rows, (k + 1) * k * sizeof *rows);
     for (size_t i = 0; i < count; i++) {
         const dk_parts dk = split_dk(params, jobs[i].key);
 

@@ -1,0 +1,136 @@
+/* Alone in its object, so that a test can replace it and see the wipe without this allowance. */
+#include "base/interrupt.h"
+
+#if defined(__linux__)
+#include <sys/auxv.h>
+#if defined(__LP64__) && __has_include(<sys/rseq.h>)
+#include <sys/rseq.h>
+#endif
+#endif
+
+#if defined(__unix__) || defined(__APPLE__)
+
+/*
+ * Above the kernel's frame lies the red zone, of at most 288 bytes. Below it, the handler's first
+ * functions push the callee-saved registers, which still hold the interrupted call's values.
+ */
+enum { AROUND_THE_FRAME = 768 };
+
+/* More than any frame of a kernel that does not state its size: those know neither AMX nor SME. */
+#if defined(__x86_64__) || defined(__i386__)
+enum { UNSTATED_FRAME = 4096 };
+#else
+enum { UNSTATED_FRAME = 6144 };
+#endif
+
+static size_t frame_bytes(void)
+{
+#if defined(AT_MINSIGSTKSZ)
+    const size_t stated = getauxval(AT_MINSIGSTKSZ);
+#else
+    const size_t stated = 0;
+#endif
+
+    return AROUND_THE_FRAME + (stated != 0 ? stated : UNSTATED_FRAME);
+}
+
+#elif defined(_WIN32)
+
+/* Windows runs its console handlers on a thread of their own. */
+static size_t frame_bytes(void)
+{
+    return 0;
+}
+
+#elif defined(__arm__)
+
+/*
+ * The processor pushes 8 words and one to align, and 18 more with an FPU (Armv7-M Architecture
+ * Reference Manual, B1.5.7). A handler or a context switch adds r4 to r11, lr, and s16 to s31.
+ */
+static size_t frame_bytes(void)
+{
+#if defined(__ARM_NEON)
+    return 4 * (9 + 18 + 9 + 16 + 32); /* and d16 to d31 */
+#elif defined(__ARM_FP)
+    return 4 * (9 + 18 + 9 + 16);
+#else
+    return 4 * (9 + 9);
+#endif
+}
+
+#elif defined(__riscv)
+
+/* The trap handler saves the registers: 31 integer ones, up to 5 CSRs, and each further file. */
+static size_t frame_bytes(void)
+{
+    size_t bytes = (31 + 5) * sizeof(void *);
+
+#if defined(__riscv_flen)
+    bytes += 32 * __riscv_flen / 8;
+#endif
+#if defined(__riscv_zve32x)
+    size_t vector_bytes;
+
+    __asm__("csrr %0, 0xC22" : "=r"(vector_bytes)); /* vlenb */
+    bytes += 32 * vector_bytes;
+#endif
+    return bytes;
+}
+
+#else
+
+/* Enough for the 31 general and 32 vector registers of AArch64. */
+static size_t frame_bytes(void)
+{
+    return 1024;
+}
+
+#endif
+
+#if defined(RSEQ_SIG)
+
+/*
+ * The watch is a restartable sequence of no instructions. Linux clears the thread's pointer to it
+ * when it preempts the thread or delivers a signal (rseq_cs in linux/rseq.h). Before that it checks
+ * that the signature precedes the abort address, although it never jumps there.
+ */
+static const uint32_t signature[] = {RSEQ_SIG, 0};
+static const struct rseq_cs empty_sequence = {.abort_ip = (uintptr_t)&signature[1]};
+
+static volatile uint64_t *current_sequence(void)
+{
+    char *const area = (char *)__builtin_thread_pointer() + __rseq_offset;
+
+    return (volatile uint64_t *)(area + offsetof(struct rseq, rseq_cs));
+}
+
+void gezi_interrupt_watch(void)
+{
+    /* The size is 0 if the C library has registered no area, and then nothing would clear it. */
+    if (__rseq_size != 0) {
+        *current_sequence() = (uintptr_t)&empty_sequence;
+    }
+}
+
+size_t gezi_interrupt_depth(void)
+{
+    if (__rseq_size != 0 && *current_sequence() == (uintptr_t)&empty_sequence) {
+        *current_sequence() = 0;
+        return 0;
+    }
+    return frame_bytes();
+}
+
+#else
+
+void gezi_interrupt_watch(void)
+{
+}
+
+size_t gezi_interrupt_depth(void)
+{
+    return frame_bytes();
+}
+
+#endif

@@ -1,0 +1,115 @@
+/* Zeroes the registers that a call may change. Each function restores the others for its caller. */
+#include "base/backend.h"
+#include "base/wipe.h"
+
+#if defined(__x86_64__) || defined(__i386__)
+
+#if defined(__x86_64__)
+#define SSE_REGISTERS "0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15"
+#define SSE_CLOBBERS                                                                               \
+    "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10",       \
+        "xmm11", "xmm12", "xmm13", "xmm14", "xmm15"
+#elif defined(__SSE__)
+#define SSE_REGISTERS "0,1,2,3,4,5,6,7"
+#define SSE_CLOBBERS "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7"
+#else /* The compiler neither uses them nor knows their names. */
+#define SSE_REGISTERS "0,1,2,3,4,5,6,7"
+#define SSE_CLOBBERS "cc"
+#endif
+
+#define ZERO_VECTORS(instructions) __asm__ volatile(instructions ::: SSE_CLOBBERS)
+
+/* The C library's memcpy uses the widest registers there are, whatever Gezi was compiled for. */
+GEZI_INLINE void wipe_vector_registers(void)
+{
+    if (sizeof(void *) == 8 || __builtin_cpu_supports("sse")) {
+        ZERO_VECTORS(".irp n," SSE_REGISTERS "; xorps %%xmm\\n, %%xmm\\n; .endr");
+    }
+    if (__builtin_cpu_supports("avx")) {
+        ZERO_VECTORS("vzeroupper");
+    }
+    if (__builtin_cpu_supports("avx512vl")) {
+#if defined(__x86_64__)
+        ZERO_VECTORS(".irp n,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31;"
+                     "vpxord %%xmm\\n, %%xmm\\n, %%xmm\\n; .endr");
+#endif
+        ZERO_VECTORS(".irp n,0,1,2,3,4,5,6,7; kxorw %%k\\n, %%k\\n, %%k\\n; .endr");
+    }
+}
+
+#elif defined(__arm__) && defined(__ARM_FP)
+
+#if defined(__ARM_NEON)
+#define HAS_D16_TO_D31 true
+#elif defined(__linux__)
+#include <sys/auxv.h>
+#define HAS_D16_TO_D31 ((getauxval(AT_HWCAP) & 1 << 19) != 0) /* HWCAP_VFPD32 */
+#else
+#define HAS_D16_TO_D31 false
+#endif
+
+GEZI_INLINE void wipe_vector_registers(void)
+{
+    __asm__ volatile(".irp n,0,1,2,3,4,5,6,7; vmov d\\n, %0, %0; .endr"
+                     :
+                     : "r"(0)
+                     : "d0", "d1", "d2", "d3", "d4", "d5", "d6", "d7");
+    if (HAS_D16_TO_D31) {
+        /* The encoding of vmov d(16 + n), r0, r0, which an assembler set for 16 registers refuses.
+         */
+        __asm__ volatile("mov r0, #0; .irp n,0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15;"
+                         ".inst 0xEC400B30 + \\n; .endr"
+                         :
+                         :
+                         : "r0");
+    }
+}
+
+#elif GEZI_RISCV && GEZI_RISCV_VECTORS
+
+GEZI_INLINE void wipe_vector_registers(void)
+{
+    if (GEZI_CHOSEN == GEZI_RVV) {
+        __asm__ volatile(".option push; .option arch, +zve64x; vsetvli t0, zero, e8, m8, ta, ma;"
+                         ".irp n,0,8,16,24; vmv.v.i v\\n, 0; .endr; .option pop"
+                         :
+                         :
+                         : "t0");
+    }
+}
+
+#else
+
+GEZI_INLINE void wipe_vector_registers(void)
+{
+}
+
+#endif
+
+#if __has_attribute(zero_call_used_regs) && (defined(__x86_64__) || defined(__i386__))
+#define ZEROES_REGISTERS __attribute__((zero_call_used_regs("all-gpr")))
+#elif __has_attribute(zero_call_used_regs) && defined(__aarch64__)
+#define ZEROES_REGISTERS __attribute__((zero_call_used_regs("all")))
+#else
+#define ZEROES_REGISTERS
+#endif
+
+/* The attribute acts when the function returns, so it must not be inlined. */
+GEZI_NOINLINE ZEROES_REGISTERS void gezi_wipe_registers(void)
+{
+    wipe_vector_registers();
+#if defined(__arm__) /* where gcc lacks the attribute */
+    __asm__ volatile("mov r0, #0; mov r1, #0; mov r2, #0; mov r3, #0; mov r12, #0"
+                     :
+                     :
+                     : "r0", "r1", "r2", "r3", "r12");
+#elif defined(__riscv)
+    __asm__ volatile(".irp r,a0,a1,a2,a3,a4,a5,a6,a7,t0,t1,t2,t3,t4,t5,t6; li \\r, 0; .endr"
+                     :
+                     :
+                     : "a0", "a1", "a2", "a3", "a4", "a5", "a6", "a7", "t0", "t1", "t2", "t3", "t4",
+                       "t5", "t6");
+#else
+    __asm__ volatile(""); /* or the compiler would drop a call that seems to do nothing */
+#endif
+}
