@@ -74,7 +74,7 @@ bool close_input(FILE *file, const char *path);
 /* At most GEZI_KEY_FILE_LIMIT + 1 bytes, which is enough to see that a file is too large. */
 bytes read_file(const char *path);
 
-/* A private copy of a file of any size. Call it at most once. */
+/* A private copy of a file of any size. */
 bytes read_whole_file(const char *path);
 
 /* Feeds a file of any size to the stream. False, after a report, if it cannot be read. */
@@ -82,12 +82,27 @@ bool hash_file(gezi_hash_stream *stream, const char *path);
 
 bool is_standard_output(const char *path);
 
-/* Fails now if write_output would refuse the file of -o. */
-void check_output(const arguments *args, size_t len, bool is_private);
+/* ---- The file of -o ---- */
 
-/* Writes the file of -o aside. It takes its place if, and only if, the command succeeds. */
-void write_output(const arguments *args, bytes contents, bool is_private);
+/* A secret is a private key or plaintext. */
+typedef enum { SECRET_OUTPUT, PUBLIC_KEY_OUTPUT, SIGNATURE_OUTPUT, CIPHERTEXT_OUTPUT } output_kind;
+
+/* Fails now if write_output would refuse the file. */
+void check_output(const arguments *args, output_kind kind);
+
+/* Writes the file aside. It takes its place if, and only if, the command succeeds. */
+void write_output(const arguments *args, bytes contents, output_kind kind);
 void commit_output(void);
+
+/* Writes a line of hex to standard output. */
+void print_secret(bytes secret);
+
+/* Whether a file of that size plainly holds a result of that kind, other than a secret. */
+bool is_earlier_result(const char *path, uint64_t size, output_kind kind);
+
+/* The file that will become target: its descriptor, or -1. Both of these set errno. */
+int pending_open(const char *target);
+bool pending_commit(const char *target, bool may_replace);
 
 /* ---- Hex and base64, without a branch or a table that depends on a digit ---- */
 
@@ -146,8 +161,13 @@ algorithm find_algorithm(const char *name, families wanted);
 
 /* Takes DER in hex or base64 too. */
 gezi_status decode_key(gezi_key *key, bytes file, gezi_key_kind wanted);
+bytes encode_key(gezi_key key, gezi_key_format format);
+output_kind output_kind_of(gezi_key key);
 void write_key(const arguments *args, gezi_key key, gezi_key_format format);
 gezi_key read_key(const char *path, gezi_key_kind wanted);
+
+/* The same for a file that has been read. */
+gezi_key key_in_file(bytes file, const char *path, gezi_key_kind wanted);
 gezi_key public_half(gezi_key key);
 
 /* Fails unless the key from that file is of those families. */

@@ -65,12 +65,12 @@ static bytes bare_value(bytes file, const char *name, const algorithm *alg, kind
 }
 
 static void write_bare(const arguments *args, const uint8_t *data, size_t len, format to,
-                       bool is_private)
+                       output_kind written)
 {
     const bytes raw = allocate(len);
 
     memcpy(raw.data, data, len);
-    write_output(args, to == HEX ? hex_line(raw) : raw, is_private);
+    write_output(args, to == HEX ? hex_line(raw) : raw, written);
 }
 
 static gezi_sm2_form order_of(const char *option, const char *given)
@@ -117,7 +117,8 @@ static void convert_sm2_value(const arguments *args, kind what, format to)
     } else if (to == DER) {
         out = sm2_der_signature(out);
     }
-    write_bare(args, out.data, out.len, to, false);
+    write_bare(args, out.data, out.len, to,
+               what == CIPHERTEXT ? CIPHERTEXT_OUTPUT : SIGNATURE_OUTPUT);
 }
 
 static gezi_key expanded(gezi_key key)
@@ -171,7 +172,8 @@ int run_convert(const arguments *args)
             if (to == PEM || to == DER) {
                 FAIL("only keys have PEM and DER; use --to raw or --to hex");
             }
-            write_bare(args, raw.data, raw.len, to, false);
+            write_bare(args, raw.data, raw.len, to,
+                       what == CIPHERTEXT ? CIPHERTEXT_OUTPUT : SIGNATURE_OUTPUT);
             return 0;
         }
         key = (gezi_key){alg.name, key_kind, raw.data, raw.len};
@@ -187,7 +189,7 @@ int run_convert(const arguments *args)
     if (to == PEM || to == DER) {
         write_key(args, key, to == PEM ? GEZI_FORMAT_PEM : GEZI_FORMAT_DER);
     } else {
-        write_bare(args, key.raw, key.raw_len, to, key.kind == GEZI_KEY_PRIVATE);
+        write_bare(args, key.raw, key.raw_len, to, output_kind_of(key));
     }
     return 0;
 }

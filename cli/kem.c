@@ -1,14 +1,6 @@
 /* The commands that print a shared secret. */
 #include "cli.h"
 
-static void print_secret(bytes secret)
-{
-    const bytes line = hex_line(secret);
-
-    (void)setvbuf(stdout, NULL, _IONBF, 0); /* a buffer would keep a copy */
-    (void)fwrite(line.data, 1, line.len, stdout);
-}
-
 int run_encaps(const arguments *args)
 {
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PUBLIC);
@@ -22,7 +14,7 @@ int run_encaps(const arguments *args)
     }
     require(gezi_kem_encaps(kem, ct.data, ct.len, ss.data, ss.len, key.raw, key.raw_len),
             kem->name);
-    write_output(args, ct, false);
+    write_output(args, ct, CIPHERTEXT_OUTPUT);
     print_secret(ss);
     return 0;
 }

@@ -20,9 +20,8 @@ gezi_status decode_key(gezi_key *key, bytes file, gezi_key_kind wanted)
     return status == GEZI_ERR_FILE_TRUNCATED ? GEZI_ERR_FILE_NO_KEY : status;
 }
 
-gezi_key read_key(const char *path, gezi_key_kind wanted)
+gezi_key key_in_file(bytes file, const char *path, gezi_key_kind wanted)
 {
-    const bytes file = read_file(path);
     gezi_key key;
     const gezi_status status = decode_key(&key, file, wanted);
 
@@ -37,12 +36,27 @@ gezi_key read_key(const char *path, gezi_key_kind wanted)
     return key;
 }
 
-void write_key(const arguments *args, gezi_key key, gezi_key_format format)
+gezi_key read_key(const char *path, gezi_key_kind wanted)
+{
+    return key_in_file(read_file(path), path, wanted);
+}
+
+bytes encode_key(gezi_key key, gezi_key_format format)
 {
     bytes file = allocate(GEZI_KEY_FILE_SIZE(key.raw_len));
 
     require(gezi_key_encode(file.data, file.len, &file.len, &key, format), key.algorithm);
-    write_output(args, file, key.kind == GEZI_KEY_PRIVATE);
+    return file;
+}
+
+output_kind output_kind_of(gezi_key key)
+{
+    return key.kind == GEZI_KEY_PRIVATE ? SECRET_OUTPUT : PUBLIC_KEY_OUTPUT;
+}
+
+void write_key(const arguments *args, gezi_key key, gezi_key_format format)
+{
+    write_output(args, encode_key(key, format), output_kind_of(key));
 }
 
 gezi_key public_half(gezi_key key)

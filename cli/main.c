@@ -8,6 +8,7 @@
 #include <getopt.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 
 #define WITH(option) (1U << (option))
 #define WRITES (WITH(OUTPUT) | WITH(FORCE))
@@ -27,7 +28,8 @@ typedef struct {
 
 static const command_entry commands[] = {
     {"keygen", run_keygen, 1, 1, WRITES, "ALG -o KEY", "make a private key",
-     "KEY is PKCS#8 PEM that only you can read. Replacing a file takes --force.\n\n"
+     "KEY is PKCS#8 PEM that only you can read. Replacing a file that is not empty takes\n"
+     "--force.\n\n"
      "Example:\n  gezi keygen ML-KEM-768 -o key.pem\n"},
     {"pubkey", run_pubkey, 1, 1, WRITES, "KEY -o PUB", "write a key's public half",
      "Example:\n  gezi pubkey key.pem -o pub.pem\n"},
@@ -54,7 +56,8 @@ static const command_entry commands[] = {
      "  tar c folder | gezi sign key.pem - --context backup -o folder.sig\n"},
     {"verify", run_verify, 3, 3, SIGNED_HOW, "PUB FILE SIG", "check a signature",
      SIGNED_HOW_HELP
-     "\nThe exit status is 1 if the signature is not valid. PUB may be a certificate.\n\n"
+     "\nThe exit status is 1 if the signature is not valid. PUB may be a certificate, of\n"
+     "which only the key is used: nothing else about it is checked.\n\n"
      "Example:\n  gezi verify pub.pem release.tar release.sig\n"},
     {"hash", run_hash, 1, SIZE_MAX, WITH(LENGTH), "ALG [FILE...]", "hash files",
      "  --length BYTES   how much SHAKE output to print (32 for SHAKE128, 64 for SHAKE256)\n\n"
@@ -202,6 +205,8 @@ int main(int argc, char **argv)
     /* These become write errors, after which the unfinished output is removed. */
     (void)signal(SIGXFSZ, SIG_IGN);
     (void)signal(SIGPIPE, SIG_IGN);
+    /* A core dump, as after SIGQUIT, would put keys and plaintext on the disk. */
+    (void)prctl(PR_SET_DUMPABLE, 0);
 
     const int status = dispatch(argc, argv);
 

@@ -10,23 +10,15 @@
 #include <unistd.h>
 
 static struct {
-    const char *name;
-    char target[PATH_MAX];
-    char temporary[PATH_MAX + 16]; /* empty if there is none */
-    bool may_replace;
-} pending;
-
-__attribute__((destructor)) static void remove_temporary(void)
-{
-    if (pending.temporary[0] != '\0') {
-        (void)unlink(pending.temporary);
-    }
-}
+    const char *name;      /* for messages */
+    char target[PATH_MAX]; /* the regular file to make or replace, or empty for a stream */
+    bool is_pending, may_replace;
+} output;
 
 static void check(bool succeeded)
 {
     if (!succeeded) {
-        FAIL("%s: %s", pending.name, strerror(errno));
+        FAIL("%s: %s", output.name, strerror(errno));
     }
 }
 
@@ -49,65 +41,87 @@ static bool is_same_file(const char *path, const struct stat *other)
 
 bool is_standard_output(const char *path)
 {
-    struct stat output;
+    struct stat stream;
 
-    return strcmp(path, "-") == 0 || (fstat(STDOUT_FILENO, &output) == 0 &&
-                                      !S_ISCHR(output.st_mode) && is_same_file(path, &output));
+    return strcmp(path, "-") == 0 || (fstat(STDOUT_FILENO, &stream) == 0 &&
+                                      !S_ISCHR(stream.st_mode) && is_same_file(path, &stream));
 }
 
-/* A bare key has only its length to show, so one as long as the new file goes unnoticed. */
-static bool holds_private_key(const char *path, size_t new_len)
+static void refuse_loss(const arguments *args, const struct stat *existing, output_kind kind)
 {
-    static const char in_utf16[] = "T\0E\0 \0K\0E\0Y\0-";
-    const bytes file = read_file(path);
-    const value found = decode_value(file);
-    const size_t len = found.form == IN_HEX ? (found.digits + 1) / 2 : found.raw.len;
-    algorithm alg;
-    gezi_key key;
+    static const char *const earlier[] = {[PUBLIC_KEY_OUTPUT] = "a public key file",
+                                          [SIGNATURE_OUTPUT] = "a signature",
+                                          [CIPHERTEXT_OUTPUT] = "a ciphertext"};
 
-    for (size_t i = 0; len != 0 && file.len != new_len && algorithm_at(&alg, i); i++) {
-        if (len == alg.seed_len || len == alg.sk_len) {
-            return true;
-        }
-    }
-    return memmem(file.data, file.len, "PRIVATE KEY-----", 16) != NULL ||
-           memmem(file.data, file.len, in_utf16, sizeof in_utf16 - 1) != NULL ||
-           decode_key(&key, file, GEZI_KEY_PUBLIC) == GEZI_ERR_FILE_IS_PRIVATE;
-}
-
-static void refuse_loss(const arguments *args, const struct stat *existing, size_t len,
-                        bool is_private)
-{
-    if (is_private) {
-        FAIL("%s exists; --force replaces it", pending.name);
-    }
     for (size_t i = 0; i < args->count; i++) {
         if (is_same_file(strcmp(args->operands[i], "-") == 0 ? "/dev/stdin" : args->operands[i],
                          existing)) {
-            FAIL("%s is also an input; --force replaces it", pending.name);
+            FAIL("%s is also an input; --force replaces it", output.name);
         }
     }
-    if (holds_private_key(pending.name, len)) {
-        FAIL("%s seems to hold a private key; --force replaces it", pending.name);
+    /* The file keeps its owner, who may have put it there to receive the secret. */
+    if (kind == SECRET_OUTPUT && (existing->st_size != 0 || existing->st_uid != geteuid())) {
+        FAIL("%s exists; --force replaces it", output.name);
     }
-    check(access(pending.name, W_OK) == 0);
+    if (kind != SECRET_OUTPUT && existing->st_size != 0 &&
+        !is_earlier_result(output.name, (uint64_t)existing->st_size, kind)) {
+        FAIL("%s exists, and may be something other than %s; --force replaces it", output.name,
+             earlier[kind]);
+    }
+    check(access(output.name, W_OK) == 0);
 }
 
-static void write_aside(bytes contents, mode_t mode)
+/* Gives the new file the owner and group of the old one. Returns the mode that is safe with them.
+ */
+static mode_t keep_owner(int file, const struct stat *old)
 {
-    char folder[PATH_MAX];
+    struct stat made;
+    const bool kept = fchown(file, old->st_uid, old->st_gid) == 0;
 
-    memcpy(folder, pending.target, sizeof folder);
-    (void)snprintf(pending.temporary, sizeof pending.temporary, "%s/.gezi-XXXXXX", dirname(folder));
-    const int file = mkstemp(pending.temporary);
-
-    if (file < 0) {
-        pending.temporary[0] = '\0';
+    check(fstat(file, &made) == 0);
+    if (!kept && made.st_uid != old->st_uid) {
+        FAIL("%s belongs to another user, and its replacement could not; remove it first",
+             output.name);
     }
+    return old->st_mode & (made.st_gid == old->st_gid ? 0777 : 0707);
+}
+
+/* existing is NULL for a new file. */
+static void write_pending(bytes contents, output_kind kind, const struct stat *existing)
+{
+    const int file = pending_open(output.target);
+    const mode_t mask = umask(0);
+
+    umask(mask);
     check(file >= 0);
-    (void)fchmod(file, mode); /* which fails where there are no modes, as on FAT */
+    const mode_t usual = existing != NULL ? keep_owner(file, existing) : 0666 & ~mask;
+
+    (void)fchmod(file, kind == SECRET_OUTPUT ? 0600 : usual); /* FAT has no modes */
     write_all(file, contents);
-    check(fsync(file) == 0 && close(file) == 0);
+    check(fsync(file) == 0);
+    output.is_pending = true;
+}
+
+/* The shell makes the file of a redirection readable by all. */
+static void write_secret(int stream, bytes secret)
+{
+    struct stat facts;
+
+    if (fstat(stream, &facts) == 0 && S_ISREG(facts.st_mode) && (facts.st_mode & 077) != 0 &&
+        fchmod(stream, 0600) != 0 && facts.st_uid != geteuid()) {
+        FAIL("%s is a file of another user, which others may read; give it mode 0600 first",
+             output.name);
+    }
+    write_all(stream, secret);
+}
+
+void print_secret(bytes secret)
+{
+    const char *const name = output.name;
+
+    output.name = "standard output";
+    write_secret(STDOUT_FILENO, hex_line(secret));
+    output.name = name;
 }
 
 /* The open descriptor that a name such as /dev/fd/3 stands for, or -1. */
@@ -124,7 +138,7 @@ static int descriptor_of(const char *path)
                : -1;
 }
 
-void check_output(const arguments *args, size_t len, bool is_private)
+void check_output(const arguments *args, output_kind kind)
 {
     const char *const path = args->option[OUTPUT];
     struct stat existing;
@@ -132,8 +146,8 @@ void check_output(const arguments *args, size_t len, bool is_private)
     const int error = errno;
     char folder[PATH_MAX];
 
-    pending.name = is_standard_output(path) ? "standard output" : path;
-    pending.target[0] = '\0';
+    output.name = is_standard_output(path) ? "standard output" : path;
+    output.target[0] = '\0';
     if (descriptor_of(path) >= 0) {
         return;
     }
@@ -144,52 +158,44 @@ void check_output(const arguments *args, size_t len, bool is_private)
         if (error != ENOENT || lstat(path, &existing) == 0) {
             FAIL("%s: %s", path, error != ENOENT ? strerror(error) : "the link points to nothing");
         }
-        (void)snprintf(pending.target, sizeof pending.target, "%s", path);
+        (void)snprintf(output.target, sizeof output.target, "%s", path);
     } else if (!S_ISREG(existing.st_mode)) {
+        if (S_ISBLK(existing.st_mode) && args->option[FORCE] == NULL) {
+            FAIL("%s is a disk; --force writes over it", path);
+        }
         return;
     } else {
         if (args->option[FORCE] == NULL) {
-            refuse_loss(args, &existing, len, is_private);
+            refuse_loss(args, &existing, kind);
         }
-        check(realpath(path, pending.target) != NULL); /* a link keeps pointing at the file */
+        check(realpath(path, output.target) != NULL); /* a link keeps pointing at the file */
     }
-    memcpy(folder, pending.target, sizeof folder);
+    memcpy(folder, output.target, sizeof folder);
     check(access(dirname(folder), W_OK) == 0);
 }
 
-void write_output(const arguments *args, bytes contents, bool is_private)
+void write_output(const arguments *args, bytes contents, output_kind kind)
 {
     const char *const path = args->option[OUTPUT];
     struct stat existing;
     const bool exists = stat(path, &existing) == 0;
-    const mode_t mask = umask(0);
 
-    umask(mask);
-    check_output(args, contents.len, is_private);
+    check_output(args, kind);
     if (descriptor_of(path) >= 0) {
-        write_all(descriptor_of(path), contents);
-    } else if (pending.target[0] == '\0') {
+        (kind == SECRET_OUTPUT ? write_secret : write_all)(descriptor_of(path), contents);
+    } else if (output.target[0] == '\0') {
         const int device = open(path, O_WRONLY);
 
         check(device >= 0);
         write_all(device, contents);
         check(close(device) == 0);
     } else {
-        pending.may_replace = exists || args->option[FORCE] != NULL;
-        write_aside(contents, is_private ? 0600 : exists ? existing.st_mode & 0777 : 0666 & ~mask);
+        output.may_replace = exists || args->option[FORCE] != NULL;
+        write_pending(contents, kind, exists ? &existing : NULL);
     }
 }
 
 void commit_output(void)
 {
-    if (pending.temporary[0] == '\0') {
-        return;
-    }
-    if (renameat2(AT_FDCWD, pending.temporary, AT_FDCWD, pending.target,
-                  pending.may_replace ? 0 : RENAME_NOREPLACE) == 0) {
-        pending.temporary[0] = '\0';
-    } else {
-        /* NFS lacks that flag, and a link refuses an existing file too. */
-        check(errno == EINVAL && link(pending.temporary, pending.target) == 0);
-    }
+    check(!output.is_pending || pending_commit(output.target, output.may_replace));
 }

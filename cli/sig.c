@@ -69,6 +69,30 @@ static signed_input read_input(const arguments *args, const gezi_sig *sig, gezi_
     return in;
 }
 
+/* Verification takes any hash, so that signatures which exist stay valid. */
+static void refuse_weak_prehash(const arguments *args, const gezi_sig *sig)
+{
+    char sufficient[256] = "";
+    const gezi_hash *hash;
+
+    if (args->option[PREHASH] == NULL) {
+        return;
+    }
+    for (size_t i = 0; (hash = gezi_hash_at(i)) != NULL; i++) {
+        const size_t used = strlen(sufficient);
+
+        if (gezi_sig_prehash_suffices(sig, hash)) {
+            (void)snprintf(sufficient + used, sizeof sufficient - used, "%s%s",
+                           used != 0 ? ", " : "", hash->name);
+        }
+    }
+    hash = find_algorithm(args->option[PREHASH], HASHES).hash;
+    if (sufficient[0] != '\0' && !gezi_sig_prehash_suffices(sig, hash)) {
+        FAIL("%s is too weak a pre-hash for %s, or none of its standard; use one of %s", hash->name,
+             sig->name, sufficient);
+    }
+}
+
 int run_sign(const arguments *args)
 {
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PRIVATE);
@@ -76,7 +100,9 @@ int run_sign(const arguments *args)
     const bytes out = allocate(sig->signature_len);
     const bytes coins = args->option[DETERMINISTIC] != NULL ? allocate(sig->coins_len) : (bytes){0};
 
-    check_output(args, out.len, false); /* before a pipe has been used up */
+    /* These come before a pipe has been used up. */
+    refuse_weak_prehash(args, sig);
+    check_output(args, SIGNATURE_OUTPUT);
     const signed_input in = read_input(args, sig, public_half(key));
 
     require(sig->mu_len != 0 ? gezi_sig_sign_mu(sig, out.data, out.len, in.data.data, in.data.len,
@@ -84,7 +110,7 @@ int run_sign(const arguments *args)
                              : gezi_sig_sign(in.sig, out.data, out.len, in.data.data, in.data.len,
                                              in.ctx, in.ctx_len, key.raw, key.raw_len),
             input_name(args->operands[0]));
-    write_output(args, sig == &gezi_sm2 ? sm2_der_signature(out) : out, false);
+    write_output(args, sig == &gezi_sm2 ? sm2_der_signature(out) : out, SIGNATURE_OUTPUT);
     return 0;
 }
 
@@ -128,7 +154,8 @@ static bool read_signature(bytes *raw, const char *path, const gezi_sig *sig)
 
 int run_verify(const arguments *args)
 {
-    const gezi_key key = read_key(args->operands[0], GEZI_KEY_PUBLIC);
+    const bytes key_file = read_file(args->operands[0]);
+    const gezi_key key = key_in_file(key_file, args->operands[0], GEZI_KEY_PUBLIC);
     const gezi_sig *const sig = algorithm_of(key, args->operands[0], SIGNATURES).sig;
     const char *const name = input_name(args->operands[2]);
     bytes signature;
@@ -151,5 +178,10 @@ int run_verify(const arguments *args)
     }
     require(status, name);
     puts("The signature is valid.");
+    const bytes decoded = decode_value(key_file).raw;
+
+    if (gezi_key_file_has_certificate(decoded.data, decoded.len)) {
+        puts("Only the signature was checked, not the certificate's issuer, dates, names or uses.");
+    }
     return 0;
 }

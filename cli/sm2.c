@@ -46,6 +46,8 @@ bytes sm2_der_signature(bytes raw)
 int run_encrypt(const arguments *args)
 {
     const gezi_key key = read_sm2_key(args->operands[0], GEZI_KEY_PUBLIC);
+
+    check_output(args, CIPHERTEXT_OUTPUT); /* before a pipe has been used up */
     const bytes message = read_whole_file(args->operands[1]);
     const bytes ct = allocate(GEZI_SM2_CT_BYTES(message.len));
     bytes der;
@@ -54,11 +56,10 @@ int run_encrypt(const arguments *args)
         FAIL("%s: SM2 cannot encrypt an empty file", input_name(args->operands[1]));
     }
     require(gezi_sm2_encrypt(ct.data, ct.len, message.data, message.len, key.raw), key.algorithm);
-    gezi_wipe(message.data, message.len);
     require(sm2_ciphertext_as(&der, GEZI_SM2_DER, ct, GEZI_SM2_C1C3C2) ? GEZI_OK
                                                                        : GEZI_ERR_CIPHERTEXT,
             key.algorithm);
-    write_output(args, der, false);
+    write_output(args, der, CIPHERTEXT_OUTPUT);
     return 0;
 }
 
@@ -66,6 +67,8 @@ int run_decrypt(const arguments *args)
 {
     static const gezi_sm2_form forms[] = {GEZI_SM2_DER, GEZI_SM2_C1C3C2, GEZI_SM2_C1C2C3};
     const gezi_key key = read_sm2_key(args->operands[0], GEZI_KEY_PRIVATE);
+
+    check_output(args, SECRET_OUTPUT); /* before a pipe has been used up */
     const value in = decode_value(read_whole_file(args->operands[1]));
     bytes ct = allocate(in.raw.len + MORE_THAN_RAW), message = allocate(in.raw.len);
     const size_t room = ct.len;
@@ -78,7 +81,7 @@ int run_decrypt(const arguments *args)
             message.len = ct.len - GEZI_SM2_CT_BYTES(0);
             has_a_form = true;
             if (gezi_sm2_decrypt(message.data, message.len, ct.data, ct.len, key.raw) == GEZI_OK) {
-                write_output(args, message, true);
+                write_output(args, message, SECRET_OUTPUT);
                 return 0;
             }
         }

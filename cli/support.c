@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 
@@ -42,8 +43,8 @@ double now_ns(void)
 
 static struct block {
     struct block *older;
-    size_t len;
-    uint8_t data[];
+    bytes contents;
+    size_t mapped_len; /* 0 if the contents follow this header */
 } *newest;
 
 __attribute__((destructor)) static void release_blocks(void)
@@ -52,7 +53,10 @@ __attribute__((destructor)) static void release_blocks(void)
         struct block *const block = newest;
 
         newest = block->older;
-        gezi_wipe(block->data, block->len);
+        gezi_wipe(block->contents.data, block->contents.len);
+        if (block->mapped_len != 0) {
+            (void)munmap(block->contents.data, block->mapped_len);
+        }
         free(block);
     }
 }
@@ -64,9 +68,25 @@ bytes allocate(size_t len)
     if (block == NULL) {
         FAIL("out of memory");
     }
-    *block = (struct block){newest, len};
+    *block = (struct block){newest, {(uint8_t *)(block + 1), len}, 0};
     newest = block;
-    return (bytes){block->data, len};
+    return block->contents;
+}
+
+/* Unlike realloc, mremap moves the pages themselves, and so leaves no copy of them. */
+static bool enlarge(struct block *block)
+{
+    const size_t len = block->mapped_len + block->mapped_len / 2 + (1 << 16);
+    void *const pages =
+        block->mapped_len == 0
+            ? mmap(NULL, len, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+            : mremap(block->contents.data, block->mapped_len, len, MREMAP_MAYMOVE);
+
+    if (pages != MAP_FAILED) {
+        block->contents.data = pages;
+        block->mapped_len = len;
+    }
+    return pages != MAP_FAILED;
 }
 
 const char *input_name(const char *path)
@@ -137,25 +157,26 @@ bytes read_file(const char *path)
 
 bytes read_whole_file(const char *path)
 {
-    static bytes contents; /* kept until exit */
     FILE *const file = open_input(path);
 
     if (file == NULL) {
         exit(EXIT_BAD_INPUT);
     }
-    for (size_t room = 1 << 16; !feof(file) && !ferror(file); room += room / 2) {
-        uint8_t *const larger = realloc(contents.data, room);
+    (void)allocate(0);
+    struct block *const block = newest;
+    bytes *const contents = &block->contents;
 
-        if (larger == NULL) {
+    while (!feof(file) && !ferror(file)) {
+        if (!enlarge(block)) {
             FAIL("%s: too large to hold in memory; Ed25519 can stream it with --prehash SHA-512, "
                  "but SM2 encryption cannot",
                  input_name(path));
         }
-        contents.data = larger;
-        contents.len += fread(contents.data + contents.len, 1, room - contents.len, file);
+        contents->len +=
+            fread(contents->data + contents->len, 1, block->mapped_len - contents->len, file);
     }
     if (!close_input(file, path)) {
         exit(EXIT_BAD_INPUT);
     }
-    return contents; /* NOLINT(clang-analyzer-unix.Stream): close_input has closed it */
+    return *contents; /* NOLINT(clang-analyzer-unix.Stream): close_input has closed it */
 }

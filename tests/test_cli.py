@@ -101,8 +101,6 @@ def test_values_in_hex_and_base64(cli):
         secret = cli("decaps", cli.write("typed", key), "-", stdin=ct)
         assert secret.decode() == SECRET.hex() + "\n"
         assert cli("convert", "-", *as_private, stdin=seed) == KEY
-        for private in (key, seed):
-            cli.fails("encaps", "pub", "-o", cli.write("old", private), saying="hold a private key")
 
 
 @pytest.mark.parametrize(
@@ -176,7 +174,7 @@ def test_every_command_has_an_example(cli):
         ("keygen ML-KEM-768 -o new --json", "takes no --json"),
         ("list --jsno", "unknown option '--jsno'"),
         ("pubkey key -o key", "also an input"),
-        ("encaps pub -o key", "hold a private key"),
+        ("encaps pub -o key", "may be something other than a ciphertext"),
         ("encaps pub -o -", "another file"),
         ("encaps key -o new", "this is a private key"),
         ("encaps ct -o new", "ct: no key found"),
@@ -210,9 +208,7 @@ def test_bad_files_are_named(cli):
     cli.fails("convert", half_a_seed, *options, saying="32 bytes in hex")
 
 
-def test_private_keys_in_any_form_survive(cli):
-    for data in (SEED, SK, SEED.hex().encode() + b"\r\n", KEY.decode().encode("utf-16")):
-        cli.fails("encaps", "pub", "-o", cli.write("old", data), saying="hold a private key")
+def test_links_bare_keys_and_descriptors(cli):
     (cli.folder / "link").symlink_to("nowhere")
     cli.fails("encaps", "pub", "-o", "link", saying="points to nothing")
     cli.fails("inspect", cli.write("hex", b"0a" + b"0" * 62), saying="convert a raw or hex key")

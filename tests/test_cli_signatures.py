@@ -52,6 +52,26 @@ def test_prehash(cli):
     cli.fails("verify", "pub", "file", "sig", saying="--prehash", status=1)
 
 
+def test_a_weak_prehash_verifies_but_does_not_sign(cli):
+    cause = "use one of SHA-384, SHA-512, SHA3-384, SHA3-512, SHAKE256"
+    for weak in "SHA-224", "SHA-256", "SHAKE128", "SM3":
+        cli.fails("sign", "key", "file", "-o", "sig", "--prehash", weak, saying=cause)
+    formatted = bytes.fromhex("01000609608648016503040201") + hashlib.sha256(MESSAGE).digest()
+    cli.write("sig", oracles.SIGNATURES[NAME]._sign_internal(SK, formatted, bytes(32)))
+    cli("verify", "pub", "file", "sig", "--prehash", "SHA-256")
+
+
+def test_verify_says_that_it_did_not_check_a_certificate(cli):
+    cli("sign", "key", "file", "-o", "sig")
+    assert cli("verify", "pub", "file", "sig") == b"The signature is valid.\n"
+    certificate = der.certificate(NAME, PK)
+    in_pem = der.pem("CERTIFICATE", certificate)
+    for form in certificate, base64.b64encode(certificate), in_pem, in_pem + cli.read("pub"):
+        assert b"not the certificate" in cli("verify", cli.write("crt", form), "file", "sig")
+    other = der.pem("PUBLIC KEY", der.public_key(NAME, oracles.sig_keygen(NAME, bytes(32))[0]))
+    cli.fails("verify", cli.write("crt", in_pem + other), "file", "sig", saying="different keys")
+
+
 def test_convert(cli):
     signature = cli("sign", "key", "file", "-o", "-")
     options = ["--alg", NAME, "--kind", "signature", "--to", "raw", "-o", "-"]

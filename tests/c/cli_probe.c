@@ -1,0 +1,93 @@
+/*
+ * Preloaded into the gezi command. PROBE_SIGNAL is sent to its process group at the call that
+ * PROBE_AT names. PROBE_NO_TMPFILE makes the file system lack O_TMPFILE. The exit status becomes 99
+ * if memory still holds PROBE_PLAINTEXT twice in a row at exit.
+ */
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define NEXT(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+
+static pid_t group;
+
+__attribute__((constructor)) static void note_group(void)
+{
+    group = getpgrp();
+}
+
+static void reach(const char *call)
+{
+    const char *const at = getenv("PROBE_AT"), *const number = getenv("PROBE_SIGNAL");
+
+    if (at != NULL && number != NULL && strcmp(at, call) == 0) {
+        kill(-group, (int)strtol(number, NULL, 10));
+    }
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
+int fsync(int file)
+{
+    reach("fsync");
+    return NEXT(fsync)(file);
+}
+
+int rename(const char *from, const char *to)
+{
+    reach("rename");
+    return NEXT(rename)(from, to);
+}
+
+int open64(const char *path, int flags, ...)
+{
+    va_list rest;
+
+    va_start(rest, flags);
+    const mode_t mode = va_arg(rest, mode_t);
+
+    va_end(rest);
+    if ((flags & O_TMPFILE) == O_TMPFILE && getenv("PROBE_NO_TMPFILE") != NULL) {
+        errno = EOPNOTSUPP;
+        return -1;
+    }
+    return NEXT(open64)(path, flags, mode);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
+
+__attribute__((destructor)) static void search_memory(void)
+{
+    const char *const plaintext = getenv("PROBE_PLAINTEXT");
+    static char line[4096];
+
+    if (plaintext == NULL) {
+        return;
+    }
+    const size_t len = strlen(plaintext);
+    FILE *const maps = fopen("/proc/self/maps", "r");
+
+    while (maps != NULL && fgets(line, sizeof line, maps) != NULL) {
+        char *rest;
+        /* NOLINTBEGIN(performance-no-int-to-ptr) */
+        const char *at = (char *)(uintptr_t)strtoull(line, &rest, 16);
+        const char *const end = (char *)(uintptr_t)strtoull(rest + 1, &rest, 16);
+        /* NOLINTEND(performance-no-int-to-ptr) */
+
+        while (strncmp(rest, " rw", 3) == 0 &&
+               (at = memmem(at, (size_t)(end - at), plaintext, len)) != NULL) {
+            at += len;
+            if (at + len <= end && memcmp(at, plaintext, len) == 0) {
+                _exit(99);
+            }
+        }
+    }
+    if (maps == NULL || fclose(maps) != 0) {
+        _exit(98);
+    }
+}
