@@ -6,9 +6,11 @@ import pickle
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.resources import files
 
 import gezi
+import numpy as np
 import pytest
 from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey
 from cryptography.hazmat.primitives.serialization import load_pem_private_key, load_pem_public_key
@@ -201,14 +203,14 @@ def test_signing_files_and_digests(tmp_path):
     with (tmp_path / "file").open("rb") as file:
         public.verify(SIGNER.sign(file), message)
         file.seek(0)
-        signature = SIGNER.sign(file, b"ctx", prehash="sha256")
-    digest = oracles.digest("SHA-256", message, 0)
-    formatted = b"\1\3ctx" + bytes.fromhex("0609608648016503040201") + digest
+        signature = SIGNER.sign(file, b"ctx", prehash="sha384")
+    digest = oracles.digest("SHA-384", message, 0)
+    formatted = b"\1\3ctx" + bytes.fromhex("0609608648016503040202") + digest
     assert oracles.SIGNATURES["ML-DSA-65"]._verify_internal(
         public.public_bytes_raw(), formatted, signature
     )
-    public.verify(signature, message, b"ctx", prehash="SHA-256")
-    public.verify_mu(signature, public.mu_from_digest(digest, b"ctx", prehash="SHA2-256"))
+    public.verify(signature, message, b"ctx", prehash="SHA-384")
+    public.verify_mu(signature, public.mu_from_digest(digest, b"ctx", prehash="SHA2-384"))
     assert gezi.load_private_key(SIGNER.private_bytes()).public_key() == public
 
 
@@ -243,3 +245,55 @@ def test_a_squeezed_stream_has_no_digest():
     assert state.squeeze(8) == kept.digest(8)
     with pytest.raises(ValueError, match="squeeze"):
         state.digest(8)
+
+
+@pytest.mark.parametrize("name", ["Ed25519", "ML-DSA-44", "SM2"])
+@pytest.mark.parametrize(
+    "value", [np.uint32(7), np.array(3, np.uint8), np.arange(12)[::3], np.array([2])], ids=repr
+)
+def test_every_input_means_the_bytes_of_its_buffer(name, value):
+    """bytes() would give that many zeros for some of these."""
+    key, raw = gezi.generate(name), value.tobytes()
+    public = key.public_key()
+    [in_a_batch] = gezi.batch.sign(name, [(key, value)], value)
+    for signature in key.sign(value, value), in_a_batch:
+        public.verify(signature, raw, raw)
+    signature = key.sign(raw, raw)
+    public.verify(signature, value, value)
+    assert gezi.batch.verify(name, [(public.public_bytes_raw(), signature, value)], value) == [True]
+
+
+@pytest.mark.parametrize(
+    "value", [7, np.array([b"x"], object), np.str_("x"), np.zeros(1, [("a", "O")])], ids=repr
+)
+def test_numbers_pointers_and_text_are_not_bytes(value):
+    for call in gezi.generate("Ed25519").sign, SIGNER.sign, gezi.Hash("SM3").update, gezi.Sampler:
+        if (call, type(value)) != (gezi.Sampler, int):
+            with pytest.raises(TypeError):
+                call(value)
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), [("ML-DSA-44", 32), ("ML-DSA-65", 48), ("ML-DSA-87", 64)]
+)
+def test_a_weak_prehash_verifies_but_does_not_sign(name, least):
+    key = gezi.generate(name)
+    public, sk = key.public_key(), key.private_bytes_raw(expanded=True)
+    for arc, prehash, length in (4, "SHA-224", 28), (11, "SHAKE128", 32), (2, "SHA-384", 48):
+        digest = oracles.digest(prehash, b"hi", length)
+        formatted = bytes.fromhex("010006096086480165030402") + bytes([arc]) + digest
+        signature = oracles.SIGNATURES[name]._sign_internal(sk, formatted, bytes(32))
+        mu = public.mu_from_digest(digest, prehash=prehash)
+        public.verify(signature, b"hi", prehash=prehash)
+        public.verify_mu(signature, mu)
+        for sign in partial(key.sign, b"hi", prehash=prehash), partial(key.sign_mu, mu):
+            if length >= least:
+                assert sign(deterministic=True) == signature
+            else:
+                with pytest.raises(gezi.UnsupportedAlgorithm, match="use one of .*SHA-512"):
+                    sign()
+
+
+def test_an_ed25519_key_of_small_order_is_refused():
+    with pytest.raises(gezi.InvalidKey, match="small order"):
+        gezi.PublicKey("Ed25519", (1).to_bytes(32, "little"))

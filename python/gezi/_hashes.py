@@ -1,9 +1,7 @@
 import copy
 import sys
-import threading
 from typing import Self
 
-from . import _native
 from ._algorithms import HASHES, find
 from ._buffers import Buffer
 
@@ -16,27 +14,21 @@ class Hash:
         self.name = info.name
         self.digest_size = info.digest_len  # 0 for an XOF
         self.block_size = info.block_len
-        self._stream = _native.Stream(info)
-        self._squeezing = False
-        self._lock = threading.Lock()
+        self._stream = info.stream()
         self._stream.update(data)
 
     def update(self, data: Buffer) -> None:
-        with self._lock:
-            if self._squeezing:
-                raise ValueError("the message ended when squeeze was called")
-            self._stream.update(data)
+        if self._stream.has_ended:
+            raise ValueError("the message ended when squeeze was called")
+        self._stream.update(data)
 
     def digest(self, length: int | None = None) -> bytes:
         """The digest of the message so far. An XOF needs a length."""
         if self.digest_size and length not in (None, self.digest_size):
             raise ValueError(f"{self.name} always gives {self.digest_size} bytes")
-        with self._lock:
-            if self._squeezing:
-                raise ValueError(
-                    "squeeze has drawn from this stream; copy it first to keep a digest"
-                )
-            fork = self._stream.copy()
+        fork = self._stream.copy()
+        if fork.has_ended:
+            raise ValueError("squeeze has drawn from this stream; copy it first to keep a digest")
         return fork.finish(self.digest_size or self._checked(length))
 
     def hexdigest(self, length: int | None = None) -> str:
@@ -46,18 +38,14 @@ class Hash:
         """Ends an XOF's message, and gives its next bytes."""
         if self.digest_size:
             raise ValueError(f"{self.name} is not an XOF; use digest")
-        with self._lock:
-            output = self._stream.squeeze(self._checked(length))
-            self._squeezing = True
-        return output
+        return self._stream.squeeze(self._checked(length))
 
     def copy(self) -> Self:
         return copy.copy(self)
 
     def __copy__(self) -> Self:
         fork = object.__new__(type(self))
-        with self._lock:
-            vars(fork).update(vars(self), _stream=self._stream.copy(), _lock=threading.Lock())
+        vars(fork).update(vars(self), _stream=self._stream.copy())
         return fork
 
     def __deepcopy__(self, memo: object) -> Self:

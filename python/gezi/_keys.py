@@ -1,11 +1,20 @@
-from functools import cached_property
 from typing import Literal, NoReturn, Self, TypeVar
 
 from . import _native
 from ._algorithms import WITH_KEYS, ExchangeInfo, find
 from ._buffers import Buffer, require_length
 from ._errors import InvalidKey, InvalidSignature, UnsupportedAlgorithm
-from ._messages import Message, checked_context, is_buffer, is_empty_id, mu_of, mu_of_digest, whole
+from ._messages import (
+    Message,
+    MuOfWeakHash,
+    checked_context,
+    is_buffer,
+    is_empty_id,
+    mu_of,
+    mu_of_digest,
+    weakness,
+    whole,
+)
 
 Format = Literal["pem", "der"]
 Part = TypeVar("Part")
@@ -19,7 +28,7 @@ class _Key:
 
     def __init__(self, algorithm: str, raw: Buffer) -> None:
         self._info = find(WITH_KEYS, algorithm)
-        self._raw = bytes(memoryview(raw))
+        self._raw = _native.as_bytes(raw)
 
     @property
     def algorithm(self) -> str:
@@ -91,7 +100,9 @@ class PublicKey(_Key):
         if self.algorithm == "SM2":
             signature = _native.sm2_convert_signature(signature, False)
         if not info.mu_len:
-            prepared = _native.Verifier(_native.ED25519PH, self._raw) if prehash else prepared
+            prepared = (
+                _native.Verifier(_native.ED25519PH, self._raw) if prehash is not None else prepared
+            )
             _require(prepared.verify(signature, whole(prehash, data), ctx))
         elif prehash is None and is_buffer(data) and not is_empty_id(info, context):
             _require(prepared.verify(signature, data, ctx))
@@ -138,6 +149,7 @@ class PrivateKey(_Key):
     """A prepared private key. The constructor takes a raw seed or an expanded key."""
 
     _is_private = True
+    _public_key: PublicKey | None = None
 
     def __init__(self, algorithm: str, raw: Buffer) -> None:
         super().__init__(algorithm, raw)
@@ -154,6 +166,9 @@ class PrivateKey(_Key):
             self._prepared = _native.Signer(info, self._raw)
 
     def public_key(self) -> PublicKey:
+        # Not a cached_property, whose lock in Python 3.11 a fork can leave held.
+        if self._public_key is None:
+            self._public_key = PublicKey(self.algorithm, self._info.public_key(self._raw))
         return self._public_key
 
     def decapsulate(self, ciphertext: Buffer) -> bytes:
@@ -179,15 +194,21 @@ class PrivateKey(_Key):
         info = self._as(self._info, _native.SigInfo)
         ctx = checked_context(info, context)
         if not info.mu_len:
-            prepared = _native.Signer(_native.ED25519PH, self._raw) if prehash else prepared
-            return prepared.sign(whole(prehash, data), bytes(ctx), b"")
+            prepared = (
+                _native.Signer(_native.ED25519PH, self._raw) if prehash is not None else prepared
+            )
+            return prepared.sign(whole(prehash, data), ctx, b"")
         if prehash is None and is_buffer(data) and not is_empty_id(info, context):
             return prepared.sign(data, ctx, self._coins(deterministic))
-        mu = self._public_key.mu(data, context, prehash=prehash)
+        if prehash is not None and (refusal := weakness(info, prehash)):
+            raise UnsupportedAlgorithm(refusal)  # before a pipe has been used up
+        mu = self.public_key().mu(data, context, prehash=prehash)
         return self.sign_mu(mu, deterministic=deterministic)
 
     def sign_mu(self, mu: Buffer, *, deterministic: bool = False) -> bytes:
         """Signs the message from which PublicKey.mu made this."""
+        if isinstance(mu, MuOfWeakHash):
+            raise UnsupportedAlgorithm(mu.refusal)
         require_length(mu, "mu", self._with_mu().mu_len)
         return self._as(self._prepared, _native.Signer).sign_mu(mu, self._coins(deterministic))
 
@@ -219,10 +240,6 @@ class PrivateKey(_Key):
     def _coins(self, deterministic: bool) -> bytes:
         length = self._info.coins_len
         return bytes(length) if deterministic else _native.random(length)
-
-    @cached_property
-    def _public_key(self) -> PublicKey:
-        return PublicKey(self.algorithm, self._info.public_key(self._raw))
 
 
 def generate(algorithm: str) -> PrivateKey:

@@ -39,12 +39,13 @@ def chunks(message: Message) -> Iterator[Buffer]:
         yield chunk
 
 
-def checked_context(info: _native.SigInfo, context: Buffer | None) -> Buffer:
+def checked_context(info: _native.SigInfo, context: Buffer | None) -> bytes:
+    """A copy that no thread can change, since Ed25519 reads it twice."""
     if context is None:
         return b""
     if (length := memoryview(context).nbytes) > info.max_ctx_len:
         raise ValueError(f"a context has at most {info.max_ctx_len} bytes, not {length}")
-    return context
+    return _native.as_bytes(context)
 
 
 def is_empty_id(info: _native.SigInfo, context: Buffer | None) -> bool:
@@ -55,10 +56,10 @@ def is_empty_id(info: _native.SigInfo, context: Buffer | None) -> bool:
 def whole(prehash: str | None, message: Message) -> bytes:
     """What Ed25519 signs. It reads that twice, so it gets a copy that no thread can change."""
     if prehash is None:
-        return message if type(message) is bytes else b"".join(bytes(c) for c in chunks(message))
+        return b"".join(map(_native.as_bytes, chunks(message)))
     if find(HASHES, prehash).name != "SHA-512":
         raise UnsupportedAlgorithm("the only pre-hash of Ed25519 is SHA-512")
-    return _hashed(_native.Stream(HASHES["SHA-512"]), message, 64)
+    return _hashed(HASHES["SHA-512"].stream(), message, 64)
 
 
 def _hashed(stream: _native.Stream, message: Message, length: int) -> bytes:
@@ -67,12 +68,34 @@ def _hashed(stream: _native.Stream, message: Message, length: int) -> bytes:
     return stream.finish(length)
 
 
+class MuOfWeakHash(bytes):
+    """A mu that can check a signature which exists, but must not make a new one."""
+
+    refusal: str
+
+
+def weakness(info: _native.SigInfo, prehash: str) -> str:
+    """Why the scheme must not sign with that pre-hash, or nothing."""
+    hash_info = find(HASHES, prehash)
+    sufficient = [each.name for each in HASHES.values() if info.prehash_suffices(each)]
+    if not sufficient or hash_info.name in sufficient:
+        return ""
+    return (
+        f"{hash_info.name} is too weak a pre-hash for {info.name}, or none of its standard; "
+        f"use one of {', '.join(sufficient)}"
+    )
+
+
 def mu_of_digest(
     info: _native.SigInfo, pk: bytes, context: Buffer, prehash: str, digest: Buffer
 ) -> bytes:
     hash_info = find(HASHES, prehash)
     require_length(digest, f"a digest of {hash_info.name}", hash_info.full_len)
-    return info.mu_prehashed(pk, context, hash_info, digest)
+    mu = info.mu_prehashed(pk, context, hash_info, digest)
+    if not info.prehash_suffices(hash_info):
+        mu = MuOfWeakHash(mu)
+        mu.refusal = weakness(info, prehash)
+    return mu
 
 
 def mu_of(
@@ -84,5 +107,5 @@ def mu_of(
     if prehash is None:
         return _hashed(info.mu_stream(pk, context), message, info.mu_len)
     hash_info = find(HASHES, prehash)
-    digest = _hashed(_native.Stream(hash_info), message, hash_info.full_len)
+    digest = _hashed(hash_info.stream(), message, hash_info.full_len)
     return mu_of_digest(info, pk, context, prehash, digest)

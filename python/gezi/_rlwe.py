@@ -31,13 +31,11 @@ class RLWE:
 
     def generate(self, seed: Seed = None) -> tuple[bytes, bytes]:
         """A public key and its private key."""
-        with stream_of(seed) as stream:
-            return self._scheme.keygen(stream)
+        return self._scheme.keygen(stream_of(seed))
 
     def encrypt(self, public_key: Buffer, message: Buffer, seed: Seed = None) -> bytes:
         """The message may have any length, which the ciphertext shows."""
-        with stream_of(seed) as stream:
-            return self._scheme.encrypt(public_key, message, stream)
+        return self._scheme.encrypt(public_key, message, stream_of(seed))
 
     def decrypt(self, private_key: Buffer, ciphertext: Buffer) -> bytes:
         """A wrong key or an altered ciphertext can give a wrong message, and no error."""

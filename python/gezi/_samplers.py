@@ -2,10 +2,7 @@
 
 import math
 import operator
-import threading
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Literal, NoReturn
 
@@ -23,15 +20,15 @@ from ._ring import Shape
 class Sampler:
     """A stream of randomness, from a seed or the system, that successive calls draw from.
 
-    An integer seed stands for its decimal digits. For secrets, give 32 random bytes or no seed. A
-    forked child repeats its parent's stream.
+    An integer seed stands for its decimal digits. For secrets, give 32 random bytes or no seed.
+    Without one, every call draws fresh entropy, so a forked child repeats nothing. Threads may
+    share a Sampler.
     """
 
     def __init__(self, seed: Buffer | int | None = None) -> None:
         if isinstance(seed, int | np.integer):
             seed = b"%d" % seed
         self._stream = _native.Sampler(seed)
-        self._lock = threading.Lock()
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a copy of a Sampler would repeat its samples")
@@ -40,11 +37,8 @@ class Sampler:
 Seed = Sampler | Buffer | int | None
 
 
-@contextmanager
-def stream_of(seed: Seed) -> Iterator[_native.Sampler]:
-    sampler = seed if isinstance(seed, Sampler) else Sampler(seed)
-    with sampler._lock:
-        yield sampler._stream
+def stream_of(seed: Seed) -> _native.Sampler:
+    return (seed if isinstance(seed, Sampler) else Sampler(seed))._stream
 
 
 class Distribution(ABC):
@@ -53,8 +47,7 @@ class Distribution(ABC):
     def sample(self, shape: Shape, seed: Seed = None) -> NDArray[np.int64]:
         """Draws from a Sampler, from a new one with that seed, or from system entropy."""
         out = np.empty(shape, np.int64)
-        with stream_of(seed) as stream:
-            self._fill(stream, out)
+        self._fill(stream_of(seed), out)
         return out
 
     @abstractmethod

@@ -90,7 +90,6 @@ def _raw(info: _native.SigInfo, signature: Buffer) -> Buffer:
 
 
 def _context(info: _native.SigInfo, context: Buffer | None) -> bytes:
-    """A copy, since Ed25519 reads it twice."""
     if is_empty_id(info, context):
         raise ValueError("a batch cannot use SM2's empty ID; None means the customary one")
-    return bytes(checked_context(info, context))
+    return checked_context(info, context)

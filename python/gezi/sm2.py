@@ -121,7 +121,7 @@ class KeyExchange:
 
 def _bytes(data: Buffer | str, error: type[Exception]) -> bytes:
     if not isinstance(data, str):
-        return bytes(memoryview(data))
+        return _native.as_bytes(data)
     text = "".join(data.removeprefix("\ufeff").split()).lower().removeprefix("0x")
     try:
         return bytes.fromhex(text.replace(":", " "))
@@ -130,7 +130,7 @@ def _bytes(data: Buffer | str, error: type[Exception]) -> bytes:
 
 
 def _id(id: bytes) -> bytes:
-    return bytes(checked_context(find(SIGNATURES, "SM2"), memoryview(id)))
+    return checked_context(find(SIGNATURES, "SM2"), memoryview(id))
 
 
 def _raw(key: PublicKey | PrivateKey, kind: type[PublicKey | PrivateKey]) -> bytes:

@@ -10,7 +10,11 @@
 
 namespace nb = nanobind;
 
-// The bytes of any object with the buffer protocol, held until the end of the call.
+// Whether a buffer's items are pointers or characters, whose bytes are not the data that they mean.
+bool holds_references_or_text(const Py_buffer &view);
+
+// The bytes of any object with the buffer protocol, held until the end of the call. Every input
+// becomes bytes here, also for the Python code, so that all algorithms read it alike.
 class Input
 {
   public:
@@ -18,6 +22,10 @@ class Input
     {
         if (PyObject_GetBuffer(object.ptr(), &view, flags) != 0) {
             throw nb::python_error();
+        }
+        if (holds_references_or_text(view)) {
+            PyBuffer_Release(&view);
+            throw nb::type_error("an array of objects or of text is not bytes; encode it first");
         }
         if (PyBuffer_IsContiguous(&view, 'C') == 0) {
             PyBuffer_Release(&view);
@@ -98,10 +106,13 @@ struct Secret : std::vector<uint8_t> {
 // What a _create call made, with its _free call.
 template <typename Object> using Owned = std::unique_ptr<Object, void (*)(Object *)>;
 
-// Makes a call on len bytes, and lets other threads run if that takes longer than handing over.
+// From this size up, a call takes longer than handing the GIL over.
+constexpr size_t LONG_CALL_BYTES = 4096;
+
+// Makes a call on len bytes, and lets other threads run during a long one.
 template <typename Call> gezi_status run(size_t len, Call call)
 {
-    if (len < 4096) {
+    if (len < LONG_CALL_BYTES) {
         return call();
     }
     const nb::gil_scoped_release release;
@@ -144,46 +155,6 @@ nb::list keygen_batch(const Info &info, size_t count)
     }
     return run_batch(results, items, call, &info);
 }
-
-// A hash in progress. Calls may release the GIL, so whoever shares one holds a lock.
-struct Stream {
-    Stream() = default;
-    explicit Stream(const gezi_hash &hash)
-    {
-        check(gezi_hash_init(&hash, &state));
-    }
-    Stream(const Stream &) = default;
-    ~Stream()
-    {
-        gezi_wipe(&state, sizeof state);
-    }
-
-    void update(nb::handle data)
-    {
-        const Input message(data);
-
-        check(run(message.size(),
-                  [&] { return gezi_hash_update(&state, message.data(), message.size()); }));
-    }
-
-    nb::bytes squeeze(size_t len)
-    {
-        const Output out(len);
-
-        check(run(len, [&] { return gezi_hash_squeeze(out.data(), len, &state); }));
-        return out.object;
-    }
-
-    nb::bytes finish(size_t len)
-    {
-        const Output out(len);
-
-        check(run(len, [&] { return gezi_hash_final(out.data(), len, &state); }));
-        return out.object;
-    }
-
-    gezi_hash_stream state{};
-};
 
 // What the descriptors of all families with keys have in common.
 template <typename Info, auto public_key, auto keygen>

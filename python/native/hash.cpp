@@ -1,4 +1,4 @@
-#include "binding.h"
+#include "stream.h"
 
 void bind_hashes(nb::module_ &module)
 {
@@ -7,14 +7,17 @@ void bind_hashes(nb::module_ &module)
         .def_ro("standing", &gezi_hash::standing)
         .def_ro("digest_len", &gezi_hash::digest_len)
         .def_prop_ro("full_len", gezi_hash_full_len)
-        .def_ro("block_len", &gezi_hash::block_len);
+        .def_ro("block_len", &gezi_hash::block_len)
+        .def("stream", [](const gezi_hash &hash) {
+            return Stream::begun_by([&](gezi_hash_stream *s) { return gezi_hash_init(&hash, s); });
+        });
     module.def("hash_find", gezi_hash_find, nb::rv_policy::reference);
     module.def("hash_at", gezi_hash_at, nb::rv_policy::reference);
 
     nb::class_<Stream>(module, "Stream")
-        .def(nb::init<const gezi_hash &>())
         .def("copy", [](const Stream &stream) { return stream; })
+        .def_ro("has_ended", &Stream::has_ended)
         .def("update", &Stream::update)
-        .def("squeeze", &Stream::squeeze)
-        .def("finish", &Stream::finish);
+        .def("squeeze", &Stream::draw<gezi_hash_squeeze>)
+        .def("finish", &Stream::draw<gezi_hash_final>);
 }

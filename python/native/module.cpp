@@ -1,5 +1,34 @@
-// The module itself, errors and key files.
-#include "binding.h"
+// The module itself, inputs, errors and key files.
+#include "shared_state.h"
+
+#include <cstring>
+
+#ifndef _WIN32
+#include <pthread.h>
+#endif
+
+// The format is that of the struct module, as PEP 3118 extends it. Colons enclose a field's name.
+bool holds_references_or_text(const Py_buffer &view)
+{
+    bool is_in_name = false;
+
+    for (const char *code = view.format; code != nullptr && *code != '\0'; code++) {
+        const bool is_wide_string = code[0] == 'Z' && code[1] == '\0'; // else it marks a complex
+
+        is_in_name ^= *code == ':';
+        if (!is_in_name && (std::strchr("O&Pzuw", *code) != nullptr || is_wide_string)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static unsigned forks;
+
+unsigned fork_generation()
+{
+    return forks;
+}
 
 nb::object error_of(gezi_status status)
 {
@@ -56,6 +85,16 @@ nb::bytes encode_key(const char *algorithm, bool is_private, nb::handle data, bo
     return nb::bytes(file.data(), len);
 }
 
+nb::object as_bytes(nb::handle data)
+{
+    if (PyBytes_CheckExact(data.ptr())) {
+        return nb::borrow(data);
+    }
+    const Input input(data);
+
+    return nb::bytes(input.data(), input.size());
+}
+
 nb::bytes random_bytes(size_t len)
 {
     const Output out(len);
@@ -68,6 +107,12 @@ nb::bytes random_bytes(size_t len)
 
 NB_MODULE(_native, module)
 {
+#ifndef _WIN32
+    if (pthread_atfork(nullptr, nullptr, [] { forks++; }) != 0) {
+        throw std::bad_alloc();
+    }
+#endif
+    module.def("as_bytes", as_bytes, nb::arg().none());
     module.def("version", gezi_version);
     module.def("backend", gezi_backend);
     module.def("random", random_bytes);

@@ -1,5 +1,5 @@
-// Samplers, and the RLWE encryption that draws from them. Whoever shares a sampler holds a lock.
-#include "binding.h"
+// Samplers, and the RLWE encryption that draws from them.
+#include "shared_state.h"
 
 namespace
 {
@@ -8,31 +8,29 @@ struct Sampler {
     explicit Sampler(nb::handle seed)
     {
         if (seed.is_none()) {
-            check(gezi_sampler_init(&state));
-        } else {
-            const Input bytes(seed);
-
-            check(gezi_sampler_init_derand(&state, bytes.data(), bytes.size()));
+            state.advance(0, gezi_sampler_init);
+            return;
         }
+        const Input bytes(seed);
+
+        state.advance(0, [&](gezi_sampler *sampler) {
+            return gezi_sampler_init_derand(sampler, bytes.data(), bytes.size());
+        });
     }
     Sampler(const Sampler &) = delete;
     Sampler &operator=(const Sampler &) = delete;
-    ~Sampler()
-    {
-        gezi_wipe(&state, sizeof state);
-    }
 
     template <typename Draw, typename... Shape>
     void fill(nb::handle array, Draw draw, Shape... shape)
     {
         const Target out(array);
 
-        check(run(out.size(), [&] {
-            return draw(reinterpret_cast<int64_t *>(out.data()), out.size() / 8, shape..., &state);
-        }));
+        state.advance(out.size(), [&](gezi_sampler *sampler) {
+            return draw(reinterpret_cast<int64_t *>(out.data()), out.size() / 8, shape..., sampler);
+        });
     }
 
-    gezi_sampler state{};
+    SharedState<gezi_sampler> state;
 };
 
 struct Gaussian {
@@ -62,8 +60,10 @@ struct Rlwe {
         const Output pk(scheme->pk_len), sk(scheme->sk_len);
         Secret work(scheme->work_len);
 
-        check(gezi_rlwe_keygen(scheme.get(), pk.data(), pk.size(), sk.data(), sk.size(),
-                               &sampler.state, work.data(), work.size()));
+        sampler.state.advance(0, [&](gezi_sampler *state) {
+            return gezi_rlwe_keygen(scheme.get(), pk.data(), pk.size(), sk.data(), sk.size(), state,
+                                    work.data(), work.size());
+        });
         return nb::make_tuple(pk.object, sk.object);
     }
 
@@ -73,11 +73,10 @@ struct Rlwe {
         const Output ct(gezi_rlwe_ciphertext_len(scheme.get(), msg.size()));
         Secret work(scheme->work_len);
 
-        check(run(ct.size(), [&] {
+        sampler.state.advance(ct.size(), [&](gezi_sampler *state) {
             return gezi_rlwe_encrypt(scheme.get(), ct.data(), ct.size(), msg.data(), msg.size(),
-                                     pk.data(), pk.size(), &sampler.state, work.data(),
-                                     work.size());
-        }));
+                                     pk.data(), pk.size(), state, work.data(), work.size());
+        });
         return ct.object;
     }
 

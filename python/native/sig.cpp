@@ -1,4 +1,4 @@
-#include "binding.h"
+#include "stream.h"
 
 #include <deque>
 
@@ -89,10 +89,10 @@ struct Signer {
 Stream mu_stream(const gezi_sig &sig, nb::handle raw, nb::handle context)
 {
     const Input pk(raw), ctx(context);
-    Stream stream;
 
-    check(gezi_sig_mu_init(&sig, &stream.state, ctx.data(), ctx.size(), pk.data(), pk.size()));
-    return stream;
+    return Stream::begun_by([&](gezi_hash_stream *stream) {
+        return gezi_sig_mu_init(&sig, stream, ctx.data(), ctx.size(), pk.data(), pk.size());
+    });
 }
 
 nb::bytes mu_prehashed(const gezi_sig &sig, nb::handle raw, nb::handle context,
@@ -153,6 +153,10 @@ void bind_signatures(nb::module_ &module)
         .def_ro("max_ctx_len", &gezi_sig::max_ctx_len)
         .def_ro("mu_len", &gezi_sig::mu_len)
         .def("mu_stream", mu_stream)
+        .def("prehash_suffices",
+             [](const gezi_sig &sig, const gezi_hash &hash) {
+                 return gezi_sig_prehash_suffices(&sig, &hash) != 0;
+             })
         .def("mu_prehashed", mu_prehashed)
         .def("keygen_batch", keygen_batch<gezi_sig, gezi_sig_keygen_item, gezi_sig_keygen_batch>)
         .def("sign_batch", sign_batch)

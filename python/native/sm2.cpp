@@ -1,5 +1,5 @@
 // What SM2 has beyond the calls of a signature.
-#include "binding.h"
+#include "stream.h"
 
 namespace
 {
@@ -65,10 +65,9 @@ nb::tuple exchange(size_t len, const nb::tuple &own_side, const nb::tuple &peer_
 
 Stream empty_id_stream(const nb::bytes &pk)
 {
-    Stream stream;
-
-    check(gezi_sm2_mu_init(&stream.state, nullptr, 0, bytes_of(pk)));
-    return stream;
+    return Stream::begun_by([&](gezi_hash_stream *stream) {
+        return gezi_sm2_mu_init(stream, nullptr, 0, bytes_of(pk));
+    });
 }
 
 nb::bytes import_public(nb::handle data)
