@@ -116,7 +116,7 @@ def test_the_library_keeps_the_platform_rules_and_never_divides(tmp_path, preset
         assert breaches(plant(tmp_path, preset, *planted(code))[0])
     for member in run("aarch64-linux-gnu-readelf", "-nSW", archive).split("\nFile: ")[1:]:
         assert "AArch64 feature: BTI, PAC" in member
-        # Only newer compilers mark C for GCS, and an older readelf knows only the number of its bit.
+        # Only newer compilers mark C for GCS, and an older readelf knows only its bit.
         assert ".S.o" not in member.splitlines()[0] or re.search("PAC, (GCS|<unknown: 4>)", member)
         assert re.search(r"\.note\.GNU-stack +PROGBITS +\w+ \w+ \w+ 00 +0", member)
         assert ".eh_frame" in member or not re.search(

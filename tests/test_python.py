@@ -290,7 +290,7 @@ def test_a_weak_prehash_verifies_but_does_not_sign(name, least):
             if length >= least:
                 assert sign(deterministic=True) == signature
             else:
-                with pytest.raises(gezi.UnsupportedAlgorithm, match="use one of .*SHA-512"):
+                with pytest.raises(gezi.UnsupportedAlgorithm, match=r"use one of .*SHA-512"):
                     sign()
 
 

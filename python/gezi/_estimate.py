@@ -90,8 +90,8 @@ def _rounds_back_to_exact(q: int, key_bits: int | None, dimension: int, s: Law, 
     """
     if key_bits is None:
         return False
-    drift = 0 if q % 2 ** int(key_bits) == 0 else dimension * s.variance / 12
-    return 3 * math.sqrt(drift + e2.variance) <= q / 2 ** int(key_bits)
+    drift = 0 if q % (1 << int(key_bits)) == 0 else dimension * s.variance / 12
+    return 3 * math.sqrt(drift + e2.variance) <= q / (1 << int(key_bits))
 
 
 def _block_size(q: int, dimension: int, secret: Law, given: list[_Samples]) -> int:

@@ -81,8 +81,9 @@ class Assembly:
 
     def text(self) -> str:
         """The linker keeps a mark only if every object has it, and CFLAGS never reach these."""
+        fit = "Fit for indirect branch tracking and a shadow stack, whatever the build's flags."
         notes = [
-            "/* Fit for indirect branch tracking and a shadow stack, whatever the build's flags. */",
+            f"/* {fit} */",
             '.section .note.gnu.property, "a"; .p2align 3',
             '.long 4, 16, 5; .asciz "GNU"; .long 0xC0000002, 4, 3, 0',
             '.section .note.GNU-stack, "", @progbits',
