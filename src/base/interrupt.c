@@ -72,7 +72,7 @@ static size_t frame_bytes(void)
 #if defined(__riscv_zve32x)
     size_t vector_bytes;
 
-    __asm__("csrr %0, 0xC22" : "=r"(vector_bytes)); /* vlenb */
+    __asm__ volatile("vsetvli %0, zero, e8, m1, ta, ma" : "=r"(vector_bytes));
     bytes += 32 * vector_bytes;
 #endif
     return bytes;
