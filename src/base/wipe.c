@@ -23,8 +23,8 @@ enum { KERNEL_STACK_BYTES = 1024 };
 enum { KERNEL_STACK_BYTES = !GEZI_SMALL ? 2304 : sizeof(void *) == 8 ? 512 : 1024 };
 #endif
 
-/* Without a mark the kernels may be those of SHA-2 and SM3, which on the Cortex-M4 need more. */
-enum { UNMARKED_STACK_BYTES = GEZI_STACK_GAP + (GEZI_CORTEX_M4 ? 384 : 0) };
+/* Without a mark the kernels may be those of SHA-2 and SM3, which need more in firmware. */
+enum { UNMARKED_STACK_BYTES = GEZI_STACK_GAP + (GEZI_CORTEX_M4 ? 384 : GEZI_RISCV ? 128 : 0) };
 
 void gezi_wipe(void *memory, size_t len)
 {

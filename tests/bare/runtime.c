@@ -1,5 +1,6 @@
 /* The test platform under Bochs, and the little of a C library that Gezi and its tests need. */
 #include "../c/platform.h"
+#include "base/interrupt.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +55,16 @@ uint8_t *test_allocate(size_t len)
 void test_free_all(void)
 {
     heap_used = 0;
+}
+
+/* The library is built for Linux, which is not here to ask. Interrupts are off. */
+size_t gezi_interrupt_depth(void)
+{
+    return 0;
+}
+
+void gezi_interrupt_watch(void)
+{
 }
 
 int gezi_platform_entropy(uint8_t *out, size_t len)
