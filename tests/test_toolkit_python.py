@@ -186,6 +186,13 @@ def test_a_scheme_with_enough_exact_samples_is_insecure(q, shape):
     assert "INSECURE" in str(gezi.estimate(1024, q, secret=CentredBinomial(2), **shape))
 
 
+def test_a_key_of_even_numbers_shows_which_noise_is_zero():
+    plain, even = (
+        gezi.estimate(1024, 4096, secret=CentredBinomial(1), key_bits=bits) for bits in (None, 11)
+    )
+    assert 80 < even.classical_bits < plain.classical_bits / 2
+
+
 def test_rounding_does_strip_the_noise_under_a_compressed_key():
     """The attack behind the first of those cases, up to its linear algebra."""
     ring, small = Ring(1024, 8380417), Ring(1024, 2**11)

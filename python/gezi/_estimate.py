@@ -18,6 +18,9 @@ SEED_BYTES, MAX_N, MAX_DIMENSION = 32, 2**17, 2**20
 # The model of lattice reduction holds only from this block size up.
 LEAST_BLOCK = 50
 
+# Guessing noise with this chance costs 0.03 bits a sample, and is taken as free.
+LIKELY = 0.98
+
 # log2 of the cost of sieving in dimension b, over b (Becker, Ducas, Gama and Laarhoven; Laarhoven).
 CLASSICAL_SIEVE, QUANTUM_SIEVE = math.log2(3 / 2) / 2, math.log2(13 / 9) / 2
 
@@ -82,16 +85,22 @@ def _hiding_variance(error: Law | None, modulus: Modulus, bits: int | None, most
     return max(error.variance, min(error.variance + rounding, most))
 
 
-def _rounds_back_to_exact(q: int, key_bits: int | None, dimension: int, s: Law, e2: Law) -> bool:
-    """Whether an attacker can strip the noise e2 from v.
+def _exact_share(q: int, key_bits: int | None, dimension: int, s: Law, e2: Law) -> float:
+    """The share of v's coefficients from which an attacker can strip the noise e2.
 
-    A compressed t lies within 1/2 of multiples of q / 2^key_bits, and so t r lies near them too. If
-    v's noise is small beside that spacing, rounding v gives an exact equation modulo 2^key_bits.
+    A compressed t lies within 1/2 of multiples of q / 2^key_bits, and so t r lies near them too. So
+    v shows its noise modulo that spacing. Where that leaves one likely value, rounding v gives an
+    exact equation modulo 2^key_bits.
     """
     if key_bits is None:
-        return False
-    drift = 0 if q % (1 << int(key_bits)) == 0 else dimension * s.variance / 12
-    return 3 * math.sqrt(drift + e2.variance) <= q / (1 << int(key_bits))
+        return 0
+    levels = 1 << int(key_bits)
+    noise = e2 if q % levels == 0 else e2 + Law.gaussian(math.sqrt(dimension * s.variance / 12))
+    _, residues = np.unique(noise.values % (q / levels) // noise.step, return_inverse=True)
+    seen = np.bincount(residues, noise.masses)
+    likeliest = np.zeros_like(seen)
+    np.maximum.at(likeliest, residues, noise.masses)
+    return float(seen[likeliest >= LIKELY * seen].sum())
 
 
 def _block_size(q: int, dimension: int, secret: Law, given: list[_Samples]) -> int:
@@ -184,9 +193,9 @@ def estimate(
         _Samples(count, _hiding_variance(law, modulus, bits, key_variance))
         for count, (law, bits) in zip((dimension, dimension, n), terms, strict=True)
     )
-    if _rounds_back_to_exact(q, key_bits, dimension, s, e2):
-        v = _Samples(n, 0)
-    block = min(_block_size(q, dimension, s, [t]), _block_size(q, dimension, s, [u, v]))
+    exact = round(n * _exact_share(q, key_bits, dimension, s, e2))
+    of_ciphertext = [u, _Samples(n - exact, v.variance), _Samples(exact, 0)]
+    block = min(_block_size(q, dimension, s, [t]), _block_size(q, dimension, s, of_ciphertext))
 
     def packed(count: int, bits: int | None) -> int:
         return (count * int(bits or (q - 1).bit_length()) + 7) // 8
