@@ -13,6 +13,7 @@ OTHER_PK, OTHER_SK = oracles.kem_keygen(NAME, bytes(64))
 KEY_DER, PUB_DER = der.private_key(NAME, SEED), der.public_key(NAME, PK)
 KEY, PUB = pem("PRIVATE KEY", KEY_DER), pem("PUBLIC KEY", PUB_DER)
 CERTIFICATE = pem("CERTIFICATE", der.certificate(NAME, PK))
+TRUSTED = pem("TRUSTED CERTIFICATE", der.certificate(NAME, PK) + sequence(sequence()))
 
 
 def gives(file, kind, raw, wanted=None, name=NAME):
@@ -81,6 +82,7 @@ def test_files_as_people_save_them(driver):
             gives(PUB_DER + b"\r\n", PUBLIC, PK),
             gives(KEY + CERTIFICATE, PUBLIC, PK),
             gives(CERTIFICATE + PUB, PUBLIC, PK),
+            gives(TRUSTED, PUBLIC, PK),
             gives(CERTIFICATE + PUB + KEY, PRIVATE, SEED, ANY),
             gives(der.private_key(NAME, SEED, SK), PRIVATE, SEED),
             gives(der.private_key(NAME, SEED, version=1, extra=with_public), PRIVATE, SEED),
@@ -144,6 +146,8 @@ def test_two_keys_of_a_kind_are_an_error_whatever_their_labels(driver):
     rivals = [
         (CERTIFICATE, other_pub, PUBLIC),
         (CERTIFICATE, other_pub, ANY),
+        (TRUSTED, other_pub, PUBLIC),
+        (KEY, other_pub, PUBLIC),
         (PUB, pem("CERTIFICATE", foreign), PUBLIC),
         (PUB, pem("RSA PUBLIC KEY", PUB_DER), PUBLIC),
         (KEY, pem("EC PRIVATE KEY", sec1), PRIVATE),

@@ -29,6 +29,7 @@ typedef struct {
  * Text and other PEM blocks around the key are skipped. A certificate serves as a public key, the
  * first if there are several; nothing about it is validated. GEZI_KEY_ANY prefers a private key.
  * All blocks of the kind that is read must hold the same key, or it is GEZI_ERR_FILE_MANY_KEYS.
+ * So it is if a public key is wanted, and lies beside another pair's private key.
  */
 GEZI_CHECKED gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len,
                                          const uint8_t *file, size_t file_len,

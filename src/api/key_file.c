@@ -36,8 +36,7 @@ static gezi_der_document document_of_label(gezi_span label)
     if (ends_with(label, PUBLIC_LABEL)) {
         return GEZI_DER_OTHER_PUBLIC_KEY;
     }
-    return gezi_span_equal(label, GEZI_TEXT("CERTIFICATE")) ? GEZI_DER_CERTIFICATE
-                                                            : GEZI_DER_UNKNOWN;
+    return ends_with(label, GEZI_TEXT("CERTIFICATE")) ? GEZI_DER_CERTIFICATE : GEZI_DER_UNKNOWN;
 }
 
 static gezi_key_kind kind_of(gezi_der_document document)
@@ -113,6 +112,12 @@ static gezi_status read_blocks(gezi_key *key, uint8_t *buffer, size_t buffer_len
             return GEZI_ERR_FILE_MANY_KEYS;
         }
     }
+    gezi_span rest = der, fields;
+
+    /* OpenSSL's TRUSTED CERTIFICATE has its trust settings after the certificate. */
+    if (claimed == GEZI_DER_CERTIFICATE && gezi_der_take(&rest, GEZI_DER_SEQUENCE, &fields)) {
+        der.len -= rest.len;
+    }
     const gezi_status status = gezi_der_classify(&document, der);
 
     if (status != GEZI_OK || document != claimed) {
@@ -167,6 +172,28 @@ static gezi_status read_pem(gezi_key *key, uint8_t *buffer, size_t buffer_len, g
     return status;
 }
 
+/* A private key beside the public one must be its other half, unless it cannot be read. */
+static gezi_status check_private_half(const gezi_key *key, uint8_t *buffer, size_t buffer_len,
+                                      gezi_span text)
+{
+    gezi_key other = {0};
+    gezi_key_algorithm algorithm;
+    gezi_key_parts parts = {.pk = {key->raw, key->raw_len}};
+    gezi_status status = GEZI_OK;
+
+    if (read_pem(&other, buffer, buffer_len, text, GEZI_KEY_PRIVATE) == GEZI_OK &&
+        gezi_key_algorithm_find(&algorithm, other.algorithm)) {
+        *(other.raw_len == algorithm.seed_len ? &parts.seed : &parts.sk) =
+            (gezi_span){other.raw, other.raw_len};
+        if (other.algorithm != key->algorithm ||
+            gezi_key_parts_check(&algorithm, &parts) != GEZI_OK) {
+            status = GEZI_ERR_FILE_MANY_KEYS;
+        }
+    }
+    gezi_wipe(buffer, buffer_len);
+    return status;
+}
+
 /* DER's first tag is also the digit 0, but a key's next three bytes are never all printable. */
 static bool looks_like_text(gezi_span file)
 {
@@ -213,6 +240,9 @@ static GEZI_NOINLINE gezi_status decode(gezi_key *key, uint8_t *buffer, size_t b
     const gezi_status as_pem = read_pem(key, buffer, buffer_len, file, wanted);
     const bool is_cut_der = as_der == GEZI_ERR_FILE_TRUNCATED && !looks_like_text(file);
 
+    if (as_pem == GEZI_OK && wanted == GEZI_KEY_PUBLIC) {
+        return check_private_half(key, buffer + key->raw_len, buffer_len - key->raw_len, file);
+    }
     return as_pem == GEZI_ERR_FILE_NO_KEY && is_cut_der ? as_der : as_pem;
 }
 
