@@ -3,6 +3,7 @@ JOBS ?= $(shell nproc)
 PYTHON ?= python3
 VENV := build/venv
 BIN := $(VENV)/bin
+OPENSSLS := build/openssl/bin/openssl build/openssl-3.5/bin/openssl
 MAKEFLAGS += --no-print-directory
 
 .PHONY: all demo package test test-deep test-all lint format bench bench-m4 bench-riscv bench-aarch64 bench-rtl clean
@@ -18,10 +19,10 @@ test: package
 	$(BIN)/pytest -n $(JOBS) -m 'not deep'
 
 test-deep: LINT = --shallow
-test-deep: lint build/openssl/bin/openssl
+test-deep: lint $(OPENSSLS)
 	$(BIN)/pytest -n $(JOBS) --dist worksteal -m 'not wide'
 
-test-all: lint build/openssl/bin/openssl build/go/bin/go
+test-all: lint $(OPENSSLS) build/go/bin/go
 	$(BIN)/pytest -n $(JOBS) --dist worksteal
 
 lint: package
@@ -54,6 +55,9 @@ $(VENV)/ready: pyproject.toml
 
 build/openssl/bin/openssl:
 	micromamba create --quiet --yes --prefix $(CURDIR)/build/openssl --channel conda-forge openssl=4.0.1
+
+build/openssl-3.5/bin/openssl:
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/openssl-3.5 --channel conda-forge openssl=3.5.9
 
 build/go/bin/go:
 	micromamba create --quiet --yes --prefix $(CURDIR)/build/go --channel conda-forge go-nocgo=1.26

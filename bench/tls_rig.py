@@ -43,7 +43,7 @@ NEWEST = OpenSSL("4.0", ROOT / "build/openssl")
 
 
 class Config:
-    """The ready configuration of that build with some changes; or, without a build, stock."""
+    """That build's provider, as gezi-tls-setup would list it; or, without a build, stock."""
 
     def __init__(
         self, folder: Path, build: Path | None, groups: str = "", **settings: object
@@ -52,12 +52,18 @@ class Config:
         self.path, self.counters = self.folder / "openssl.cnf", self.folder / "counters"
         self.counters.write_bytes(bytes(8 * len(COUNTERS)))
         self.seen: Counter[str] = Counter()
+        lines = ["openssl_conf = init", "[init]", "ssl_conf = ssl"]
         if build:
-            lines = [f".include {build}/gezi-provider.cnf", "[gezi_module]"]
-            lines += [f"{k} = {v}" for k, v in ({"counters": self.counters} | settings).items()]
-        else:
-            lines = ["openssl_conf = init", "[init]", "ssl_conf = ssl", "[ssl]"]
-            lines += ["system_default = system_default_sect"]
+            module = {
+                "module": build / "gezi-provider.so",
+                "activate": 1,
+                "counters": self.counters,
+            }
+            lines += ["providers = providers", "[providers]", "Gezi = gezi_module"]
+            lines += ["default = stock", "[stock]", "activate = 1", "[gezi_module]"]
+            lines += [f"{name} = {value}" for name, value in (module | settings).items()]
+            groups = groups or "X25519MLKEM768:X25519:P-256:X448:P-521:P-384"
+        lines += ["[ssl]", "system_default = system_default_sect"]
         lines += ["[system_default_sect]", f"Groups = {groups}" if groups else "MinProtocol = None"]
         self.path.write_text("\n".join([*lines, *REQUESTS, ""]))
         self.environment = os.environ | {"OPENSSL_CONF": str(self.path)}

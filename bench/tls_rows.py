@@ -92,7 +92,7 @@ def race_all(course: Course) -> None:
         race(
             "unbound, clock time a query", ours, f"stock {group}", served("dns", False, group, True)
         )
-    unpooled = memory(DEBIAN, True, "X25519", pool=0)
+    unpooled = memory(DEBIAN, True, "X25519")
     for size in 1, 8, 16, 32, 128:
         race(
             f"X25519, pool of {size}",

@@ -1,5 +1,6 @@
 /* Shared secrets: key exchange on the curves, and the KEMs. A NULL output asks for the lengths. */
 #include "key.h"
+#include "stock.h"
 
 typedef struct {
     provider *provider;
@@ -41,8 +42,9 @@ static int begin(void *context, void *own, const OSSL_PARAM params[])
     agreement *const self = context;
 
     key_hold(&self->own, own);
-    return own != NULL ? refuse_others(self->provider, params, NULL)
-                       : passed(self->provider, GEZI_ERR_ARGUMENT);
+    return own != NULL
+               ? refuse_others(self->provider, self->own->algorithm, OF_EXCHANGE, params, NULL)
+               : passed(self->provider, GEZI_ERR_ARGUMENT);
 }
 
 static int set_peer(void *context, void *peer)
@@ -61,6 +63,46 @@ static int has_room(const agreement *self, size_t room, size_t len)
     return room >= len || fail(self->provider, "the output needs %zu bytes, not %zu", len, room);
 }
 
+/* The arguments of an operation, once their lengths have been checked. */
+typedef struct {
+    const agreement *self;
+    uint8_t *secret, *ct_out;
+    span ct;
+} operation;
+
+static int run_derive(void *arguments)
+{
+    const operation *const call = arguments;
+    const key *const own = call->self->own;
+
+    return passed(own->provider, (IS(own->algorithm, X25519) ? gezi_x25519 : gezi_sm2_ecdh)(
+                                     call->secret, private_half(own), call->self->peer->pair));
+}
+
+static int run_encapsulate(void *arguments)
+{
+    const operation *const call = arguments;
+    const key *const own = call->self->own;
+    const gezi_kem *const kem = own->algorithm->kem;
+
+    return passed(own->provider,
+                  own->prepared != NULL
+                      ? gezi_kem_encaps_prepared(call->ct_out, kem->ct_len, call->secret,
+                                                 kem->ss_len, own->prepared)
+                      : gezi_kem_encaps(kem, call->ct_out, kem->ct_len, call->secret, kem->ss_len,
+                                        own->pair, kem->pk_len));
+}
+
+static int run_decapsulate(void *arguments)
+{
+    const operation *const call = arguments;
+    const key *const own = call->self->own;
+    const gezi_kem *const kem = own->algorithm->kem;
+
+    return passed(own->provider, gezi_kem_decaps(kem, call->secret, kem->ss_len, call->ct.data,
+                                                 call->ct.len, private_half(own), kem->sk_len));
+}
+
 static int derive(void *context, unsigned char *secret, size_t *secret_len, size_t room)
 {
     const agreement *const self = context;
@@ -71,10 +113,9 @@ static int derive(void *context, unsigned char *secret, size_t *secret_len, size
     }
     *secret_len = output_len(own->algorithm);
     return key_require(own, true) && key_require(self->peer, false) &&
-           (secret == NULL || (has_room(self, room, *secret_len) &&
-                               counted(self->provider, COUNT_DERIVE,
-                                       (IS(own->algorithm, X25519) ? gezi_x25519 : gezi_sm2_ecdh)(
-                                           secret, private_half(own), self->peer->pair))));
+           (secret == NULL ||
+            (has_room(self, room, *secret_len) && counted(self->provider, COUNT_DERIVE, run_derive,
+                                                          &(operation){self, .secret = secret})));
 }
 
 static int encapsulate(void *context, unsigned char *ct, size_t *ct_len, unsigned char *secret,
@@ -98,12 +139,8 @@ static int encapsulate(void *context, unsigned char *ct, size_t *ct_len, unsigne
     if (secret_len != NULL) {
         *secret_len = kem->ss_len;
     }
-    return ct == NULL ||
-           counted(self->provider, COUNT_ENCAPS,
-                   own->prepared != NULL
-                       ? gezi_kem_encaps_prepared(ct, *ct_len, secret, *secret_len, own->prepared)
-                       : gezi_kem_encaps(kem, ct, *ct_len, secret, *secret_len, own->pair,
-                                         kem->pk_len));
+    return ct == NULL || counted(self->provider, COUNT_ENCAPS, run_encapsulate,
+                                 &(operation){self, secret, .ct_out = ct});
 }
 
 static int decapsulate(void *context, unsigned char *secret, size_t *secret_len,
@@ -120,9 +157,8 @@ static int decapsulate(void *context, unsigned char *secret, size_t *secret_len,
         return 0;
     }
     *secret_len = kem->ss_len;
-    return secret == NULL || counted(self->provider, COUNT_DECAPS,
-                                     gezi_kem_decaps(kem, secret, *secret_len, ct, ct_len,
-                                                     private_half(self->own), kem->sk_len));
+    return secret == NULL || counted(self->provider, COUNT_DECAPS, run_decapsulate,
+                                     &(operation){self, secret, .ct = {ct, ct_len}});
 }
 
 const OSSL_DISPATCH exchange_functions[] = {

@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 
+/* All but SM2, whose keys the default provider keeps. */
 #define EACH_ALGORITHM(DO)                                                                         \
     DO(X25519_MLKEM768)                                                                            \
     DO(SM2_MLKEM768)                                                                               \
@@ -14,13 +15,12 @@
     DO(X25519)                                                                                     \
     DO(CURVE_SM2)                                                                                  \
     DO(ED25519)                                                                                    \
-    DO(SM2)                                                                                        \
     DO(ML_DSA_44)                                                                                  \
     DO(ML_DSA_65)                                                                                  \
     DO(ML_DSA_87)
 
 #define ENUMERATE(id) id,
-typedef enum { EACH_ALGORITHM(ENUMERATE) ALGORITHMS } algorithm_id;
+typedef enum { EACH_ALGORITHM(ENUMERATE) SM2, ALGORITHMS } algorithm_id;
 
 typedef struct {
     const char *name;
@@ -41,7 +41,13 @@ enum { ML_DSA_SINCE = 305 };
 
 static inline bool is_ml_dsa(const algorithm *which)
 {
-    return which >= &algorithms[ML_DSA_44];
+    return which >= &algorithms[ML_DSA_44] && which <= &algorithms[ML_DSA_87];
+}
+
+/* Whether it shares its name with an algorithm of OpenSSL's. */
+static inline bool has_public_name(const algorithm *which)
+{
+    return which->group == NULL || IS(which, X25519);
 }
 
 size_t public_len(const algorithm *which);

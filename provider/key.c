@@ -1,5 +1,6 @@
 #include "key.h"
 
+#include "own_stack.h"
 #include "pool.h"
 
 #include <string.h>
@@ -32,7 +33,7 @@ void key_clear(key *self)
     self->prepared = NULL;
     gezi_wipe(self->seed, sizeof self->seed);
     gezi_wipe(self->pair, pair_len(self));
-    self->has_public = self->has_private = self->has_seed = false;
+    self->has_public = self->has_private = self->has_seed = self->halves_disagree = false;
 }
 
 void key_free(void *self)
@@ -58,20 +59,26 @@ static int wrong_length(const key *self, const char *kind, size_t wanted, size_t
                 self->algorithm->name, wanted, len);
 }
 
+typedef struct {
+    key *key;
+    span bytes;
+} change;
+
 /* A share is checked as it arrives, so that the peer's alert says illegal_parameter. */
-int key_set_public(key *self, span pk)
+static int set_public(void *arguments)
 {
+    key *const self = ((change *)arguments)->key;
+    const span pk = ((change *)arguments)->bytes;
     const algorithm *const which = self->algorithm;
-    const bool is_compressed = IS(which, SM2) && pk.len == 1 + 32;
     uint8_t point[GEZI_SM2_PK_BYTES];
     gezi_status status = GEZI_OK;
     void *prepared = NULL;
 
-    if (pk.len != public_len(which) && !is_compressed) {
+    if (pk.len != public_len(which)) {
         return wrong_length(self, "public", public_len(which), pk.len);
     }
     if (which->keys == &gezi_sm2 || IS(which, SM2_MLKEM768)) {
-        status = gezi_sm2_import_public(point, pk.data, is_compressed ? pk.len : sizeof point);
+        status = gezi_sm2_import_public(point, pk.data, sizeof point);
     }
     if (status == GEZI_OK && which->kem != NULL) {
         prepared = allocate(self->provider, prepared_len(which));
@@ -86,10 +93,19 @@ int key_set_public(key *self, span pk)
         return passed(self->provider, status);
     }
     key_clear(self);
-    memcpy(self->pair, is_compressed ? point : pk.data, public_len(which));
+    memcpy(self->pair, pk.data, public_len(which));
     self->prepared = prepared;
     self->has_public = true;
     return 1;
+}
+
+int key_set_public(key *self, span pk)
+{
+    change wanted = {self, pk};
+
+    /* Only a KEM's key takes much stack, and a switch costs two system calls. */
+    return self->algorithm->kem != NULL ? with_enough_stack(self->provider, set_public, &wanted)
+                                        : set_public(&wanted);
 }
 
 static int settle_private(key *self, gezi_status status)
@@ -110,8 +126,10 @@ static int settle_private(key *self, gezi_status status)
     return passed(self->provider, status);
 }
 
-int key_set_private(key *self, span sk)
+static int set_private(void *arguments)
 {
+    key *const self = ((change *)arguments)->key;
+    const span sk = ((change *)arguments)->bytes;
     const algorithm *const which = self->algorithm;
     const size_t pk_len = public_len(which), sk_len = private_len(which);
     uint8_t *const pk = self->pair;
@@ -131,6 +149,11 @@ int key_set_private(key *self, span sk)
         self, which->kem    ? gezi_kem_public_key(which->kem, pk, pk_len, sk.data, sk_len)
               : which->keys ? gezi_sig_public_key(which->keys, pk, pk_len, sk.data, sk_len)
                             : gezi_x25519_public(pk, sk.data));
+}
+
+int key_set_private(key *self, span sk)
+{
+    return with_enough_stack(self->provider, set_private, &(change){self, sk});
 }
 
 int key_generate(key *self, bool is_ephemeral)

@@ -11,6 +11,7 @@ typedef struct {
     const algorithm *algorithm;
     _Atomic size_t references;
     bool has_public, has_private, has_seed; /* each implies those before it */
+    bool halves_disagree;                   /* they were imported so, as OpenSSL allows */
     void *prepared;                         /* a signer's private key, or a peer's KEM key */
     uint8_t seed[SEED_LEN];                 /* ML-DSA's, which its key files keep */
     uint8_t pair[];                         /* the public key, and then the private one */
@@ -32,7 +33,7 @@ int key_set_public(key *self, span pk);
 
 /* Each replaces all that the key had, and on failure leaves it empty. ML-DSA takes its seed too. */
 int key_set_private(key *self, span sk);
-int key_generate(key *self, bool is_ephemeral);
+int key_generate(key *self, bool is_ephemeral); /* only within with_enough_stack */
 void key_clear(key *self);
 
 int key_require(const key *self, bool is_private);
@@ -43,8 +44,5 @@ OSSL_FUNC_keymgmt_export_fn key_export;
 OSSL_FUNC_keymgmt_get_params_fn key_get_params;
 OSSL_FUNC_keymgmt_set_params_fn key_set_params;
 const OSSL_PARAM *key_parts(const algorithm *which);
-const OSSL_PARAM *key_gettable(const algorithm *which);
+OSSL_FUNC_keymgmt_gettable_params_fn key_gettable;
 const OSSL_PARAM *key_settable(const algorithm *which);
-
-/* Refuses any curve but SM2's own, and any way to write it but the usual one. */
-int require_usual_sm2(const provider *owner, const OSSL_PARAM *params);

@@ -1,5 +1,7 @@
 /* One key manager for every algorithm: generation, comparison and copies. */
 #include "key.h"
+#include "own_stack.h"
+#include "stock.h"
 
 #include <string.h>
 
@@ -10,32 +12,58 @@ typedef struct {
     bool is_ephemeral; /* libssl names a group or gives a template; genpkey does neither */
     bool has_seed;
     uint8_t seed[SEED_LEN];
+    const OSSL_DISPATCH *stock_functions;
+    void *stock; /* the default provider's generator, once a parameter has needed it */
 } generator;
 
-static const OSSL_PARAM *generator_settable(const algorithm *which)
+#define STOCK(self, id, type) FUNCTION_IN((self)->stock_functions, KEYMGMT_##id, keymgmt_##type)
+
+static const OSSL_PARAM *own_settable(const algorithm *which)
 {
-    static const OSSL_PARAM curve[] = {TEXT("encoding"), TEXT("point-format"), TEXT("group"),
-                                       TEXT("properties"), OSSL_PARAM_END};
+    static const OSSL_PARAM curve[] = {TEXT("group"), TEXT("properties"), OSSL_PARAM_END};
     static const OSSL_PARAM ml_dsa[] = {BYTES("seed"), TEXT("properties"), OSSL_PARAM_END};
 
     return is_ml_dsa(which) ? ml_dsa
-                            : find_param(curve, IS(which, SM2)         ? "encoding"
-                                                : which->group != NULL ? "group"
-                                                                       : "properties");
+                            : find_param(curve, which->group != NULL ? "group" : "properties");
+}
+
+static const OSSL_PARAM *generator_settable(const provider *owner, const algorithm *which)
+{
+    const OSSL_PARAM *const stock = stock_settable(owner, which, OF_GENERATOR);
+
+    return stock != NULL ? stock : own_settable(which);
+}
+
+/* Leaves the key to the default provider if it has a parameter that Gezi lacks, as HPKE's ikm is.
+ */
+static int pass_on_others(generator *self, const OSSL_PARAM *params)
+{
+    const algorithm *const which = self->algorithm;
+
+    if (!has_public_name(which) || self->has_seed) {
+        return refuse_others(self->provider, which, OF_GENERATOR, params, own_settable(which));
+    }
+    for (const OSSL_PARAM *each = params; each != NULL && each->key != NULL; each++) {
+        if (self->stock == NULL && find_param(own_settable(which), each->key) == NULL &&
+            find_param(stock_settable(self->provider, which, OF_GENERATOR), each->key) != NULL) {
+            self->stock_functions = stock_functions(self->provider, OSSL_OP_KEYMGMT, which->name);
+            self->stock = STOCK(self, GEN_INIT, gen_init)(self->provider->stock_context,
+                                                          OSSL_KEYMGMT_SELECT_KEYPAIR, params);
+            return self->stock != NULL;
+        }
+    }
+    return self->stock == NULL || STOCK(self, GEN_SET_PARAMS, gen_set_params)(self->stock, params);
 }
 
 static int generator_set_params(void *context, const OSSL_PARAM params[])
 {
     generator *const self = context;
-    const OSSL_PARAM *const group = find_param(params, "group");
-    const OSSL_PARAM *const seed = find_param(params, "seed");
+    const OSSL_PARAM *const group = self->algorithm->group ? find_param(params, "group") : NULL;
+    const OSSL_PARAM *const seed = is_ml_dsa(self->algorithm) ? find_param(params, "seed") : NULL;
     span bytes;
 
-    if (!refuse_others(self->provider, params, generator_settable(self->algorithm))) {
+    if (!pass_on_others(self, params)) {
         return 0;
-    }
-    if (IS(self->algorithm, SM2)) {
-        return require_usual_sm2(self->provider, params);
     }
     if (group != NULL && !says(group, self->algorithm->group)) {
         return fail(self->provider, "the group must be %s", self->algorithm->group);
@@ -51,9 +79,14 @@ static int generator_set_params(void *context, const OSSL_PARAM params[])
     return 1;
 }
 
-static void generator_free(void *self)
+static void generator_free(void *context)
 {
-    release(self, sizeof(generator));
+    generator *const self = context;
+
+    if (self != NULL && self->stock != NULL) {
+        STOCK(self, GEN_CLEANUP, gen_cleanup)(self->stock);
+    }
+    release(self, sizeof *self);
 }
 
 static generator *generator_new(provider *owner, const algorithm *which, int selection,
@@ -89,6 +122,35 @@ static key *kept_if(key *made, bool succeeded)
     return succeeded ? made : NULL;
 }
 
+static int import_pair(const OSSL_PARAM params[], void *made)
+{
+    return key_import(made, OSSL_KEYMGMT_SELECT_KEYPAIR, params);
+}
+
+static int generate_by_stock(const generator *self, key *made)
+{
+    void *const theirs = STOCK(self, GEN, gen)(self->stock, NULL, NULL);
+    const int done = theirs != NULL && STOCK(self, EXPORT, export)(
+                                           theirs, OSSL_KEYMGMT_SELECT_KEYPAIR, import_pair, made);
+
+    STOCK(self, FREE, free)(theirs);
+    return done;
+}
+
+typedef struct {
+    const generator *generator;
+    key *made;
+} generation;
+
+static int fill(void *arguments)
+{
+    const generator *const self = ((generation *)arguments)->generator;
+    key *const made = ((generation *)arguments)->made;
+
+    return self->has_seed ? key_set_private(made, (span){self->seed, SEED_LEN})
+                          : key_generate(made, self->is_ephemeral);
+}
+
 static void *generate(void *context, OSSL_CALLBACK *progress, void *argument)
 {
     generator *const self = context;
@@ -98,9 +160,10 @@ static void *generate(void *context, OSSL_CALLBACK *progress, void *argument)
     if (made == NULL || !self->wants_pair) {
         return made;
     }
-    return kept_if(made, (self->has_seed ? key_set_private(made, (span){self->seed, SEED_LEN})
-                                         : key_generate(made, self->is_ephemeral)) &&
-                             counted(self->provider, COUNT_KEYGEN, GEZI_OK));
+    if (self->stock != NULL) {
+        return kept_if(made, generate_by_stock(self, made));
+    }
+    return kept_if(made, counted(self->provider, COUNT_KEYGEN, fill, &(generation){self, made}));
 }
 
 static int has(const void *context, int selection)
@@ -111,17 +174,19 @@ static int has(const void *context, int selection)
            (self->has_private || !(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY));
 }
 
-static gezi_status check_ed25519_point(const key *self)
+static int check_ed25519_point(void *context)
 {
+    const key *const self = context;
     _Alignas(max_align_t) uint8_t decoded[GEZI_ED25519_PUBLIC_SIZE];
 
-    return gezi_sig_prepare_public(&gezi_ed25519, decoded, sizeof decoded, self->pair,
-                                   GEZI_ED25519_PK_BYTES);
+    return passed(self->provider, gezi_sig_prepare_public(&gezi_ed25519, decoded, sizeof decoded,
+                                                          self->pair, GEZI_ED25519_PK_BYTES));
 }
 
 /* The pair-wise consistency test of FIPS 203, section 7.1. Its secrets protect nothing. */
-static gezi_status check_kem_pair(const key *self)
+static int check_kem_pair(void *context)
 {
+    const key *const self = context;
     const gezi_kem *const kem = self->algorithm->kem;
     uint8_t ct[kem->ct_len], sent[kem->ss_len], received[kem->ss_len];
     gezi_status status =
@@ -131,25 +196,30 @@ static gezi_status check_kem_pair(const key *self)
         status = gezi_kem_decaps(kem, received, sizeof received, ct, sizeof ct, private_half(self),
                                  kem->sk_len);
     }
-    return status == GEZI_OK && memcmp(sent, received, sizeof sent) != 0 ? GEZI_ERR_PRIVATE_KEY
-                                                                         : status;
+    if (status == GEZI_OK && memcmp(sent, received, sizeof sent) != 0) {
+        status = GEZI_ERR_PRIVATE_KEY;
+    }
+    return passed(self->provider, status);
 }
 
-/* An import has checked all but these two. */
+/* An import has checked all but these. */
 static int validate(const void *context, int selection, int thoroughness)
 {
-    const key *const self = context;
+    key *const self = (key *)context;
     const int halves = selection & OSSL_KEYMGMT_SELECT_KEYPAIR;
 
     (void)thoroughness;
     if (!has(self, selection)) {
         return key_require(self, selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY);
     }
+    if (self->halves_disagree && halves == OSSL_KEYMGMT_SELECT_KEYPAIR) {
+        return passed(self->provider, GEZI_ERR_PRIVATE_KEY);
+    }
     if (IS(self->algorithm, ED25519) && halves & OSSL_KEYMGMT_SELECT_PUBLIC_KEY) {
-        return passed(self->provider, check_ed25519_point(self));
+        return with_enough_stack(self->provider, check_ed25519_point, self);
     }
     return self->algorithm->kem == NULL || halves != OSSL_KEYMGMT_SELECT_KEYPAIR ||
-           passed(self->provider, check_kem_pair(self));
+           with_enough_stack(self->provider, check_kem_pair, self);
 }
 
 /* Every private key has its public one, so those decide. */
@@ -173,10 +243,14 @@ static void *duplicate(const void *context, int selection)
     if (!self->has_private || !(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY)) {
         return kept_if(copy, key_set_public(copy, (span){self->pair, public_len(self->algorithm)}));
     }
-    return kept_if(copy,
-                   key_set_private(copy, self->has_seed ? (span){self->seed, SEED_LEN}
-                                                        : (span){private_half(self),
-                                                                 private_len(self->algorithm)}));
+    if (!key_set_private(copy, self->has_seed
+                                   ? (span){self->seed, SEED_LEN}
+                                   : (span){private_half(self), private_len(self->algorithm)})) {
+        return kept_if(copy, false);
+    }
+    memcpy(copy->pair, self->pair, public_len(self->algorithm));
+    copy->halves_disagree = self->halves_disagree;
+    return copy;
 }
 
 /* OpenSSL does not tell these functions which algorithm it means, so each has its own. */
@@ -191,11 +265,7 @@ static void *duplicate(const void *context, int selection)
     }                                                                                              \
     static const OSSL_PARAM *generator_settable_##id(void *self, void *owner)                      \
     {                                                                                              \
-        return (void)self, (void)owner, generator_settable(&algorithms[id]);                       \
-    }                                                                                              \
-    static const OSSL_PARAM *gettable_##id(void *owner)                                            \
-    {                                                                                              \
-        return (void)owner, key_gettable(&algorithms[id]);                                         \
+        return (void)self, generator_settable(owner, &algorithms[id]);                             \
     }                                                                                              \
     static const OSSL_PARAM *settable_##id(void *owner)                                            \
     {                                                                                              \
@@ -220,7 +290,7 @@ static void *duplicate(const void *context, int selection)
         FUNCTION(KEYMGMT_GEN, keymgmt_gen, generate),                                              \
         FUNCTION(KEYMGMT_GEN_CLEANUP, keymgmt_gen_cleanup, generator_free),                        \
         FUNCTION(KEYMGMT_GET_PARAMS, keymgmt_get_params, key_get_params),                          \
-        FUNCTION(KEYMGMT_GETTABLE_PARAMS, keymgmt_gettable_params, gettable_##id),                 \
+        FUNCTION(KEYMGMT_GETTABLE_PARAMS, keymgmt_gettable_params, key_gettable),                  \
         FUNCTION(KEYMGMT_SET_PARAMS, keymgmt_set_params, key_set_params),                          \
         FUNCTION(KEYMGMT_SETTABLE_PARAMS, keymgmt_settable_params, settable_##id),                 \
         FUNCTION(KEYMGMT_IMPORT, keymgmt_import, key_import),                                      \
@@ -233,4 +303,4 @@ static void *duplicate(const void *context, int selection)
 EACH_ALGORITHM(DEFINE_KEY_MANAGER)
 
 #define KEY_MANAGER(id) functions_##id,
-const OSSL_DISPATCH *const key_managers[ALGORITHMS] = {EACH_ALGORITHM(KEY_MANAGER)};
+const OSSL_DISPATCH *const key_managers[SM2] = {EACH_ALGORITHM(KEY_MANAGER)};

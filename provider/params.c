@@ -103,11 +103,6 @@ bool read_bignum(uint8_t out[32], const OSSL_PARAM *param)
     return read_integer(out, 32, param);
 }
 
-bool write_bignum(OSSL_PARAM *param, const uint8_t in[32])
-{
-    return write_integer(param, in, 32);
-}
-
 bool read_number(uint64_t *out, const OSSL_PARAM *param)
 {
     uint8_t bytes[8] = {0};

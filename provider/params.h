@@ -11,7 +11,6 @@
 #define BYTES(name) OSSL_PARAM_octet_string(name, NULL, 0)
 #define TEXT(name) OSSL_PARAM_utf8_string(name, NULL, 0)
 #define NUMBER(name) OSSL_PARAM_int(name, NULL)
-#define BIGNUM_PARAM(name) OSSL_PARAM_BN(name, NULL, 0)
 
 /* For lists that OpenSSL only reads. */
 #define BYTES_OF(name, bytes, len) ((OSSL_PARAM)OSSL_PARAM_octet_string(name, (void *)(bytes), len))
@@ -35,7 +34,6 @@ bool says(const OSSL_PARAM *param, const char *text);
 
 /* A bignum is in the host's byte order; Gezi's integers are 32 big-endian bytes. Constant time. */
 bool read_bignum(uint8_t out[32], const OSSL_PARAM *param);
-bool write_bignum(OSSL_PARAM *param, const uint8_t in[32]);
 
 bool write_bytes(OSSL_PARAM *param, const void *bytes, size_t len);
 bool write_text(OSSL_PARAM *param, const char *text);

@@ -3,10 +3,17 @@
 #include <pthread.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
+
+/* After a snapshot is restored, either of these may be the only one that has moved. */
+static const clockid_t clocks[] = {CLOCK_BOOTTIME, CLOCK_REALTIME};
+
+enum { CLOCKS = sizeof clocks / sizeof clocks[0], LIFETIME_NS = 1000000000 };
 
 /* A child process finds all of this zero, the count too, and so makes keys of its own. */
 typedef struct {
     size_t count;
+    uint64_t filled_ns[CLOCKS];
     uint8_t pairs[];
 } pool;
 
@@ -71,6 +78,25 @@ static pool *map_pool(const algorithm *which)
     return memory;
 }
 
+static uint64_t read_ns(clockid_t clock)
+{
+    struct timespec time = {0};
+
+    (void)clock_gettime(clock, &time);
+    return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
+}
+
+/* A clock that was set back wraps round, and so counts as late too. */
+static bool has_expired(const pool *self)
+{
+    bool is_late = false;
+
+    for (size_t i = 0; i < CLOCKS; i++) {
+        is_late |= read_ns(clocks[i]) - self->filled_ns[i] >= LIFETIME_NS;
+    }
+    return is_late;
+}
+
 gezi_status pool_take(provider *self, const algorithm *which, uint8_t *pair)
 {
     pool **const own = &pools[which - algorithms];
@@ -83,7 +109,12 @@ gezi_status pool_take(provider *self, const algorithm *which, uint8_t *pair)
     if (self->pool_size == 0 || *own == NULL) {
         return generate_pairs(which, pair, 1);
     }
-    if ((*own)->count == 0) {
+    if ((*own)->count == 0 || has_expired(*own)) {
+        gezi_wipe((*own)->pairs, (*own)->count * len);
+        (*own)->count = 0;
+        for (size_t i = 0; i < CLOCKS; i++) {
+            (*own)->filled_ns[i] = read_ns(clocks[i]);
+        }
         const gezi_status status = generate_pairs(which, (*own)->pairs, self->pool_size);
 
         if (status != GEZI_OK) {

@@ -1,8 +1,11 @@
 /* The module's entry point, and what it tells OpenSSL of itself. */
 #include "provider.h"
 
+#include "counters.h"
 #include "params.h"
 #include "pool.h"
+#include "sm2_keys.h"
+#include "stock.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -83,7 +86,7 @@ static void list_offers(module *self)
         if (is_ml_dsa(which) && self->provider.version < ML_DSA_SINCE) {
             continue;
         }
-        offer(self->key_managers, which, key_managers[id]);
+        offer(self->key_managers, which, id == SM2 ? sm2_key_functions : key_managers[id]);
         if (which->kem != NULL) {
             offer(self->kems, which, kem_functions);
         } else if (which->group != NULL) {
@@ -91,7 +94,7 @@ static void list_offers(module *self)
         } else {
             offer(self->signatures, which,
                   id == ED25519 ? ed25519_functions
-                  : id == SM2   ? sm2_functions
+                  : id == SM2   ? sm2_router_functions
                                 : ml_dsa_functions);
         }
     }
@@ -104,6 +107,7 @@ static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *
     *no_cache = 0;
     switch (operation) {
     case OSSL_OP_KEYMGMT:
+        sm2_keys_prepare(&self->provider);
         return self->key_managers;
     case OSSL_OP_KEYEXCH:
         return self->exchanges;
@@ -137,7 +141,8 @@ static void teardown(void *self)
 {
     warm_up_stop(self);
     pool_drop();
-    release_settings(self);
+    counters_unmap(self);
+    stock_unwatch(self);
     free(self);
 }
 
@@ -151,15 +156,6 @@ static const OSSL_DISPATCH functions[] = {
     {0, NULL},
 };
 
-/* Every version of OpenSSL has those that are asked for here. */
-static const OSSL_DISPATCH *from_core(const OSSL_DISPATCH *in, int id)
-{
-    while (in->function_id != id && in->function_id != 0) {
-        in++;
-    }
-    return in;
-}
-
 __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HANDLE *handle,
                                                               const OSSL_DISPATCH *in,
                                                               const OSSL_DISPATCH **out,
@@ -171,12 +167,9 @@ __attribute__((visibility("default"))) int OSSL_provider_init(const OSSL_CORE_HA
         return 0;
     }
     self->provider.core = handle;
-    self->provider.new_error = OSSL_FUNC_core_new_error(from_core(in, OSSL_FUNC_CORE_NEW_ERROR));
-    self->provider.place_error =
-        OSSL_FUNC_core_set_error_debug(from_core(in, OSSL_FUNC_CORE_SET_ERROR_DEBUG));
-    self->provider.word_error = OSSL_FUNC_core_vset_error(from_core(in, OSSL_FUNC_CORE_VSET_ERROR));
-    read_settings(&self->provider,
-                  OSSL_FUNC_core_get_params(from_core(in, OSSL_FUNC_CORE_GET_PARAMS)));
+    self->provider.core_functions = in;
+    read_settings(&self->provider);
+    stock_watch(&self->provider);
     list_offers(self);
     *out = functions;
     *provctx = self;

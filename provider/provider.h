@@ -25,21 +25,21 @@ typedef enum {
 /* One for each library context that loads the module. */
 typedef struct provider {
     const OSSL_CORE_HANDLE *core;
-    OSSL_FUNC_core_new_error_fn *new_error;
-    OSSL_FUNC_core_set_error_debug_fn *place_error;
-    OSSL_FUNC_core_vset_error_fn *word_error;
+    const OSSL_DISPATCH *core_functions;
     unsigned version; /* OpenSSL's, as 305 for 3.5 */
+
+    const OSSL_DISPATCH *_Atomic stock; /* the default provider, or NULL while it is not active */
+    void *stock_context;
 
     size_t pool_size;
     warm_up warm_up;
     const char *problem; /* with a setting, or NULL */
 
     _Atomic uint64_t counts[COUNTERS];
-    _Atomic uint64_t *shared_counts; /* the counters file, or NULL */
+    uint32_t *shared_words; /* the counters file, or NULL. Only the kernel may touch it */
 } provider;
 
-void read_settings(provider *self, OSSL_FUNC_core_get_params_fn *get_params);
-void release_settings(provider *self);
+void read_settings(provider *self);
 
 void count(provider *self, counter which);
 uint64_t operations_so_far(const provider *self);
@@ -47,11 +47,9 @@ uint64_t operations_so_far(const provider *self);
 /* These return OpenSSL's 1 or 0, and put the cause of a 0 on its error queue. */
 int fail(const provider *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 int passed(const provider *self, gezi_status status);
-int counted(provider *self, counter which, gezi_status status);
 
-/* For a use that only the default provider has. */
-int refuse(const provider *self, const char *what, const char *which);
-int refuse_others(const provider *self, const OSSL_PARAM *params, const OSSL_PARAM *known);
+/* Runs an operation with enough stack, and counts it. */
+int counted(provider *self, counter which, int (*operation)(void *), void *arguments);
 
 /* Zeroed memory, or NULL and an error. */
 void *allocate(const provider *self, size_t len);
@@ -60,7 +58,7 @@ void release(void *memory, size_t len);
 int describe_groups(OSSL_CALLBACK *callback, void *argument);
 int describe_signatures(const provider *self, OSSL_CALLBACK *callback, void *argument);
 
-extern const OSSL_DISPATCH *const key_managers[ALGORITHMS];
+extern const OSSL_DISPATCH *const key_managers[SM2];
 extern const OSSL_DISPATCH exchange_functions[], kem_functions[];
 extern const OSSL_DISPATCH ed25519_functions[], sm2_functions[], ml_dsa_functions[];
 

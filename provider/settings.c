@@ -2,20 +2,15 @@
  * The module's section of the configuration. A bad setting turns its feature off and is kept for
  * gezi-tls-check: were the module to fail instead, TLS would silently go back to classical groups.
  */
+#include "counters.h"
 #include "params.h"
 #include "pool.h"
-#include "provider.h"
+#include "stock.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { COUNTERS_LEN = COUNTERS * sizeof(uint64_t) };
 
 /* An absent setting leaves *out as it is. */
 static bool parse_number(uint64_t *out, const char *text)
@@ -40,7 +35,7 @@ static bool is_any_of(const char *text, const char *const words[4])
 
 static void set_pool(provider *self, const char *text)
 {
-    uint64_t size = POOL_DEFAULT;
+    uint64_t size = 0;
 
     if (parse_number(&size, text) && size <= POOL_LIMIT) {
         self->pool_size = (size_t)size;
@@ -66,32 +61,7 @@ static void set_warm_up(provider *self, const char *on, const char *low, const c
     }
 }
 
-/*
- * Root's programs read this setting too, so it creates nothing and takes no file of
- * another size.
- */
-static void map_counters(provider *self, const char *path)
-{
-    const int file = open(path, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NOCTTY | O_NONBLOCK);
-    struct stat status;
-    void *counts = MAP_FAILED;
-
-    if (file >= 0) {
-        if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) &&
-            status.st_size == COUNTERS_LEN) {
-            counts = mmap(NULL, COUNTERS_LEN, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-        }
-        close(file);
-    }
-    if (counts != MAP_FAILED) {
-        self->shared_counts = counts;
-    } else {
-        self->problem = "counters must name a file of 64 bytes that this user can write, so "
-                        "nothing is counted there";
-    }
-}
-
-void read_settings(provider *self, OSSL_FUNC_core_get_params_fn *get_params)
+void read_settings(provider *self)
 {
     char *version = "3.0", *pool = NULL, *warm = NULL, *low = NULL, *high = NULL, *counters = NULL;
     OSSL_PARAM params[] = {
@@ -104,19 +74,13 @@ void read_settings(provider *self, OSSL_FUNC_core_get_params_fn *get_params)
         OSSL_PARAM_END,
     };
 
-    (void)get_params(self->core, params);
+    (void)FUNCTION_IN(self->core_functions, CORE_GET_PARAMS, core_get_params)(self->core, params);
     self->version = 100 * (unsigned)strtoul(version, &version, 10);
     self->version += (unsigned)strtoul(version + 1, NULL, 10);
-    if (counters != NULL) {
-        map_counters(self, counters);
+    if (counters != NULL && !counters_map(self, counters)) {
+        self->problem = "counters must name a file of 64 bytes that this user can write, so "
+                        "nothing is counted there";
     }
     set_warm_up(self, warm, low, high);
     set_pool(self, pool);
-}
-
-void release_settings(provider *self)
-{
-    if (self->shared_counts != NULL) {
-        munmap((void *)self->shared_counts, COUNTERS_LEN);
-    }
 }

@@ -1,6 +1,9 @@
 /* OpenSSL's calls on a digest, on a message in one piece, and on a stream. */
 #include "signature.h"
 
+#include "own_stack.h"
+#include "stock.h"
+
 #include <string.h>
 
 /* The calls on messages that came with OpenSSL 3.4. Earlier versions pass over them. */
@@ -86,11 +89,13 @@ static int set_params(void *context, const OSSL_PARAM params[])
 {
     signature *const self = context;
 
+    if (self->key != NULL && !refuse_others(self->provider, self->key->algorithm, OF_SIGNATURE,
+                                            params, self->scheme->settable)) {
+        return 0;
+    }
     for (; params != NULL && params->key != NULL; params++) {
-        if (find_param(self->scheme->settable, params->key) == NULL) {
-            return refuse(self->provider, "the parameter", params->key);
-        }
-        if (!self->scheme->set(self, params)) {
+        if (find_param(self->scheme->settable, params->key) != NULL &&
+            !self->scheme->set(self, params)) {
             return 0;
         }
     }
@@ -169,12 +174,22 @@ static int begin_with_hash(void *context, const char *hash, void *with, const OS
     return begin(self, with, params, false);
 }
 
+/* The arguments of an operation. */
+typedef struct {
+    signature *self;
+    span input, given;
+    bool ends_stream;
+    uint8_t *out;
+    size_t *out_len;
+} operation;
+
+/* Hashing takes little stack, so it stays on the caller's. */
 static int update(void *context, const unsigned char *data, size_t len)
 {
     signature *const self = context;
 
     if (self->takes_digest) {
-        return refuse(self->provider, "a stream of", "mu");
+        return fail(self->provider, "mu must be given in one piece");
     }
     if (!self->is_open) {
         self->is_open = key_require(self->key, false) &&
@@ -185,7 +200,7 @@ static int update(void *context, const unsigned char *data, size_t len)
 
 /*
  * Turns the input into what the scheme signs, which may lie in mu. As in OpenSSL, a message in one
- * piece ends the stream of SM2, and leaves that of ML-DSA alone.
+ * piece leaves a stream alone.
  */
 static int finish(signature *self, span *input, uint8_t mu[MAX_MU_LEN], bool ends_stream)
 {
@@ -194,7 +209,7 @@ static int finish(signature *self, span *input, uint8_t mu[MAX_MU_LEN], bool end
     if (self->takes_digest || self->scheme->open == NULL) {
         return 1;
     }
-    if (self->is_open && (ends_stream || self->scheme == &sm2_scheme)) {
+    if (self->is_open && ends_stream) {
         stream = &self->stream;
         self->is_open = false;
     } else if (!passed(self->provider, self->scheme->open(self, stream))) {
@@ -207,33 +222,50 @@ static int finish(signature *self, span *input, uint8_t mu[MAX_MU_LEN], bool end
            passed(self->provider, gezi_hash_final(mu, input->len, stream));
 }
 
+static int run_sign(void *arguments)
+{
+    operation *const call = arguments;
+    signature *const self = call->self;
+    uint8_t mu[MAX_MU_LEN];
+    span input = call->input;
+
+    return finish(self, &input, mu, call->ends_stream) &&
+           passed(self->provider, self->scheme->sign(self, call->out, call->out_len, input));
+}
+
 static int sign_input(signature *self, unsigned char *out, size_t *out_len, size_t room, span input,
                       bool ends_stream)
 {
-    uint8_t mu[MAX_MU_LEN];
-
     *out_len = output_len(self->key->algorithm);
     if (out != NULL && room < *out_len) {
         return fail(self->provider, "a signature needs %zu bytes, not %zu", *out_len, room);
     }
-    return out == NULL ||
-           (key_require(self->key, true) && finish(self, &input, mu, ends_stream) &&
-            counted(self->provider, COUNT_SIGN, self->scheme->sign(self, out, out_len, input)));
+    return out == NULL || (key_require(self->key, true) &&
+                           counted(self->provider, COUNT_SIGN, run_sign,
+                                   &(operation){self, input, {0}, ends_stream, out, out_len}));
+}
+
+static int run_verify(void *arguments)
+{
+    operation *const call = arguments;
+    signature *const self = call->self;
+    uint8_t mu[MAX_MU_LEN];
+    span input = call->input;
+
+    if (!finish(self, &input, mu, call->ends_stream)) {
+        return 0;
+    }
+    const gezi_status status = self->scheme->verify(self, call->given, input);
+
+    /* As in OpenSSL, a wrong signature is an answer and leaves no error behind. */
+    return status != GEZI_ERR_SIGNATURE && passed(self->provider, status);
 }
 
 static int verify_input(signature *self, span given, span input, bool ends_stream)
 {
-    uint8_t mu[MAX_MU_LEN];
-
-    if (!key_require(self->key, false) || !finish(self, &input, mu, ends_stream)) {
-        return 0;
-    }
-    const gezi_status status = self->scheme->verify(self, given, input);
-    const bool is_verdict = status == GEZI_OK || status == GEZI_ERR_SIGNATURE;
-
-    /* As in OpenSSL, a wrong signature is an answer and leaves no error behind. */
-    return counted(self->provider, COUNT_VERIFY, is_verdict ? GEZI_OK : status) &&
-           status == GEZI_OK;
+    return key_require(self->key, false) &&
+           counted(self->provider, COUNT_VERIFY, run_verify,
+                   &(operation){self, input, given, ends_stream, NULL, NULL});
 }
 
 static int sign(void *self, unsigned char *out, size_t *out_len, size_t room,

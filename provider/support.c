@@ -1,6 +1,6 @@
-/* Errors, counts and memory. */
-#include "params.h"
-#include "provider.h"
+/* Errors and memory. */
+#include "own_stack.h"
+#include "stock.h"
 
 #include <stdarg.h>
 #include <stdlib.h>
@@ -8,12 +8,15 @@
 int fail(const provider *self, const char *format, ...)
 {
     enum { THE_ONLY_REASON = 1 };
+    const OSSL_DISPATCH *const core = self->core_functions;
     va_list values;
 
     va_start(values, format);
-    self->new_error(self->core);
-    self->place_error(self->core, "gezi-provider", 0, "");
-    self->word_error(self->core, THE_ONLY_REASON, format, values);
+    FUNCTION_IN(core, CORE_NEW_ERROR, core_new_error)(self->core);
+    FUNCTION_IN(core, CORE_SET_ERROR_DEBUG, core_set_error_debug)(self->core, "gezi-provider", 0,
+                                                                  "");
+    FUNCTION_IN(core, CORE_VSET_ERROR, core_vset_error)(self->core, THE_ONLY_REASON, format,
+                                                        values);
     va_end(values);
     return 0;
 }
@@ -23,46 +26,13 @@ int passed(const provider *self, gezi_status status)
     return status == GEZI_OK || fail(self, "%s", gezi_status_message(status));
 }
 
-void count(provider *self, counter which)
+int counted(provider *self, counter which, int (*operation)(void *), void *arguments)
 {
-    atomic_fetch_add_explicit(&self->counts[which], 1, memory_order_relaxed);
-    if (self->shared_counts != NULL) {
-        atomic_fetch_add_explicit(&self->shared_counts[which], 1, memory_order_relaxed);
-    }
-}
+    const int result = with_enough_stack(self, operation, arguments);
 
-uint64_t operations_so_far(const provider *self)
-{
-    uint64_t sum = 0;
-
-    for (counter which = COUNT_KEYGEN; which <= COUNT_VERIFY; which++) {
-        sum += self->counts[which];
-    }
-    return sum;
-}
-
-int counted(provider *self, counter which, gezi_status status)
-{
     count(self, which);
     warm_up_start(self);
-    return passed(self, status);
-}
-
-int refuse(const provider *self, const char *what, const char *which)
-{
-    return fail(self, "Gezi lacks %s %s; ask for OpenSSL's own with -propquery provider=default",
-                what, which);
-}
-
-/* To ignore a parameter could give another result than the caller asked for. */
-int refuse_others(const provider *self, const OSSL_PARAM *params, const OSSL_PARAM *known)
-{
-    for (; params != NULL && params->key != NULL; params++) {
-        if (find_param(known, params->key) == NULL) {
-            return refuse(self, "the parameter", params->key);
-        }
-    }
-    return 1;
+    return result;
 }
 
 void *allocate(const provider *self, size_t len)

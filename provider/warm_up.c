@@ -1,4 +1,4 @@
-#include "provider.h"
+#include "own_stack.h"
 #include "touch.h"
 
 #include <signal.h>
@@ -35,6 +35,18 @@ static bool stopped_by(warm_up *self, uint64_t deadline_ns)
     return sem_clockwait(&self->stop, CLOCK_MONOTONIC, &deadline) == 0;
 }
 
+/*
+ * A process lasts as long as its last thread, so this one must not outlive those that it serves.
+ * The next operation starts it again. If this succeeds, the provider may be gone at any moment.
+ */
+static bool retires(warm_up *self)
+{
+    unsigned expected = generation;
+
+    return atomic_compare_exchange_strong(&self->started_in, &expected, 0) &&
+           pthread_detach(pthread_self()) == 0;
+}
+
 /* Decides once a second, from the last minute or as much of it as the thread has seen. */
 static void *keep_warm(void *argument)
 {
@@ -59,7 +71,11 @@ static void *keep_warm(void *argument)
         }
         const uint64_t total = operations_so_far(self);
         const uint64_t rate = (total - history[(seconds - seen) % MINUTE]) * MINUTE / seen;
+        const bool was_idle = total == history[(seconds - 1) % MINUTE];
 
+        if (was_idle && !has_calling_threads() && retires(&self->warm_up)) {
+            return NULL;
+        }
         history[seconds % MINUTE] = total;
         active = self->warm_up.low <= rate && rate < self->warm_up.high;
     }
@@ -90,7 +106,7 @@ void warm_up_stop(provider *self)
 {
     warm_up *const own = &self->warm_up;
 
-    if (own->started_in == generation && own->running) {
+    if (atomic_exchange(&own->started_in, 0) == generation && own->running) {
         sem_post(&own->stop);
         pthread_join(own->thread, NULL);
         sem_destroy(&own->stop);

@@ -1,4 +1,4 @@
-"""The openssl command gives the same with the provider as without; and gezi-tls-check."""
+"""The openssl command and the EVP calls give the same with the provider as without."""
 
 import hashlib
 import re
@@ -7,7 +7,7 @@ import shlex
 import pytest
 from support.builds import ROOT, build, run
 from support.tls import VERSIONS, attempt, succeed, work
-from tls_rig import DEBIAN, Config
+from tls_rig import Config
 
 pytestmark = pytest.mark.deep
 
@@ -39,10 +39,12 @@ class Both:
 
     def refuse(self, line, saying):
         result = self.run(attempt, self.with_gezi, line)
-        assert result.returncode != 0 and saying in (result.stdout + result.stderr).decode()
+        assert (
+            saying and result.returncode != 0 and saying in (result.stdout + result.stderr).decode()
+        )
         self.with_gezi.calls()
 
-    def both_refuse(self, line, saying=""):
+    def both_refuse(self, line, saying):
         assert self.run(attempt, self.without, line).returncode != 0
         self.refuse(line, saying)
 
@@ -56,6 +58,11 @@ def since(version, *values):
     ]
 
 
+def making(name):
+    """The default provider makes and keeps SM2's keys."""
+    return ["keygen"] * (name != "SM2")
+
+
 SIGNERS = since("3.0", "ED25519", "SM2") + since("3.5", *ML_DSA)
 
 
@@ -66,7 +73,7 @@ def both(tmp_path, openssl):
 
 @pytest.mark.parametrize(("openssl", "name"), SIGNERS + since("3.0", "X25519"))
 def test_keys_are_written_as_openssl_writes_them(both, name):
-    made = both.ours(f"genpkey -algorithm {name} -text", "keygen")
+    made = both.ours(f"genpkey -algorithm {name} -text", *making(name))
     (both.folder / "key").write_bytes(made)
     assert both.stock("pkey -in key -text") == made
     assert b"is valid" in both.stock("pkey -in key -check -noout")
@@ -77,9 +84,9 @@ def test_keys_are_written_as_openssl_writes_them(both, name):
 @pytest.mark.parametrize(("openssl", "name"), SIGNERS)
 def test_requests_and_certificates(both, name):
     both.ours(f"req -x509 -newkey {name} -nodes -subj /CN=ca -keyout ca.key -out ca "
-              "-addext basicConstraints=CA:true", "keygen", "sign")  # fmt: skip
+              "-addext basicConstraints=CA:true", *making(name), "sign")  # fmt: skip
     both.ours(
-        f"req -new -newkey {name} -nodes -subj /CN=leaf -keyout key -out csr", "keygen", "sign"
+        f"req -new -newkey {name} -nodes -subj /CN=leaf -keyout key -out csr", *making(name), "sign"
     )
     both.agree("req -in csr -verify -noout", "verify")
     both.ours("x509 -req -in csr -CA ca -CAkey ca.key -out ours", "verify", "sign")
@@ -100,7 +107,7 @@ def test_cms(both, name):
     sign = "cms -sign -binary -nodetach -in message -signer me -inkey key -out signed"
     if both.run(attempt, both.without, sign).returncode != 0:
         assert both.openssl.version < "3.5"
-        return both.both_refuse(sign)
+        return both.both_refuse(sign, "Error writing CMS output")
     assert both.ours("cms -verify -in signed -CAfile me", "verify") == MESSAGE
     both.ours(sign, "sign")
     assert both.stock("cms -verify -in signed -CAfile me") == MESSAGE
@@ -135,20 +142,21 @@ def test_ed25519(both, options):
     cross(both, f"-rawin {options}", True)
 
 
-@pytest.mark.parametrize(
-    ("openssl", "options"),
-    since(
-        "3.0",
-        "-pkeyopt instance:Ed448",
-        "-pkeyopt instance:Ed25519ctx",
-        "-pkeyopt context-string:hello",
-        f"-pkeyopt instance:Ed25519ctx -pkeyopt context-string:{'x' * 256}",
-        "-digest sha512",
-    ),
-)
+MISUSES = {
+    "-pkeyopt instance:Ed448": "the instance is chosen once",
+    "-pkeyopt instance:Ed25519ctx": "which must have one",
+    "-pkeyopt context-string:hello": "a context-string needs",
+    f"-pkeyopt instance:Ed25519ctx -pkeyopt context-string:{'x' * 256}": "at most 255 bytes",
+    "-digest sha512": "digest",
+}
+
+
+@pytest.mark.parametrize(("openssl", "options"), since("3.0", *MISUSES))
 def test_ed25519_misuse(both, options):
+    is_too_old = both.openssl.version < "3.2" and "pkeyopt" in options
+    cause = "needs OpenSSL 3.2" if is_too_old else MISUSES[options]
     both.stock("genpkey -algorithm ED25519 -out key")
-    both.refuse(f"pkeyutl -sign -inkey key -rawin -in message {options}", "")
+    both.refuse(f"pkeyutl -sign -inkey key -rawin -in message {options}", cause)
 
 
 @pytest.mark.parametrize(
@@ -156,16 +164,16 @@ def test_ed25519_misuse(both, options):
     since("3.0", "", "-pkeyopt distid:alice", "-pkeyopt distid:", "-pkeyopt hexdistid:00ff"),
 )
 def test_sm2(both, options):
-    both.ours("ecparam -name SM2 -genkey -noout -out key", "keygen")
+    both.ours("ecparam -name SM2 -genkey -noout -out key")
     cross(both, f"-rawin -digest sm3 {options}", False)
 
 
 @pytest.mark.parametrize("openssl", VERSIONS, ids=lambda openssl: openssl.version)
 def test_sm2_in_other_ways(both):
-    both.ours("genpkey -algorithm SM2 -pkeyopt ec_paramgen_curve:SM2 -out key", "keygen")
+    both.ours("genpkey -algorithm SM2 -pkeyopt ec_paramgen_curve:SM2 -out key")
     (both.folder / "digest").write_bytes(hashlib.sha256(MESSAGE).digest())
     cross(both, "", False, "digest")
-    both.both_refuse("pkeyutl -sign -inkey key -in message")
+    both.both_refuse("pkeyutl -sign -inkey key -in message", "wrong length")
     both.both_refuse("dgst -sha256 -sign key message", "no digest but SM3")
     both.ours("dgst -sm3 -sign key -out signature message", "sign")
     both.agree("dgst -sm3 -prverify key -signature signature message", "verify")
@@ -174,15 +182,21 @@ def test_sm2_in_other_ways(both):
 
     run(build("host") / "gezi", *shlex.split("convert signature --alg SM2 --kind signature "
         "--to raw -o raw"), cwd=both.folder)  # fmt: skip
-    both.both_refuse("dgst -sm3 -prverify key -signature raw message")
+    both.both_refuse("dgst -sm3 -prverify key -signature raw message", "Verification failure")
 
-    # What Gezi lacks is refused with the way round it, or is left to OpenSSL.
-    advice = "-propquery provider=default"
-    both.refuse("genpkey -algorithm SM2 -pkeyopt ec_param_enc:explicit", advice)
-    both.refuse("genpkey -algorithm SM2 -pkeyopt ec_paramgen_curve:P-256", advice)
-    both.ours(f"genpkey {advice} -algorithm SM2 -pkeyopt ec_param_enc:explicit")
-    both.stock("ec -in key -pubout -conv_form compressed -out short")
-    assert both.run(succeed, both.with_gezi, "dgst -sm3 -verify short -signature signature message")
+
+@pytest.mark.parametrize(
+    ("openssl", "option"), since("3.0", "ec_param_enc:explicit", "point-format:compressed")
+)
+def test_sm2_keys_in_every_form(both, option):
+    line = f"genpkey -algorithm SM2 -pkeyopt {option} -outform der"
+    made = both.ours(line)
+    assert "compressed" in option or len(made) == len(both.stock(line)) > 300
+    (both.folder / "key").write_bytes(made)
+    for form in "-conv_form compressed", "-conv_form hybrid", "-param_enc explicit":
+        both.agree(f"ec -in key -inform der -pubout {form}")
+    both.run(succeed, both.with_gezi, "dgst -sm3 -sign key -out signature message")
+    both.stock("dgst -sm3 -prverify key -signature signature message")
 
 
 @pytest.mark.parametrize(("openssl", "name"), since("3.5", *ML_DSA))
@@ -195,7 +209,7 @@ def test_ml_dsa(both, name):
     cross(both, f"-pkeyopt hextest-entropy:{'07' * 32} -pkeyopt message-encoding:0", True)
     (both.folder / "mu").write_bytes(hashlib.sha512(MESSAGE).digest())
     cross(both, "-pkeyopt mu:1 -pkeyopt deterministic:1", True, "mu")
-    both.both_refuse("pkeyutl -sign -inkey key -in message -pkeyopt mu:1")
+    both.both_refuse("pkeyutl -sign -inkey key -in message -pkeyopt mu:1", "wrong length")
 
 
 @pytest.mark.parametrize("openssl", VERSIONS, ids=lambda openssl: openssl.version)
@@ -208,7 +222,11 @@ def test_x25519(both):
     both.agree(derive, "derive")
     (both.folder / "peer").write_bytes(peer[:-32] + bytes(32))
     both.both_refuse(derive, "small order")
-    both.refuse(f"genpkey -algorithm X25519 -pkeyopt hexdhkem-ikm:{'00' * 32}", "")
+    from_a_seed = f"genpkey -algorithm X25519 -pkeyopt hexdhkem-ikm:{'00' * 32}"
+    if both.openssl.version >= "3.2":
+        both.agree(from_a_seed)
+    else:
+        both.both_refuse(from_a_seed, "Error setting")
 
 
 @pytest.mark.parametrize(("openssl", "name"), since("3.0", "classical") + since("3.5", "newer"))
@@ -229,6 +247,14 @@ def test_reused_contexts_and_refused_calls(both):
     assert work(both.with_gezi).keys() >= {"keygen", *signing}
 
 
+@pytest.mark.parametrize("openssl", VERSIONS, ids=lambda openssl: openssl.version)
+def test_a_program_that_names_no_provider_sees_no_difference(both):
+    program = both.openssl.compile(both.folder / "transcript", "tests/tls/transcript.c")
+    ours, theirs = (succeed(c, program).decode() for c in (both.with_gezi, both.without))
+    assert ours.splitlines() == theirs.splitlines() and len(ours.splitlines()) > 60
+    assert work(both.with_gezi).keys() >= {"keygen", "derive", "sign", "verify"}
+
+
 def test_the_module_stands_alone():
     module = build("host") / "gezi-provider.so"
     assert re.findall(r"NEEDED +(\S+)", run("objdump", "-p", module))[0].startswith("libc.so")
@@ -242,58 +268,3 @@ def test_the_build_says_when_it_skips_the_provider(tmp_path):
         *("cmake", "-S", ROOT, "-B", tmp_path, "-DCMAKE_DISABLE_FIND_PACKAGE_OpenSSL=ON"),
     )
     assert result.returncode == 0 and b"Skipping the OpenSSL provider" in result.stderr
-
-
-def test_the_installed_file_works_at_the_end_of_the_systems(tmp_path):
-    prefix, config = tmp_path / "a $pre#fix 'here'", Config(tmp_path, None)
-    run("cmake", "--install", build("host"), "--prefix", prefix)
-    (tmp_path / "gezi.cnf").symlink_to(prefix / "share/gezi/gezi-provider.cnf")
-    system = (DEBIAN.prefix / "lib/ssl/openssl.cnf").read_text()
-    system = re.sub(r"(?m)^\.include.*", "", system)
-    config.path.write_text(f"{system}\n.include {tmp_path}/gezi.cnf\n")
-    assert b"handshake   X25519MLKEM768" in succeed(config, prefix / "bin/gezi-tls-check")
-
-
-MISTAKES = {
-    "[gezi_module]\nmodule = /nowhere/gezi-provider.so": "cannot open shared object file",
-    "[gezi_providers]\nGezi = idle\n[idle]\nmodule = gezi-provider.so": "activate = 1",
-    "[gezi_module]\npool = 129": "pool must be a number from 0 to 128",
-    "[gezi_module]\npool = -1": "pool must be a number from 0 to 128",
-    "[gezi_module]\npool_size = 8": "has no setting pool_size",
-    "[gezi_module]\nwarm_up = maybe": "warm_up must be 1 or 0",
-    "[gezi_module]\nwarm_up_low = 500000": "the first the smaller",
-    "[gezi_module]\ncounters = /dev/null": "a file of 64 bytes",
-    "[openssl_init]\nproviders = other\n[other]\ndefault = gezi_default": "no provider that is",
-    "[openssl_init]\nproviders = one\n[one]\nGezi = gezi_module": "activate the default provider",
-    "[gezi_algorithms]\ndefault_properties = provider=gezi": "keep the ?",
-    "[gezi_algorithms]\ndefault_properties = ?provider=default": "prefers its own X25519",
-    "[system_default_sect]\nGroups = X25519MLKEM768:Kyber768": 'knows no group "Kyber768"',
-    "[system_default_sect]\nGroups = X25519MLKEM768, X25519": "parted by colons",
-    "[system_default_sect]\nGroups = X25519:X25519MLKEM768": "not post-quantum",
-    "[system_default_sect]\nMaxProtocol = TLSv1.2": "allow TLS 1.3",
-    "[old_ssl]\nsystem_default = old_tls\n[old_tls]\nMinProtocol = TLSv1.3": "no longer apply",
-    "[old]\nlegacy = legacy_sect\n[legacy_sect]\nactivate = 1": "legacy no longer loads",
-    "[unclosed": "is wrong at line",
-}
-
-
-@pytest.mark.parametrize("mistake", MISTAKES, ids=MISTAKES.values())
-def test_the_check_names_each_mistake(tmp_path, mistake):
-    config = Config(tmp_path, build("host"))
-    config.path.write_text(config.path.read_text() + mistake + "\n")
-    result = attempt(config, build("host") / "gezi-tls-check")
-    failures = re.findall(r"(?m)^FAILED.*", result.stdout.decode())
-    assert result.returncode == 1 and MISTAKES[mistake] in "".join(failures)
-
-
-@pytest.mark.parametrize("openssl", VERSIONS, ids=lambda openssl: openssl.version)
-def test_the_check_passes_the_ready_file(tmp_path, openssl):
-    program = openssl.compile(tmp_path / "check", *(ROOT / "provider/check").glob("*.c"))
-    config, stock = Config(tmp_path, build("host")), Config(tmp_path, None)
-    report = succeed(stock, program, config.path).decode()
-    assert (
-        "handshake   X25519MLKEM768" in report and "Gezi did the key exchange, and Gezi" in report
-    )
-    assert work(config) == {"keygen": 2, "encaps": 1, "decaps": 1, "sign": 2, "verify": 1}
-    assert b"OpenSSL did the key exchange" in attempt(stock, program).stdout
-    assert b"cannot be read" in attempt(stock, program, tmp_path / "missing").stdout

@@ -3,6 +3,7 @@
 import re
 import signal
 import socket
+import struct
 import subprocess
 import time
 from pathlib import Path
@@ -68,9 +69,8 @@ def s_client(openssl, config, server, *options, request=b"GET / HTTP/1.0\r\n\r\n
     """The group of each server hello, and all that was printed."""
     command = [openssl.program, "s_client", "-connect", f"{HOST}:{server.port}", "-ign_eof", "-msg"]
     output = attempt(config, *command, *options, stdin=request).stdout.decode(errors="replace")
-    hellos = re.findall(r"TLS 1.3, Handshake .*ServerHello\n((?: +[0-9a-f ]+\n)+)", output)
     assert " 200 " in output, output[-3000:]
-    return [tls.share_in(b"\x16\3\3\0\0" + bytes.fromhex(text))[0] for text in hellos], output
+    return tls.groups_in_trace(output), output
 
 
 def curl(config, server, key, *options):
@@ -138,6 +138,23 @@ def test_python_serves(ours, stock, key):
         groups, output = s_client(NEWEST, stock(), server)
     assert groups == [GROUPS[HYBRID]] and "from Python" in output
     assert work(config) == as_server(HYBRID)
+
+
+def test_haproxy_gets_the_hybrid_on_both_sides(ours, stock, key):
+    config, behind, port = ours(), ours(), free_port()
+    with nginx(behind, key) as origin:
+        settings = config.folder / "haproxy.cfg"
+        settings.write_text(f"""
+            listen proxy
+                timeout client 60s
+                timeout server 60s
+                timeout connect 60s
+                bind {HOST}:{port} ssl crt {key}
+                server origin {HOST}:{origin.port} ssl verify none\n""")
+        with serve(["/usr/sbin/haproxy", "-db", "-f", settings], port, config) as server:
+            groups, output = s_client(NEWEST, stock(), server)
+    assert groups == [GROUPS[HYBRID]] and "TLSv1.3 0x11ec" in output
+    assert work(config) == as_server(HYBRID) | as_client(HYBRID)
 
 
 def test_unbound_answers_over_each_group(ours, stock, key, tmp_path):
@@ -252,16 +269,47 @@ def test_a_bad_share_from_a_server_gets_an_alert(ours, key, group):
 
 @pytest.mark.parametrize("group", GROUPS)
 def test_no_client_key_repeats_across_forks_and_threads(ours, group):
-    config = ours(group)
+    config = ours(group, pool=8)
     shares = client_shares(config)
     assert len(shares) == len(set(shares)) == 61 and {n for n, _ in shares} == {GROUPS[group]}
-    assert config.calls() == {"keygen": 61, "refill": 12}
+    assert config.calls()["keygen"] == 61 and 12 <= config.seen["refill"] < 61
 
 
-@pytest.mark.parametrize(("size", "refills"), [(0, 0), (1, 61), (3, 24), (128, 12)])
+@pytest.mark.parametrize(("size", "refills"), [(1, 61), (3, 24), (128, 12)])
 def test_pool_sizes(ours, size, refills):
+    """A slow run may refill more often, since pooled keys expire."""
     config = ours("X25519", pool=size)
-    assert len(set(client_shares(config))) == 61 and config.calls()["refill"] == refills
+    assert len(set(client_shares(config))) == 61 and config.calls()["refill"] >= refills
+
+
+def test_there_is_no_pool_unless_it_is_asked_for(ours):
+    config = ours("X25519")
+    assert len(set(client_shares(config))) == 61 and config.calls() == {"keygen": 61}
+
+
+def test_pooled_keys_expire(ours):
+    config = ours("X25519", pool=128)
+    succeed(config, *PYTHON, "late_hello")
+    assert config.calls() == {"keygen": 2, "refill": 2}
+
+
+def test_emptying_the_counters_file_only_stops_the_counting(ours, stock, key):
+    config = ours()
+    with nginx(config, key) as server:
+        workers = server.workers()
+        config.counters.write_bytes(b"")
+        assert curl(stock(), server, key).startswith("TLSv1.3 X25519")
+        config.counters.write_bytes(struct.pack("8Q", *[2**32 - 1] * 8))
+        config.calls()
+        curl(stock(), server, key)
+        assert work(config) == as_server("X25519") and server.workers() == workers
+
+
+def test_the_warm_up_does_not_keep_a_program_alive(ours, tmp_path):
+    program = DEBIAN.compile(tmp_path / "last", "tests/tls/last_thread.c")
+    config = ours(warm_up=1, warm_up_low=0)
+    succeed(config, program)
+    assert work(config) == {"keygen": 1}
 
 
 def test_a_planted_pool_that_survives_fork_is_caught(ours, tmp_path):
@@ -270,7 +318,7 @@ def test_a_planted_pool_that_survives_fork_is_caught(ours, tmp_path):
     faulty.write_text((ROOT / "provider/pool.c").read_text().replace("WIPEONFORK", "NORMAL"))
     flags = ["-shared", "-fPIC", "-D_GNU_SOURCE", f"-I{ROOT}/include", f"-I{ROOT}/provider"]
     run("cc", *flags, faulty, *sources, build("host") / "libgezi.a", "-o", module)
-    assert len(set(client_shares(ours("X25519", module=module)))) < 61
+    assert len(set(client_shares(ours("X25519", module=module, pool=8)))) < 61
 
 
 def wait_until(condition):
@@ -298,7 +346,7 @@ def test_no_server_key_repeats_across_workers_reloads_and_threads(ours, key, gro
     with unbound(config, key, threads=2) as server:
         collect(server)
     assert len(set(shares)) == 200 and {n for n, _ in shares} == {GROUPS[group]}
-    assert config.calls() == as_server(group, 200) | {"refill": 8}
+    assert work(config) == as_server(group, 200) and config.seen["refill"] >= 8
 
 
 def resident_kib(server):
@@ -351,7 +399,7 @@ def test_under_the_sanitizers(tmp_path, stock, openssl, program):
     sources = f"tests/tls/{program}.c", "provider/check/handshake.c"
     flags = "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
     built = openssl.compile(tmp_path / program, *flags, *sources, compiler="clang-19")
-    config = Config(tmp_path, build("sanitize"), warm_up=1, warm_up_low=0)
+    config = Config(tmp_path, build("sanitize"), warm_up=1, warm_up_low=0, pool=8)
     if program == "unload":
         succeed(stock(), built, config.path)
         assert work(config)["encaps"] == 20

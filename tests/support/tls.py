@@ -1,6 +1,7 @@
 """OpenSSL with and without the provider, and TLS hellos written and read by hand (RFC 8446)."""
 
 import os
+import re
 import socket
 import subprocess
 
@@ -24,7 +25,7 @@ GROUPS = {
     "X25519": 0x001D,
     "curveSM2": 0x0029,
 }
-KEY_SHARE = 51
+SUPPORTED_GROUPS, KEY_SHARE = 10, 51
 
 
 def attempt(config, *command, stdin=b"", **options):
@@ -51,7 +52,7 @@ def sized(width, data):
 def client_hello(group, share):
     extensions = {
         43: sized(1, b"\3\4"),
-        10: sized(2, group.to_bytes(2)),
+        SUPPORTED_GROUPS: sized(2, group.to_bytes(2)),
         13: sized(2, b"\x08\x07"),
         KEY_SHARE: sized(2, group.to_bytes(2) + sized(2, share)),
     }
@@ -78,13 +79,24 @@ def first_reply(port, hello):
         return read_record(connection.makefile("rb"))
 
 
-def share_in(record):
-    """The group and the first key share of either hello."""
+def extension_in(record, kind):
+    """Of either hello."""
     assert record[0] == 0x16, record
     is_client, rest = record[5] == 1, record[44 + record[43] :]
     rest = rest[2 + int.from_bytes(rest[:2]) + 2 + 2 :] if is_client else rest[5:]
-    while int.from_bytes(rest[:2]) != KEY_SHARE:
+    while int.from_bytes(rest[:2]) != kind:
         rest = rest[4 + int.from_bytes(rest[2:4]) :]
         assert rest
-    entry = rest[6:] if is_client else rest[4:]
+    return rest[4 : 4 + int.from_bytes(rest[2:4])]
+
+
+def share_in(record):
+    """The group and the first key share of either hello."""
+    entry = extension_in(record, KEY_SHARE)[2 * (record[5] == 1) :]
     return int.from_bytes(entry[:2]), entry[4 : 4 + int.from_bytes(entry[2:4])]
+
+
+def groups_in_trace(output):
+    """The group of each server hello that s_client -msg has printed."""
+    hellos = re.findall(r"TLS 1.3, Handshake .*ServerHello\n((?: +[0-9a-f ]+\n)+)", output)
+    return [share_in(b"\x16\3\3\0\0" + bytes.fromhex(text))[0] for text in hellos]

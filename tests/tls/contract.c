@@ -55,18 +55,14 @@ static void check_a_refused_share_changes_nothing(const char *name)
     EVP_PKEY_free(key);
 }
 
-static void check_sm2_keeps_its_private_half(bool is_gezi)
+static void check_sm2_keeps_its_private_half(void)
 {
-    EVP_PKEY *const key = generated("SM2"), *const other = generated("SM2");
+    EVP_PKEY *const key = generated("SM2");
     unsigned char share[ROOM];
 
     EXPECT(EVP_PKEY_set1_encoded_public_key(key, share, share_of(share, key)) == 1);
-    if (is_gezi) {
-        EXPECT(EVP_PKEY_set1_encoded_public_key(key, share, share_of(share, other)) != 1);
-    }
     EXPECT(is_whole(key));
     EVP_PKEY_free(key);
-    EVP_PKEY_free(other);
 }
 
 /* No point has y = 2. */
@@ -197,7 +193,7 @@ int main(int count, char **arguments)
     (void)arguments;
     check_a_refused_share_changes_nothing("X25519");
     check_a_refused_share_changes_nothing("SM2");
-    check_sm2_keeps_its_private_half(is_gezi);
+    check_sm2_keeps_its_private_half();
     if (is_gezi) {
         check_a_refused_share_changes_nothing("gezi-MLKEM768");
         check_ed25519_points_are_validated();

@@ -6,6 +6,7 @@ import socket
 import ssl
 import sys
 import threading
+import time
 
 
 def client(port, certificate):
@@ -55,4 +56,11 @@ def hellos():
         thread.join()
 
 
-{"client": client, "server": server, "hellos": hellos}[sys.argv[1]](*sys.argv[2:])
+def late_hello():
+    print_hellos(1)
+    time.sleep(1.05)
+    print_hellos(1)
+
+
+ROLES = {"client": client, "server": server, "hellos": hellos, "late_hello": late_hello}
+ROLES[sys.argv[1]](*sys.argv[2:])
