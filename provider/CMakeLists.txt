@@ -17,23 +17,25 @@ target_link_options(gezi-provider PRIVATE
 set_target_properties(gezi-provider PROPERTIES PREFIX "" C_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
+set(modules ${CMAKE_INSTALL_LIBDIR}/ossl-modules)
+file(RELATIVE_PATH modules_from_programs ${CMAKE_INSTALL_FULL_BINDIR}
+  ${CMAKE_INSTALL_FULL_LIBDIR}/ossl-modules)
+
+# Set-up uses the check's view of a configuration.
 file(GLOB sources CONFIGURE_DEPENDS check/*.c)
-add_executable(gezi-tls-check ${sources})
-target_link_libraries(gezi-tls-check PRIVATE OpenSSL::SSL ${CMAKE_DL_LIBS})
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(gezi_tls_checks STATIC ${sources})
+target_compile_definitions(gezi_tls_checks PRIVATE MODULES_FROM_PROGRAMS="${modules_from_programs}")
+target_link_libraries(gezi_tls_checks PUBLIC OpenSSL::SSL ${CMAKE_DL_LIBS})
+
+file(GLOB sources CONFIGURE_DEPENDS setup/*.c)
+add_executable(gezi-tls-setup ${sources})
+add_executable(gezi-tls-check check/main.c)
+target_link_libraries(gezi-tls-setup PRIVATE gezi_tls_checks)
+target_link_libraries(gezi-tls-check PRIVATE gezi_tls_checks)
 
 add_executable(gezi-cold-start ../bench/tls/cold_start.c)
 target_link_libraries(gezi-cold-start PRIVATE gezi::static)
 
-include(config.cmake)
-gezi_write_config(${PROJECT_BINARY_DIR}/gezi-provider.cnf ${PROJECT_BINARY_DIR}/gezi-provider.so)
-
-set(modules ${CMAKE_INSTALL_LIBDIR}/ossl-modules)
 install(TARGETS gezi-provider DESTINATION ${modules})
-install(TARGETS gezi-tls-check)
-# OpenSSL needs the module's full path, which is known only at installation.
-install(CODE "
-  include([[${CMAKE_CURRENT_SOURCE_DIR}/config.cmake]])
-  get_filename_component(prefix \"\${CMAKE_INSTALL_PREFIX}\" ABSOLUTE)
-  get_filename_component(modules [[${modules}]] ABSOLUTE BASE_DIR \"\${prefix}\")
-  gezi_write_config([[${CMAKE_CURRENT_BINARY_DIR}/gezi-provider.cnf]] \"\${modules}/gezi-provider.so\")")
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/gezi-provider.cnf DESTINATION ${CMAKE_INSTALL_DATADIR}/gezi)
+install(TARGETS gezi-tls-setup gezi-tls-check)

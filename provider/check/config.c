@@ -2,44 +2,34 @@
 
 #include "report.h"
 
-#include <openssl/crypto.h>
-#include <openssl/err.h>
-
-#include <dlfcn.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
-CONF *read_config(const char *path)
+CONF *parse_config(const char *text, const char *path)
 {
     CONF *const config = NCONF_new(NULL);
+    BIO *const source = BIO_new_mem_buf(text, -1);
     long line = 0;
+    const bool parsed =
+        config != NULL && source != NULL && NCONF_load_bio(config, source, &line) > 0;
 
-    if (config != NULL && NCONF_load(config, path, &line) > 0) {
+    BIO_free(source);
+    if (parsed) {
         return config;
     }
-    if (line > 0) {
-        bad("config", "%s, or a file that it includes, is wrong at line %ld: %s", path, line,
-            openssl_reason());
-    } else {
-        bad("config", "%s cannot be read; check its name and its permissions", path);
-    }
+    bad("config", "%s, or a file that it includes, is wrong at line %ld: %s", path, line,
+        openssl_reason());
     NCONF_free(config);
     return NULL;
 }
 
-/* Runs the next statement with each entry of a section, whose name may be NULL. */
-#define EACH_ENTRY(entry, config, section)                                                         \
-    for (int at = 0; ((entry) = entry_at(config, section, at)) != NULL; at++)
-
-static const CONF_VALUE *entry_at(const CONF *config, const char *section, int index)
+const CONF_VALUE *entry_at(const CONF *config, const char *section, int index)
 {
     return section != NULL ? sk_CONF_VALUE_value(NCONF_get_section(config, section), index) : NULL;
 }
 
 /* NCONF_get_string would fall back on the default section. */
-static const char *value_of(const CONF *config, const char *section, const char *name)
+const char *value_of(const CONF *config, const char *section, const char *name)
 {
     const CONF_VALUE *entry;
 
@@ -51,17 +41,32 @@ static const char *value_of(const CONF *config, const char *section, const char 
     return NULL;
 }
 
-static const char *section_for(const CONF *config, const char *purpose)
+const char *init_section(const CONF *config)
 {
-    return value_of(config, value_of(config, "default", "openssl_conf"), purpose);
+    return value_of(config, "default", "openssl_conf");
 }
 
-static const char *tls_section(const CONF *config)
+/* A module may be listed several times, with a dot and a suffix. The last one counts. */
+const char *section_for(const CONF *config, const char *module)
+{
+    const size_t len = strlen(module);
+    const CONF_VALUE *entry;
+    const char *section = NULL;
+
+    EACH_ENTRY (entry, config, init_section(config)) {
+        if (strcspn(entry->name, ".") == len && strncmp(entry->name, module, len) == 0) {
+            section = entry->value;
+        }
+    }
+    return section;
+}
+
+const char *tls_section(const CONF *config)
 {
     return value_of(config, section_for(config, "ssl_conf"), "system_default");
 }
 
-static const char *module_section(const CONF *config)
+const char *gezi_section(const CONF *config)
 {
     const CONF_VALUE *entry;
 
@@ -76,105 +81,21 @@ static const char *module_section(const CONF *config)
     return NULL;
 }
 
-void explain_missing_module(const CONF *config)
+/* libssl skips a prefix that ends in a dot, and Curves is the older name. */
+bool sets_groups(const CONF_VALUE *entry)
 {
-    const char *const section = module_section(config);
-    const char *const module = value_of(config, section, "module");
-    const char *const activate = value_of(config, section, "activate");
-    const char *const folder = getenv("OPENSSL_MODULES");
-    char path[PATH_MAX];
+    const char *const dot = strchr(entry->name, '.');
+    const char *const command = dot != NULL ? dot + 1 : entry->name;
 
-    if (section == NULL) {
-        bad("module", "no provider that is listed is Gezi; end the configuration with .include and "
-                      "the full path of gezi-provider.cnf, and check that the file is there");
-        return;
-    }
-    if (module == NULL || activate == NULL || strcmp(activate, "1") != 0) {
-        bad("module", "[%s] needs module = the path of gezi-provider.so, and activate = 1",
-            section);
-        return;
-    }
-    (void)snprintf(path, sizeof path, "%s/%s",
-                   folder != NULL ? folder : OPENSSL_info(OPENSSL_INFO_MODULES_DIR), module);
-    if (dlopen(module[0] == '/' ? module : path, RTLD_NOW) == NULL) {
-        bad("module", "%s; correct module = in [%s]", dlerror(), section);
-    } else {
-        bad("module", "%s did not start; module = in [%s] must name gezi-provider.so", module,
-            section);
-    }
+    return strcasecmp(command, "Groups") == 0 || strcasecmp(command, "Curves") == 0;
 }
 
-static void check_setting(const char *section, const char *name)
+const CONF_VALUE *groups_entry(const CONF *config)
 {
-    static const char *const known[] = {"module",       "activate", "identity",
-                                        "soft_load",    "pool",     "warm_up_low",
-                                        "warm_up_high", "counters", "warm_up"};
-
-    for (size_t i = 0; i < sizeof known / sizeof known[0]; i++) {
-        if (strcmp(name, known[i]) == 0) {
-            return;
-        }
-    }
-    bad("settings",
-        "[%s] has no setting %s; it has pool, warm_up, warm_up_low, warm_up_high and "
-        "counters",
-        section, name);
-}
-
-/* Whether the section names a provider's section that is not listed among those in force. */
-static const char *lost_provider(const CONF *config, const char *section)
-{
-    const CONF_VALUE *entry;
-
-    EACH_ENTRY (entry, config, section) {
-        if (value_of(config, entry->value, "activate") != NULL &&
-            value_of(config, section_for(config, "providers"), entry->name) == NULL) {
-            return entry->name;
-        }
-    }
-    return NULL;
-}
-
-void check_sections(const CONF *config)
-{
-    STACK_OF(OPENSSL_CSTRING) *const sections = NCONF_get_section_names(config);
-    const char *const tls = tls_section(config), *const module = module_section(config);
-    const char *const providers = section_for(config, "providers");
-    const CONF_VALUE *entry;
-    const char *section;
-
-    EACH_ENTRY (entry, config, module) {
-        check_setting(module, entry->name);
-    }
-    while (module != NULL && providers != NULL && (section = sk_OPENSSL_CSTRING_pop(sections))) {
-        const char *const other_tls = value_of(config, section, "system_default");
-        const char *const lost = lost_provider(config, section);
-
-        if (tls != NULL && other_tls != NULL && strcmp(other_tls, tls) != 0) {
-            bad("config",
-                "the TLS settings in [%s] no longer apply; move those you want to [%s], "
-                "and delete system_default from [%s]",
-                other_tls, tls, section);
-        }
-        if (lost != NULL) {
-            bad("config", "the provider %s no longer loads; move its line from [%s] to [%s]", lost,
-                section, providers);
-        }
-    }
-    sk_OPENSSL_CSTRING_free(sections);
-    ERR_clear_error();
-}
-
-/* The last line counts, and Curves is its older name. */
-const char *groups_line(const CONF *config)
-{
-    const CONF_VALUE *entry;
-    const char *line = NULL;
+    const CONF_VALUE *entry, *last = NULL;
 
     EACH_ENTRY (entry, config, tls_section(config)) {
-        if (strcasecmp(entry->name, "Groups") == 0 || strcasecmp(entry->name, "Curves") == 0) {
-            line = entry->value;
-        }
+        last = sets_groups(entry) ? entry : last;
     }
-    return line;
+    return last;
 }

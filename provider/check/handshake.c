@@ -1,25 +1,31 @@
 #include "handshake.h"
 
+#include <openssl/err.h>
+
 #include <stdio.h>
 #include <string.h>
 #include <time.h>
 
 bool certify(SSL_CTX *server, OSSL_LIB_CTX *library, const char *algorithm)
 {
-    EVP_PKEY_CTX *const generator = EVP_PKEY_CTX_new_from_name(library, algorithm, NULL);
+    const bool is_curve = strncmp(algorithm, "P-", 2) == 0;
+    const EVP_MD *const hash = strcmp(algorithm, "SM2") == 0 ? EVP_sm3() : NULL;
+    EVP_PKEY_CTX *const generator =
+        EVP_PKEY_CTX_new_from_name(library, is_curve ? "EC" : algorithm, NULL);
     X509 *const certificate = X509_new_ex(library, NULL);
     X509_NAME *const name = X509_NAME_new();
     EVP_PKEY *key = NULL;
     const bool done =
         generator != NULL && certificate != NULL && name != NULL &&
-        EVP_PKEY_keygen_init(generator) > 0 && EVP_PKEY_keygen(generator, &key) > 0 &&
+        EVP_PKEY_keygen_init(generator) > 0 &&
+        (!is_curve || EVP_PKEY_CTX_set_group_name(generator, algorithm) > 0) &&
+        EVP_PKEY_keygen(generator, &key) > 0 &&
         X509_NAME_add_entry_by_txt(name, "CN", MBSTRING_ASC, (const unsigned char *)"localhost", -1,
                                    -1, 0) &&
         X509_set_subject_name(certificate, name) && X509_set_issuer_name(certificate, name) &&
         X509_gmtime_adj(X509_getm_notBefore(certificate), 0) &&
         X509_gmtime_adj(X509_getm_notAfter(certificate), 3600) &&
-        X509_set_pubkey(certificate, key) &&
-        X509_sign(certificate, key, strcmp(algorithm, "SM2") == 0 ? EVP_sm3() : NULL) > 0 &&
+        X509_set_pubkey(certificate, key) && X509_sign(certificate, key, hash) > 0 &&
         SSL_CTX_use_certificate(server, certificate) && SSL_CTX_use_PrivateKey(server, key);
 
     EVP_PKEY_free(key);
@@ -27,6 +33,30 @@ bool certify(SSL_CTX *server, OSSL_LIB_CTX *library, const char *algorithm)
     X509_free(certificate);
     EVP_PKEY_CTX_free(generator);
     return done;
+}
+
+handshake_result shake_hands_by_policy(SSL_CTX *client, SSL_CTX *server)
+{
+    static const char *const kinds[] = {"ED25519", "P-256", "P-384", "P-521", "ED448", "RSA"};
+    handshake_result result = {0};
+
+    if (client == NULL || server == NULL) {
+        return result;
+    }
+    SSL_CTX_set_verify(client, SSL_VERIFY_NONE, NULL);
+    SSL_CTX_set_verify(server, SSL_VERIFY_NONE, NULL);
+    for (size_t i = 0; !result.done && i < sizeof kinds / sizeof kinds[0]; i++) {
+        ERR_clear_error();
+        if (certify(server, NULL, kinds[i])) {
+            result = shake_hands(client, server);
+        }
+    }
+    return result;
+}
+
+bool is_post_quantum(unsigned group_id)
+{
+    return (group_id >= 0x0200 && group_id <= 0x0202) || (group_id >= 0x11EB && group_id <= 0x11EE);
 }
 
 static double thread_ns(void)
@@ -37,10 +67,10 @@ static double thread_ns(void)
     return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
-static void name_group(handshake_result *result, SSL *server)
+void name_group(handshake_result *result, SSL *end)
 {
-    const int nid = (int)SSL_get_negotiated_group(server);
-    const char *const name = SSL_group_to_name(server, nid);
+    const int nid = (int)SSL_get_negotiated_group(end);
+    const char *const name = SSL_group_to_name(end, nid);
 
     /* OpenSSL has no NID for a post-quantum group, and so gives its ID with a flag. */
     result->group_id = nid & TLSEXT_nid_unknown ? (unsigned)nid & 0xFFFF : 0;

@@ -1,7 +1,11 @@
 /* gezi-tls-check: shows what TLS programs get from OpenSSL's configuration. */
 #include "config.h"
+#include "connect.h"
 #include "handshake.h"
+#include "module.h"
+#include "policy.h"
 #include "report.h"
+#include "text.h"
 
 #include <openssl/err.h>
 #include <openssl/provider.h>
@@ -11,8 +15,11 @@
 
 static const char usage[] =
     "Usage: gezi-tls-check [CONFIG]\n"
-    "Checks that OpenSSL loads Gezi and negotiates a post-quantum group with it. CONFIG is by\n"
-    "default the file that every program reads. Exits with 1 if anything needs changing.\n";
+    "       gezi-tls-check --connect HOST:PORT\n"
+    "Checks that OpenSSL loads Gezi, negotiates a post-quantum group with it, and has lost no "
+    "other\n"
+    "setting. CONFIG is by default the file that every program reads. With --connect, it asks a\n"
+    "running service which group it picks. Exits with 1 if anything needs changing.\n";
 
 static const char *text_of(const OSSL_PROVIDER *provider, const char *name)
 {
@@ -52,9 +59,10 @@ static void check_module(OSSL_LIB_CTX *library, const OSSL_PROVIDER *gezi)
     }
     if (hash == NULL) {
         bad("module", "OpenSSL's own algorithms are gone; list and activate the default provider, "
-                      "and keep the ? in default_properties = ?provider=gezi");
+                      "and require no provider=gezi in default_properties");
     } else if (x25519 == NULL || EVP_KEYMGMT_get0_provider(x25519) != gezi) {
-        bad("module", "OpenSSL prefers its own X25519; set default_properties = ?provider=gezi");
+        bad("module", "OpenSSL prefers another provider's X25519; list Gezi first, and see that "
+                      "default_properties names no other provider");
     }
     EVP_MD_free(hash);
     EVP_KEYMGMT_free(x25519);
@@ -96,21 +104,12 @@ static void check_groups(OSSL_LIB_CTX *library, const char *line)
     SSL_CTX_free(context);
 }
 
-static bool is_post_quantum(unsigned group_id)
-{
-    return (group_id >= 0x0200 && group_id <= 0x0202) || (group_id >= 0x11EB && group_id <= 0x11EE);
-}
-
 static void check_handshake(OSSL_LIB_CTX *library, const OSSL_PROVIDER *gezi)
 {
     SSL_CTX *const client = SSL_CTX_new_ex(library, NULL, TLS_client_method());
     SSL_CTX *const server = SSL_CTX_new_ex(library, NULL, TLS_server_method());
-    handshake_result result = {0};
+    const handshake_result result = shake_hands_by_policy(client, server);
 
-    ERR_clear_error();
-    if (client != NULL && server != NULL && certify(server, library, "ED25519")) {
-        result = shake_hands(client, server);
-    }
     if (!result.done) {
         bad("handshake", "none can be made: %s", openssl_reason());
     } else if (!is_post_quantum(result.group_id)) {
@@ -124,14 +123,15 @@ static void check_handshake(OSSL_LIB_CTX *library, const OSSL_PROVIDER *gezi)
     if (result.done) {
         const bool kem = gezi != NULL && count_of(gezi, "encaps") > 0;
         const bool exchange = gezi != NULL && result.group_id == 0 && count_of(gezi, "derive") > 0;
-        const char *const signer =
-            gezi != NULL && count_of(gezi, "verify") > 0 ? "Gezi" : "OpenSSL";
+        const bool is_on_a_nist_curve = result.group_id == 0x11EB || result.group_id == 0x11ED;
 
         if (kem || exchange) {
-            good("arithmetic", "Gezi did the key exchange, and %s the Ed25519 signature", signer);
+            good("arithmetic", "Gezi did the key exchange, and %s the signature",
+                 count_of(gezi, "verify") > 0 ? "Gezi" : "OpenSSL");
+        } else if (gezi != NULL && is_on_a_nist_curve) {
+            good("arithmetic", "OpenSSL did the key exchange, in a group that Gezi lacks");
         } else {
-            bad("arithmetic", "OpenSSL did the key exchange, and %s the Ed25519 signature%s",
-                signer,
+            bad("arithmetic", "OpenSSL did the key exchange%s",
                 gezi != NULL ? "; list the provider first and as Gezi, with a capital, and put one "
                                "of its groups first"
                              : "");
@@ -141,7 +141,32 @@ static void check_handshake(OSSL_LIB_CTX *library, const OSSL_PROVIDER *gezi)
     SSL_CTX_free(client);
 }
 
-static void check(const char *path, const CONF *config)
+/* Compares the policy with that of the same file without Gezi's lines. */
+static void check_policy(const char *text, const CONF *config)
+{
+    const char *const without = without_old_include(without_block(text));
+    const char *const providers = section_for(config, "providers");
+    const bool is_old = providers != NULL && strcmp(providers, "gezi_providers") == 0;
+
+    if (strcmp(without, text) != 0) {
+        const char *const before = policy_of(without), *const after = policy_of(text);
+
+        if (before != NULL && after != NULL && check_nothing_lost(before, after)) {
+            good("policy", "every other setting still applies");
+        } else if (before != NULL && after != NULL && !is_old) {
+            note("policy", "run gezi-tls-setup again, for these settings and this OpenSSL");
+        }
+    } else if (is_old) {
+        bad("policy", "gezi-provider.cnf may have replaced other settings, and this file does not "
+                      "include it directly; remove the .include of it");
+    }
+    if (is_old) {
+        note("config", "gezi-provider.cnf replaces the system's settings; run gezi-tls-setup to "
+                       "migrate from it");
+    }
+}
+
+static void check(const char *path, const char *text, const CONF *config)
 {
     OSSL_LIB_CTX *const library = OSSL_LIB_CTX_get0_global_default();
     OSSL_PROVIDER *gezi = NULL;
@@ -151,37 +176,52 @@ static void check(const char *path, const CONF *config)
     } else {
         bad("config", "%s: %s", path, openssl_reason());
     }
-    check_sections(config);
+    check_settings(config);
     OSSL_PROVIDER_do_all(library, note_gezi, (void *)&gezi);
     if (gezi != NULL) {
         check_module(library, gezi);
     } else {
         explain_missing_module(config);
     }
-    check_groups(library, groups_line(config));
+    check_policy(text, config);
+    check_groups(library, groups_entry(config) != NULL ? groups_entry(config)->value : NULL);
     check_handshake(library, gezi);
+}
+
+static void check_file(const char *given)
+{
+    char *const usual = CONF_get1_default_config_file();
+    const char *const path = given != NULL ? given : usual, *const text = read_text(path);
+    CONF *const config = text != NULL && check_marks(text, path) ? parse_config(text, path) : NULL;
+
+    if (config != NULL) {
+        check(path, text, config);
+    }
+    NCONF_free(config);
+    OPENSSL_free(usual);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-        const bool asked = strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0;
+    const char *const first = argc > 1 ? argv[1] : "";
+    const bool connects = argc == 3 && strcmp(first, "--connect") == 0;
 
-        (void)fputs(usage, asked ? stdout : stderr);
-        return asked ? 0 : 2;
-    }
     OPENSSL_init_ssl(OPENSSL_INIT_NO_LOAD_CONFIG, NULL);
     OPENSSL_load_builtin_modules();
-    good("openssl", "%s", OpenSSL_version(OPENSSL_FULL_VERSION_STRING));
-
-    char *const usual = CONF_get1_default_config_file();
-    const char *const path = argc == 2 ? argv[1] : usual;
-    CONF *const config = read_config(path);
-
-    if (config != NULL) {
-        check(path, config);
+    if (strcmp(first, PRINT_POLICY) == 0) {
+        return print_policy();
     }
-    NCONF_free(config);
-    OPENSSL_free(usual);
-    return !all_is_well();
+    if (!connects && (argc > 2 || first[0] == '-')) {
+        const bool asked = strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
+
+        (void)fputs(usage, asked ? stdout : stderr);
+        return asked ? 0 : EXIT_BAD_INPUT;
+    }
+    good("openssl", "%s", OpenSSL_version(OPENSSL_FULL_VERSION_STRING));
+    if (connects) {
+        check_service(argv[2]);
+    } else {
+        check_file(argv[1]);
+    }
+    return all_is_well() ? 0 : EXIT_CHECK_FAILED;
 }

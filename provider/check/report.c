@@ -4,6 +4,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 static bool failed;
 
@@ -20,6 +21,15 @@ void good(const char *subject, const char *format, ...)
 
     va_start(values, format);
     print("ok", subject, format, values);
+    va_end(values);
+}
+
+void note(const char *subject, const char *format, ...)
+{
+    va_list values;
+
+    va_start(values, format);
+    print("note", subject, format, values);
     va_end(values);
 }
 
@@ -44,7 +54,8 @@ const char *openssl_reason(void)
     static char text[512];
     const char *details = "";
     const unsigned long error = ERR_get_error_all(NULL, NULL, NULL, &details, NULL);
-    const char *const reason = ERR_reason_error_string(error);
+    const char *const reason =
+        ERR_SYSTEM_ERROR(error) ? strerror(ERR_GET_REASON(error)) : ERR_reason_error_string(error);
 
     (void)snprintf(text, sizeof text, "%s%s%s", reason != NULL ? reason : "no reason is given",
                    details[0] != '\0' ? ": " : "", details);

@@ -1,0 +1,91 @@
+#include "policy.h"
+
+#include "report.h"
+#include "text.h"
+
+#include <errno.h>
+#include <spawn.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* A file in memory, at its start. It needs no folder that can be written. */
+static FILE *memory_file(const char *text)
+{
+    const int descriptor = memfd_create("gezi", MFD_CLOEXEC);
+    FILE *const file = descriptor >= 0 ? fdopen(descriptor, "w+") : NULL;
+
+    if (file != NULL && (fputs(text, file) < 0 || fseek(file, 0, SEEK_SET) != 0)) {
+        (void)fclose(file);
+        return NULL;
+    }
+    return file;
+}
+
+static bool run_self(FILE *input, FILE *output)
+{
+    char *const arguments[] = {program_invocation_name, PRINT_POLICY, NULL};
+    posix_spawn_file_actions_t actions;
+    pid_t child;
+    int status = -1;
+
+    if (posix_spawn_file_actions_init(&actions) != 0) {
+        return false;
+    }
+    if (posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO) == 0 &&
+        posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO) == 0 &&
+        posix_spawn(&child, "/proc/self/exe", &actions, NULL, arguments, environ) == 0) {
+        (void)waitpid(child, &status, 0);
+    }
+    posix_spawn_file_actions_destroy(&actions);
+    return status == 0;
+}
+
+char *policy_of(const char *text)
+{
+    FILE *const files[] = {memory_file(text), memory_file("\n")};
+    char *policy = NULL;
+
+    /* The lines follow that line end, so that each of them has one before it. */
+    if (files[0] != NULL && files[1] != NULL && fseek(files[1], 0, SEEK_END) == 0 &&
+        run_self(files[0], files[1]) && lseek(fileno(files[1]), 0, SEEK_SET) == 0 &&
+        fseek(files[1], 0, SEEK_SET) == 0) {
+        policy = read_stream(files[1]);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        if (files[i] != NULL) {
+            (void)fclose(files[i]);
+        }
+    }
+    if (policy == NULL) {
+        bad("policy", "a process that loads the configuration crashed, or could not start");
+    }
+    return policy;
+}
+
+char *policy_value(const char *policy, const char *beginning)
+{
+    const char *const line = strstr(policy, format("\n%s", beginning));
+    const char *const value = line != NULL ? line + 1 + strlen(beginning) : NULL;
+
+    return value != NULL ? format("%.*s", (int)strcspn(value, "\n"), value) : NULL;
+}
+
+bool check_nothing_lost(const char *before, const char *after)
+{
+    enum { MOST_SHOWN = 8 };
+    size_t lost = 0;
+
+    for (size_t len; before[1] != '\0'; before += 1 + len) {
+        len = strcspn(before + 1, "\n");
+        if (before[1] != '#' && memmem(after, strlen(after), before, len + 2) == NULL &&
+            lost++ < MOST_SHOWN) {
+            bad("policy", "this no longer applies: %.*s", (int)len, before + 1);
+        }
+    }
+    if (lost > MOST_SHOWN) {
+        bad("policy", "nor do %zu more", lost - MOST_SHOWN);
+    }
+    return lost == 0;
+}

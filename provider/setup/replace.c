@@ -1,0 +1,77 @@
+#include "replace.h"
+
+#include "../check/report.h"
+#include "../check/text.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
+/* They hold the SELinux label and the ACL, without which a service may be unable to read it. */
+static bool copy_attributes(int file, const char *from)
+{
+    static char names[XATTR_LIST_MAX], value[XATTR_SIZE_MAX];
+    const ssize_t len = listxattr(from, names, sizeof names);
+
+    for (const char *name = names; len > 0 && name < names + len; name += strlen(name) + 1) {
+        const ssize_t size = getxattr(from, name, value, sizeof value);
+
+        /* Those of IMA and EVM describe the old contents. */
+        if (strcmp(name, "security.ima") != 0 && strcmp(name, "security.evm") != 0 &&
+            (size < 0 || fsetxattr(file, name, value, (size_t)size, 0) != 0)) {
+            return false;
+        }
+    }
+    return len >= 0 || errno == ENOTSUP;
+}
+
+static bool write_beside(const char *target, const struct stat *old, const char *text)
+{
+    char *const temporary = format("%s.XXXXXX", target);
+    const int file = mkstemp(temporary);
+
+    if (file < 0) {
+        return false;
+    }
+    const bool done = dprintf(file, "%s", text) >= 0 &&
+                      fchown(file, old->st_uid, old->st_gid) == 0 &&
+                      fchmod(file, old->st_mode & 07777) == 0 && copy_attributes(file, target) &&
+                      fsync(file) == 0 && rename(temporary, target) == 0;
+    const int error = errno;
+
+    if (!done) {
+        (void)unlink(temporary);
+    }
+    (void)close(file);
+    errno = error;
+    return done;
+}
+
+bool replace_file(const char *path, const char *text)
+{
+    char target[PATH_MAX];
+    struct stat old;
+    sigset_t all, before;
+
+    if (realpath(path, target) == NULL || stat(target, &old) != 0) {
+        return bad("config", "%s: %s", path, strerror(errno));
+    }
+    /* Root could write any file, but its mode says that it is not meant to change. */
+    if (!S_ISREG(old.st_mode) || (old.st_mode & 0222) == 0 || access(target, W_OK) != 0) {
+        return bad("config",
+                   "%s is read-only; run this as its owner or as root, or make it writable",
+                   target);
+    }
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before); /* so that no temporary file stays */
+    const bool done = write_beside(target, &old, text) ||
+                      bad("config", "%s cannot be replaced: %s", target, strerror(errno));
+
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return done;
+}
