@@ -1,4 +1,13 @@
-file(GLOB sources CONFIGURE_DEPENDS api/*.c base/*.c curve/*.c hash/*.c lattice/*.c ring/*.c schemes/*/*.c)
+file(GLOB sources CONFIGURE_DEPENDS
+  api/*.c base/*.c curve/*.c formats/*.c hash/*.c lattice/*.c schemes/*/*.c toolkit/*.c)
+
+# A scheme's two schedules implement one header, and the profile picks one of them.
+if(GEZI_SMALL)
+  list(FILTER sources EXCLUDE REGEX "_buffered\\.c$")
+else()
+  list(FILTER sources EXCLUDE REGEX "_streamed\\.c$")
+endif()
+
 list(FILTER sources EXCLUDE REGEX "/entropy_[a-z]+\\.c$")
 if(hosted)
   list(APPEND sources base/entropy_${entropy}.c)

@@ -78,7 +78,7 @@ FAULTS = {
     "an unmarked kernel": (
         "host",
         "stack",
-        "ring/products.c",
+        "toolkit/products.c",
         "&transform->twiddles, mark)",
         "&transform->twiddles, (gezi_stack_note(mark), &GEZI_STACK_UNMARKED))",
         "FAILED",

@@ -38,13 +38,13 @@ LEAKS = {
     ),
     "branch on a product": (
         "Ring(",
-        "ring/planes.c",
+        "toolkit/planes.c",
         "        if (j + 1 < d) {",
         'if (out[5] & 1) __asm__ volatile("nop"); if (j + 1 < d) {',
     ),
     "index by a Gaussian": (
         "Samplers",
-        "ring/gaussian.c",
+        "toolkit/gaussian.c",
         "        memcpy(out, narrow",
         "((volatile char[8]){0})[narrow[0] & 7] = 1; memcpy(out, narrow",
     ),

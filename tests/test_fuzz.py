@@ -68,7 +68,7 @@ def test_fuzzing_finds_nothing(tmp_path, target):
 
 
 def test_a_planted_fault_is_found(tmp_path):
-    fault = "api/der.c", " || len > rest.len", ""
+    fault = "formats/der.c", " || len > rest.len", ""
     faulty, _ = plant(tmp_path, "sanitize", *fault)
     result = fuzz(tmp_path, "certificate", "-runs=100000", planted=[faulty])
     assert result.returncode != 0 and "ERROR" in result.stderr

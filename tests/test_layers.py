@@ -4,7 +4,18 @@ import re
 
 from support.builds import ROOT
 
-LAYERS = ["base", "hash", "lattice", "curve", "arch", "dispatch", "schemes", "ring", "api"]
+LAYERS = [
+    "base",
+    "hash",
+    "lattice",
+    "curve",
+    "arch",
+    "dispatch",
+    "schemes",
+    "toolkit",
+    "formats",
+    "api",
+]
 FRONT_ENDS = ["cli", "provider", "python/native", "rtl/driver", "examples"]
 PROCESSOR = re.compile(
     r"__(x86_64|i386|aarch64|arm|riscv)|GEZI_(X86|CORTEX|RISCV|AARCH64|SIMD|AVX)|gezi_cpu"
@@ -17,7 +28,7 @@ def breaches(path, text):
     for included in re.findall(r'#include "(\w+)/', text):
         if top != "src" or LAYERS.index(included) > LAYERS.index(layer):
             yield f"{path} includes {included}"
-    if layer in ("schemes", "ring", "api") and (found := PROCESSOR.search(text)):
+    if layer in ("schemes", "toolkit", "formats", "api") and (found := PROCESSOR.search(text)):
         yield f"{path} names {found[0]}"
 
 

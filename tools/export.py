@@ -51,7 +51,7 @@ FAMILIES = [
     ),
     Family("X25519", "x25519", f"api/x25519 {X25519}"),
     Family("Ed25519", "ed25519", f"{SIG} {SHA2} {CURVE25519} curve/montgomery schemes/ed25519/*"),
-    Family("SM2", "sm2", f"{SIG} {SM2} api/der api/sm2* schemes/sm2/*"),
+    Family("SM2", "sm2", f"{SIG} {SM2} formats/der api/sm2* schemes/sm2/*"),
     Family(
         "X-Wing|X25519MLKEM768",
         "hybrid",

@@ -1,5 +1,5 @@
 /* The calls of gezi/sm2.h that read and write other libraries' forms. All is public here. */
-#include "api/der.h"
+#include "formats/der.h"
 #include "schemes/sm2/sm2.h"
 
 static bool on_curve(const uint8_t xy[64])

@@ -2,7 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/name.h"
-#include "ring/gaussian.h"
+#include "toolkit/gaussian.h"
 
 static uint64_t wide_of(field value)
 {

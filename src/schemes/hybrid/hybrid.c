@@ -23,7 +23,6 @@ static void run_ml_kem(gezi_kem_operation operation, gezi_kem_job *jobs, gezi_ke
                        size_t count, gezi_stack_mark *mark)
 {
     const struct gezi_kem_scheme *const scheme = gezi_ml_kem_768.scheme;
-    /* Its exempt array is not carried over, since the curve uses that stack afterwards. */
     const uintptr_t lowest = scheme->functions[operation](scheme->params, halves, count).lowest;
 
     mark->lowest = lowest < mark->lowest ? lowest : mark->lowest;

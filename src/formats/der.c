@@ -1,4 +1,4 @@
-#include "api/der.h"
+#include "formats/der.h"
 
 #include "base/ct.h"
 

@@ -1,4 +1,4 @@
-#include "api/pem.h"
+#include "formats/pem.h"
 
 #include "base/ct.h"
 

@@ -3,7 +3,7 @@
  * more sample, all independent and sub-Gaussian with variance v. So for 0 < t < 1 / v,
  * E exp(tN) <= exp(t^2 v / 2) (1 - t^2 v^2)^-n, and Chernoff's bound follows.
  */
-#include "ring/call.h"
+#include "toolkit/call.h"
 
 #include <gezi/rlwe.h>
 

@@ -1,6 +1,6 @@
 /* The compression and packing of gezi/modular.h. */
 #include "lattice/bits.h"
-#include "ring/mod.h"
+#include "toolkit/mod.h"
 
 /* A field passes through the bit string in pieces. */
 enum { PIECE = 24 };

@@ -1,5 +1,5 @@
 /* The arithmetic of gezi/modular.h. */
-#include "ring/mod.h"
+#include "toolkit/mod.h"
 
 enum { CHUNK = 256 };
 

@@ -1,5 +1,5 @@
 /* The arithmetic of transform.h. */
-#include "ring/transform.h"
+#include "toolkit/transform.h"
 
 static size_t plane_len(const gezi_transform *transform)
 {

@@ -1,8 +1,8 @@
 /* The calls of gezi/key_file.h: which part of a file is the key, and how it is wrapped. */
-#include "api/key_algorithm.h"
-#include "api/key_der.h"
-#include "api/pem.h"
 #include "base/wipe.h"
+#include "formats/key_algorithm.h"
+#include "formats/key_der.h"
+#include "formats/pem.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "api/der.h"
+#include "formats/der.h"
 
 #include <gezi/common.h>
 

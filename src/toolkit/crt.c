@@ -1,6 +1,6 @@
-#include "ring/crt.h"
+#include "toolkit/crt.h"
 
-#include "ring/montgomery.h"
+#include "toolkit/montgomery.h"
 
 static unsigned prime_bits(size_t word_len)
 {

@@ -1,8 +1,8 @@
-#include "api/key_der.h"
+#include "formats/key_der.h"
 
-#include "api/key_algorithm.h"
-#include "api/pem.h"
 #include "base/ct.h"
+#include "formats/key_algorithm.h"
+#include "formats/pem.h"
 
 #include <gezi/sm2.h>
 

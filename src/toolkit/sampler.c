@@ -1,5 +1,5 @@
 /* The stream of words, and the samplers that cut it into fields. */
-#include "ring/sampler.h"
+#include "toolkit/sampler.h"
 
 #include "base/bytes.h"
 

@@ -1,5 +1,5 @@
 /* The arithmetic of gezi/ring.h. */
-#include "ring/ring.h"
+#include "toolkit/ring.h"
 
 /* What one call works with. */
 typedef struct {

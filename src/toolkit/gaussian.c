@@ -11,9 +11,9 @@
  * shows only if two of them need it, which has probability 2^-106.2 for each. Seven such samples,
  * from tables within 2^-117, and six sums stay within 2^-103.
  */
-#include "ring/gaussian.h"
+#include "toolkit/gaussian.h"
 
-#include "ring/sampler.h"
+#include "toolkit/sampler.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Chooses a ring's method, and makes its tables. */
-#include "ring/ring.h"
+#include "toolkit/ring.h"
 
 #include <stdlib.h>
 

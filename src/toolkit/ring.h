@@ -1,7 +1,7 @@
 /* A ring, as gezi_ring_create makes it. Its tables follow it in the same allocation. */
 #pragma once
 
-#include "ring/crt.h"
+#include "toolkit/crt.h"
 
 #include <gezi/ring.h>
 

@@ -3,7 +3,7 @@
 
 #include "base/wide.h"
 #include "lattice/words.h"
-#include "ring/call.h"
+#include "toolkit/call.h"
 
 /* For q from 2 to 2^62, in words that may be wider than it needs. */
 gezi_mod gezi_mod_of(uint64_t q, size_t word_len);

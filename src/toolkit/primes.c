@@ -1,6 +1,6 @@
 /* Primes and roots. Every number here is public. */
-#include "ring/call.h"
-#include "ring/montgomery.h"
+#include "toolkit/call.h"
+#include "toolkit/montgomery.h"
 
 #include <gezi/modular.h>
 

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "ring/transform.h"
+#include "toolkit/transform.h"
 
 enum { GEZI_CRT_MAX_PRIMES = 6 };
 

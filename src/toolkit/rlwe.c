@@ -1,6 +1,6 @@
 /* The encryption of gezi/rlwe.h, made of the toolkit's public calls. */
 #include "base/bytes.h"
-#include "ring/mod.h"
+#include "toolkit/mod.h"
 
 #include <gezi/ring.h>
 #include <gezi/rlwe.h>

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "ring/mod.h"
+#include "toolkit/mod.h"
 
 enum { GEZI_MAX_BLOCK = 16 };
 

@@ -1,6 +1,6 @@
 /* The tables of a transform. Every number here is public. */
-#include "ring/montgomery.h"
-#include "ring/transform.h"
+#include "toolkit/montgomery.h"
+#include "toolkit/transform.h"
 
 static size_t table_len(size_t size, size_t word_len)
 {

@@ -3,8 +3,8 @@
  * bits after it, so every platform gets the same table. Fewer than 32 of those bits are lost.
  */
 #include "curve/u256.h"
-#include "ring/call.h"
-#include "ring/gaussian.h"
+#include "toolkit/call.h"
+#include "toolkit/gaussian.h"
 
 enum { POINT = 192, PRECISION = GEZI_GAUSSIAN_LIMBS * GEZI_GAUSSIAN_LIMB_BITS };
 

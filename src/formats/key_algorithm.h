@@ -1,7 +1,7 @@
 /* What key files need from an algorithm, whatever its family. */
 #pragma once
 
-#include "api/der.h"
+#include "formats/der.h"
 #include "schemes/key_form.h"
 
 #include <gezi/kem.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hash/sponge.h"
-#include "ring/call.h"
+#include "toolkit/call.h"
 
 #include <gezi/sample.h>
 

@@ -1,7 +1,7 @@
 /* Keys as DER: PKCS#8 (RFC 5958), SubjectPublicKeyInfo and certificates (RFC 5280). */
 #pragma once
 
-#include "api/der.h"
+#include "formats/der.h"
 
 #include <gezi/key_file.h>
 

@@ -1,7 +1,7 @@
-#include "api/key_algorithm.h"
+#include "formats/key_algorithm.h"
 
-#include "api/pem.h"
 #include "base/name.h"
+#include "formats/pem.h"
 #include "schemes/kem.h"
 #include "schemes/sig.h"
 
