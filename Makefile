@@ -33,14 +33,14 @@ format: $(VENV)/ready
 
 # GROUPS picks some, as in: make bench GROUPS="ml-kem hash"
 bench: package build/openssl/bin/openssl
-	$(BIN)/python bench/run.py $(GROUPS)
+	$(BIN)/python -m bench.run $(GROUPS)
 
 bench-m4 bench-riscv bench-aarch64: bench-%: $(VENV)/ready
-	$(BIN)/python bench/$*.py
+	$(BIN)/python -m bench.embedded.$*
 
 bench-rtl: $(VENV)/ready
 	$(BIN)/pip install --quiet --group route
-	$(BIN)/python bench/rtl.py
+	$(BIN)/python -m bench.rtl.cores
 
 package: $(VENV)/ready
 	$(BIN)/pip install --quiet --no-build-isolation --no-deps . -C build-dir=build/python \

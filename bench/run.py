@@ -11,23 +11,19 @@ from typing import TypedDict
 
 import gezi
 
-ROOT = Path(__file__).resolve().parent.parent
+from rigs import ROOT
+
 BUILD = ROOT / "build"
 PEERS = BUILD / "peers"
 RESULTS = BUILD / "bench.json"
-GROUPS = [
-    "ml-kem",
-    "ml-dsa",
-    "curve25519",
-    "sm2",
-    "research",
-    "hash",
-    "ring",
-    "python",
-    "numpy",
-    "pipe",
-    "tls",
-]
+# The groups that are timed from Python. The others are parts of the C program in bench/host.
+MODULES = {
+    "python": "bench.python.keys",
+    "numpy": "bench.python.toolkit",
+    "pipe": "bench.host.pipe",
+    "tls": "bench.tls.handshakes",
+}
+GROUPS = ["ml-kem", "ml-dsa", "curve25519", "sm2", "research", "hash", "ring", *MODULES]
 IPP = ["ipp-crypto-static==2026.2.0", "ipp-crypto-include==2026.2.0"]
 
 
@@ -85,7 +81,7 @@ def build(processors: list[str]) -> None:
     for cpu in processors:
         run(
             *("cargo", "build", "--release", "--locked", "--quiet"),
-            *("--manifest-path", "bench/peers/Cargo.toml", "--target-dir", PEERS / cpu),
+            *("--manifest-path", "bench/host/peers/Cargo.toml", "--target-dir", PEERS / cpu),
             CC="clang-19",
             CFLAGS=f"-march={cpu}",
             RUSTFLAGS=f"-C target-cpu={cpu}",
@@ -101,8 +97,8 @@ def race(group: str, backend: str, cpu: str) -> list[Row]:
     if backend != "avx512" and group != "tls" and "avx512f" in Path("/proc/cpuinfo").read_text():
         environment["LD_PRELOAD"] = str(BUILD / "bench/libhide_avx512.so")
         environment["GLIBC_TUNABLES"] = "glibc.cpu.hwcaps=-AVX512F,-AVX512VL"
-    if (script := ROOT / f"bench/{group}_rows.py").exists():
-        output = run(sys.executable, script, **environment)
+    if group in MODULES:
+        output = run(sys.executable, "-m", MODULES[group], **environment)
     else:
         output = run(BUILD / f"bench/race-{cpu}", group, **environment)
     rows: list[Row] = [json.loads(line) for line in output.splitlines()]

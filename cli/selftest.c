@@ -1,4 +1,5 @@
-/* The selftest command. tests/test_cli.py recomputes its answers with other implementations. */
+/* The selftest command. tests/frontends/test_cli.py recomputes its answers with other
+ * implementations. */
 #include "cli.h"
 
 #include <string.h>

@@ -9,7 +9,18 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = ["rtl", "bench", "cli", "examples", "include", "provider", "python", "src", "tests"]
+FOLDERS = [
+    "bench",
+    "cli",
+    "examples",
+    "include",
+    "provider",
+    "python",
+    "rigs",
+    "rtl",
+    "src",
+    "tests",
+]
 IPP = "ipp-crypto-include==2026.2.0"
 CORTEX_M4 = [
     "--target=thumbv7em-none-eabihf",
@@ -70,7 +81,7 @@ def clang_tidy(*options: str) -> bool:
     ]
 
     verilator = subprocess.check_output(["verilator", "--getenv", "VERILATOR_ROOT"], text=True)
-    top = "-y", "rtl", "rtl/gezi_zq.sv", "bench/rtl_top.sv", "--top-module", "rtl_top"
+    top = "-y", "rtl", "rtl/gezi_zq.sv", "rigs/rtl/rtl_top.sv", "--top-module", "rtl_top"
     run("verilator", "--cc", "--prefix", "Vtop", "--Mdir", "build/rtl-headers", *top)
     plain += ["-isystembuild/rtl-headers", f"-isystem{verilator.strip()}/include"]
     libc = subprocess.check_output(["arm-none-eabi-gcc", "-print-file-name=libc.a"], text=True)

@@ -3,20 +3,12 @@
 import random
 from collections.abc import Iterator
 
-from aarch64_machine import Machine, Processor
-from embedded import (
-    ALGORITHMS,
-    Algorithm,
-    Call,
-    Row,
-    chosen,
-    library,
-    measure,
-    operation_rows,
-    report,
-)
-from machine import ROOT
-from machine import Machine as Memory
+from bench.embedded.operations import ALGORITHMS, Algorithm, Call, measure, operation_rows
+from bench.report import Row, chosen, report
+from rigs import ROOT
+from rigs.emulators.aarch64 import Machine, Processor
+from rigs.emulators.machine import Machine as Memory
+from rigs.presets import library
 
 VARIANTS = {
     "portable": Processor("cortex-a72", "portable"),

@@ -4,9 +4,11 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from embedded import ALGORITHMS, Row, chosen, library, measure, operation_rows, report
-from m4_machine import Machine
-from machine import ROOT
+from bench.embedded.operations import ALGORITHMS, measure, operation_rows
+from bench.report import Row, chosen, report
+from rigs import ROOT
+from rigs.emulators.cortex_m4 import Machine
+from rigs.presets import library
 
 PRESETS = {"default": "m4", "small": "m4-small"}
 

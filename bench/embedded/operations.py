@@ -1,18 +1,13 @@
-"""The calls that are measured on an emulated processor, and their report against limits."""
+"""The calls that are measured on an emulated processor."""
 
-import argparse
 import hashlib
-import json
-import os
-import subprocess
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import asdict, dataclass
-from functools import cache
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from statistics import mean
 
-from machine import ROOT, Cost, Machine
+from bench.report import Row
+from rigs.emulators.machine import Cost, Machine
 
 Call = tuple[str, str, tuple[int, ...]]  # an operation's name, its function and the arguments
 Calls = Callable[[Machine, int, int], Iterator[Call]]  # from a descriptor and a seed
@@ -107,15 +102,6 @@ ALGORITHMS = {
 }
 
 
-@cache
-def library(preset: str) -> Path:
-    folder = ROOT / "build" / preset
-    compile_it = ["--build", folder, "--target", "gezi_static", "--parallel", str(os.cpu_count())]
-    for arguments in ["--preset", preset, "--no-warn-unused-cli"], compile_it:
-        subprocess.check_call(["cmake", *arguments], cwd=ROOT, stdout=subprocess.DEVNULL)
-    return folder / "libgezi.a"
-
-
 def measure(machine: Machine, algorithm: Algorithm) -> dict[str, list[tuple[Cost, int]]]:
     """The cost and the stack of each operation, for each seed."""
     runs, start = defaultdict(list), machine.free
@@ -131,14 +117,6 @@ def measure(machine: Machine, algorithm: Algorithm) -> dict[str, list[tuple[Cost
     return {name: each for name, each in runs.items() if name}
 
 
-@dataclass
-class Row:
-    case: str
-    unit: str
-    value: int
-    limit: int | None
-
-
 def operation_rows(
     case: str, runs: list[tuple[Cost, int]], limits: Sequence[int | None], shows_profile: bool
 ) -> Iterator[Row]:
@@ -150,29 +128,3 @@ def operation_rows(
     yield Row(case, "bytes of stack", max(depth for _, depth in runs), limits[2])
     for function, spent in costs[0].cycles.most_common(16 * shows_profile):
         print(f"\n{spent:14,}  {function}", end="")
-
-
-def chosen(description: str | None, noun: str, choices: Collection[str]) -> tuple[list[str], bool]:
-    """The names on the command line, and whether it asks for a profile."""
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument(
-        "names", nargs="*", metavar=noun.upper(), help=f"any of {', '.join(choices)}"
-    )
-    parser.add_argument("--profile", action="store_true", help="show where the cycles go")
-    options = parser.parse_args()
-    if unknown := set(options.names) - set(choices):
-        parser.error(f"unknown {noun} {unknown.pop()}; choose from {', '.join(choices)}")
-    return options.names or list(choices), options.profile
-
-
-def report(rows: Iterator[Row], path: Path) -> None:
-    """Prints a line for each case, and writes every row as JSON."""
-    kept: list[Row] = []
-    for row in rows:
-        if not kept or kept[-1].case != row.case:
-            print(f"\n{row.case:44}", end="")
-        verdict = f"{'<=' if row.value <= row.limit else 'OVER'} {row.limit:,}" if row.limit else ""
-        print(f"{row.value:11,} {row.unit + ' ' + verdict:30}", end="", flush=True)
-        kept.append(row)
-    print()
-    path.write_text(json.dumps([asdict(row) for row in kept], indent=1) + "\n")

@@ -4,9 +4,11 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from embedded import ALGORITHMS, Row, chosen, library, measure, operation_rows, report
-from machine import ROOT
-from riscv_machine import Machine, Processor
+from bench.embedded.operations import ALGORITHMS, measure, operation_rows
+from bench.report import Row, chosen, report
+from rigs import ROOT
+from rigs.emulators.riscv import Machine, Processor
+from rigs.presets import library
 
 from generators.riscv import rings  # isort: skip
 

@@ -1,7 +1,7 @@
 # One program for each build of the peers that bench/run.py has made. All link the default Gezi.
 enable_language(CXX)
 file(GLOB sources CONFIGURE_DEPENDS *.c *.cpp)
-list(FILTER sources EXCLUDE REGEX "hide_avx512|recorder|qemu_plugin|rtl_model")
+list(FILTER sources EXCLUDE REGEX "hide_avx512")
 add_library(hide_avx512 MODULE hide_avx512.c)
 target_compile_definitions(hide_avx512 PRIVATE _GNU_SOURCE)
 

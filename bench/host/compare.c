@@ -1,4 +1,4 @@
-#include "race.h"
+#include "compare.h"
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,5 +1,5 @@
+#include "compare.h"
 #include "peers.h"
-#include "race.h"
 
 #include <crypto_mb/ed25519.h>
 #include <crypto_mb/x25519.h>

@@ -1,5 +1,5 @@
+#include "compare.h"
 #include "peers.h"
-#include "race.h"
 
 enum { MESSAGES = 2, MESSAGE_LEN = 1 << 20 };
 

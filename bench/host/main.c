@@ -1,5 +1,5 @@
 /* Runs one group of races. bench/run.py builds it and collects the rows. */
-#include "race.h"
+#include "compare.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
+#include "compare.h"
 #include "peers.h"
-#include "race.h"
 
 /* Each message has its own coins, and they share the keys in turn. */
 enum { KEYS = 64, MESSAGES = 1024, PREPARED_KEYS = 8, MESSAGE_LEN = 32 };

@@ -1,5 +1,5 @@
+#include "compare.h"
 #include "peers.h"
-#include "race.h"
 
 /* Too many keys for a branch predictor to learn their rejection sampling. */
 enum { KEYS = 256, PREPARED_KEYS = 32, BATCH = 8, SS = GEZI_ML_KEM_SS_BYTES };

@@ -9,7 +9,9 @@ from pathlib import Path
 
 import gezi
 
-PROGRAM = Path(__file__).resolve().parent.parent / "build/gezi"
+from rigs import ROOT
+
+PROGRAM = ROOT / "build/gezi"
 CHUNK, CHUNKS, PASSES = random.Random(1).randbytes(1 << 20), 4096, 3
 MEMORY_LIMIT_KIB = 16 * 1024
 

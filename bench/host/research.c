@@ -1,6 +1,6 @@
 /* Aigis-enc and Saber against their own peers, and CTRU and CNTR against the best at ML-KEM-768. */
+#include "compare.h"
 #include "peers.h"
-#include "race.h"
 
 #include <dlfcn.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Whole products, from coefficients to coefficients. Each side keeps its own words. */
+#include "compare.h"
 #include "peers.h"
-#include "race.h"
 
 #include <flint/nmod_poly.h>
 #include <stdio.h>

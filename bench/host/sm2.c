@@ -1,5 +1,5 @@
+#include "compare.h"
 #include "peers.h"
-#include "race.h"
 
 #include <crypto_mb/ec_sm2.h>
 #include <openssl/evp.h>

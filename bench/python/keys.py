@@ -5,7 +5,8 @@ from functools import partial
 
 import gezi
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
-from python_race import race
+
+from bench.python.compare import race
 
 KEYS = 32
 TARGET = {"avx512": 5, "avx2": 3}.get(gezi.backend())

@@ -2,13 +2,14 @@
 
 import ctypes
 from functools import partial
-from pathlib import Path
 
 import gezi
 import numpy as np
-from python_race import race
 
-LIBRARY = ctypes.CDLL(str(Path(__file__).resolve().parent.parent / "build/libgezi.so"))
+from bench.python.compare import race
+from rigs import ROOT
+
+LIBRARY = ctypes.CDLL(str(ROOT / "build/libgezi.so"))
 COEFFICIENTS, SAMPLES = 2**18, 2**13
 HAS_TARGETS = gezi.backend() == "avx512"
 

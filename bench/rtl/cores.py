@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import rtl_model
-from embedded import Row, chosen, library, report
-from machine import ROOT
-from rtl_model import COMMAND, SOURCES, Core, packet_lengths, verilate
+from bench.report import Row, chosen, report
+from rigs import ROOT
+from rigs.presets import library
+from rigs.rtl import model as rtl_model
+from rigs.rtl.model import COMMAND, SOURCES, Core, packet_lengths, verilate
 
 FOLDER = ROOT / "build/rtl"
 # How many LUTs a cell takes. Shift registers, small memories and inverters count too.

@@ -10,7 +10,9 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import gezi
-from tls_rig import DEBIAN, NEWEST, ROOT, Config, OpenSSL, certificate, nginx, unbound
+
+from rigs import ROOT
+from rigs.tls.servers import DEBIAN, NEWEST, Config, OpenSSL, certificate, nginx, unbound
 
 BUILD = ROOT / "build"
 ROUNDS, HANDSHAKES = 41, 200
@@ -35,7 +37,7 @@ def goal(avx512: float, otherwise: float | None = None) -> float | None:
 class Course:
     def __init__(self, folder: Path, servers: ExitStack) -> None:
         self.folder, self.servers, self.key = folder, servers, certificate(folder)
-        self.load = DEBIAN.compile(folder / "load", "bench/tls/load.c")
+        self.load = DEBIAN.compile(folder / "load", "rigs/tls/load.c")
         sources = "bench/tls/in_memory.c", "provider/check/handshake.c"
         self.in_memory = {v: v.compile(folder / v.version, *sources) for v in (DEBIAN, NEWEST)}
 

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
-from machine import ROOT
+from rigs import ROOT
 
 sys.path.append(str(ROOT / "tools"))
 from generators.riscv.c908 import Pipeline, Shape, shape_set_by, timing

@@ -8,8 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
-import qemu_machine
-from machine import ROOT, Cost, Run
+
+from rigs import ROOT
+from rigs.emulators import qemu
+from rigs.emulators.machine import Cost, Run
 
 NAMES = [*(f"x{n}" for n in range(31)), "sp", "pc"]
 # Only the second has instructions for SHA-512, SHA3 and SM3; its own signed returns would be slow.
@@ -32,16 +34,20 @@ class Processor:
             "-cpu",
             CPUS[self.name],
             *system,
-            *qemu_machine.plugin(plugin_options),
+            *qemu.plugin(plugin_options),
         ]
 
     def link_stage(self, output: Path, *inputs: str | Path) -> Path:
-        flags = "-static", "-Wl,--defsym=bss_end=__bss_end__", ROOT / "bench/aarch64_stage.S"
+        flags = (
+            "-static",
+            "-Wl,--defsym=bss_end=__bss_end__",
+            ROOT / "rigs/emulators/aarch64_idle.S",
+        )
         subprocess.check_call(["aarch64-linux-gnu-gcc", *flags, *inputs, "-o", output])
         return output
 
 
-class Machine(qemu_machine.Machine):
+class Machine(qemu.Machine):
     names, arguments, link_register = NAMES, NAMES[:8], "x30"
 
     def __init__(self, program: Path, processor: Processor, records_accesses: bool = False) -> None:

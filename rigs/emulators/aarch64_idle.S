@@ -1,4 +1,4 @@
-/* A program that stops once the C library is ready, with the memory of qemu_machine.py. */
+/* A program that stops once the C library is ready, with the memory of qemu.py. */
     .globl main, returned, copy_vectors, stack_bottom, arena
 main:
     bl gezi_backend

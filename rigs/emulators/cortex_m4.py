@@ -5,14 +5,15 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
-import m4_model
-import machine
 import numpy as np
 import unicorn
 from elftools.elf.elffile import ELFFile
-from machine import PAINT, Cost, Run
 from unicorn import arm_const as arm
 from unicorn.unicorn_py3.unicorn import Uc, uclib
+
+from rigs.cycles import cortex_m4 as model
+from rigs.emulators import machine
+from rigs.emulators.machine import PAINT, Cost, Run
 
 RAM, RAM_LEN, STACK_LEN, RETURN = 0x20000000, 4 << 20, 128 << 10, 0x3FFFF0
 STACK_TOP = RAM + RAM_LEN - 64
@@ -35,7 +36,7 @@ class Recording(ctypes.Structure):
 
 @cache
 def recorder() -> ctypes.CDLL:
-    return ctypes.CDLL(str(machine.shared_object("recorder")))
+    return ctypes.CDLL(str(machine.shared_object("unicorn_hooks")))
 
 
 class Machine(machine.Machine):
@@ -50,7 +51,7 @@ class Machine(machine.Machine):
         with program.open("rb") as file:
             for segment in ELFFile(file).iter_segments("PT_LOAD"):
                 engine.mem_write(segment["p_vaddr"], segment.data())
-        self.blocks: dict[int, list[m4_model.Instruction]] = {}
+        self.blocks: dict[int, list[model.Instruction]] = {}
         reader = ctypes.cast(uclib.uc_reg_read, ctypes.c_void_p)
         self.recording = Recording(EVENTS.ctypes.data, 0, len(EVENTS), reader)
         self.record(unicorn.UC_HOOK_BLOCK, recorder().record_block)
@@ -84,9 +85,9 @@ class Machine(machine.Machine):
         stack = self.read(bottom, STACK_LEN).lstrip(PAINT)
         return Run(engine.reg_read(ARGUMENTS[0]), stack, EVENTS[: self.recording.count].copy())
 
-    def block(self, event: int) -> list[m4_model.Instruction]:
+    def block(self, event: int) -> list[model.Instruction]:
         if event not in self.blocks:
-            self.blocks[event] = m4_model.decode(self.read(*divmod(event, 2**32)), event >> 32)
+            self.blocks[event] = model.decode(self.read(*divmod(event, 2**32)), event >> 32)
         return self.blocks[event]
 
     def cost(self, run: Run) -> Cost:
@@ -99,9 +100,7 @@ class Machine(machine.Machine):
         ):
             last, this = (int(blocks[i]) for i in divmod(edge, len(blocks)))
             falls_through = sum(divmod(last, 2**32)) == this >> 32
-            cycles = m4_model.cycles(
-                self.block(this), self.block(last)[-1] if falls_through else None
-            )
+            cycles = model.cycles(self.block(this), self.block(last)[-1] if falls_through else None)
             name = self.function_at(this >> 32)
             cost.instructions += int(times) * len(self.block(this))
             cost.cycles[name] += int(times) * cycles

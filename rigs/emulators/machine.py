@@ -14,7 +14,8 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 from numpy.typing import NDArray
 
-ROOT = Path(__file__).resolve().parent.parent
+from rigs import ROOT
+
 PAINT = b"\xc3"
 
 
@@ -23,7 +24,7 @@ def shared_object(name: str) -> Path:
     """Compiles a file of this folder. Several processes may do so at once."""
     flags = "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC"
     own = ROOT / f"build/{name}.{os.getpid()}"
-    subprocess.check_call(["cc", *flags, ROOT / f"bench/{name}.c", "-o", own])
+    subprocess.check_call(["cc", *flags, ROOT / f"rigs/emulators/{name}.c", "-o", own])
     return own.replace(own.with_suffix(".so"))
 
 

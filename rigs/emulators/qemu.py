@@ -11,9 +11,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol
 
-import machine
 import numpy as np
-from machine import PAINT, Run
+
+from rigs.emulators import machine
+from rigs.emulators.machine import PAINT, Run
 
 STACK_LEN, EVENTS = 96 << 10, 1 << 28
 BASE = 1 << 40  # of the program's memory, within QEMU's
@@ -52,10 +53,10 @@ class Machine(machine.Machine):
         file, self.port = os.memfd_create("events"), socket.socket(socket.AF_UNIX)
         os.ftruncate(file, 8 * EVENTS)  # only the pages in use take memory
         self.events = np.memmap(path := f"/proc/self/fd/{file}", np.uint64)
-        qemu = processor.qemu(f"events={path}", *["accesses=on"] * records_accesses)
+        command = processor.qemu(f"events={path}", *["accesses=on"] * records_accesses)
         with tempfile.TemporaryDirectory() as folder:
             process = subprocess.Popen(
-                [*qemu, "-B", hex(BASE), "-g", f"{folder}/port", program], pass_fds=[file]
+                [*command, "-B", hex(BASE), "-g", f"{folder}/port", program], pass_fds=[file]
             )
             files = [file]
             weakref.finalize(self, stop, process, self.port, files)

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import qemu_machine
-from machine import ROOT, Cost, Run
-from riscv_model import Model
+from rigs import ROOT
+from rigs.cycles.c908 import Model
+from rigs.emulators import qemu
+from rigs.emulators.machine import Cost, Run
 
 TOOLS = "riscv64-unknown-elf-"
 NAMES = [
@@ -41,7 +42,7 @@ class Processor:
             f"qemu-riscv{self.xlen}",
             "-cpu",
             ",".join(cpu),
-            *qemu_machine.plugin(plugin_options),
+            *qemu.plugin(plugin_options),
         ]
 
     def link(self, output: Path, *inputs: str | Path) -> Path:
@@ -49,17 +50,17 @@ class Processor:
         abi = "ilp32" if self.xlen == 32 else "lp64"
         flags = f"-march=rv{self.xlen}im{'ac' * self.has('c')}", f"-mabi={abi}", "-mcmodel=medany"
         libc = "--specs=picolibc.specs", "--picolibc-buildtype=release", "-nostartfiles"
-        script = f"-T{ROOT / 'bench/riscv.ld'}"
+        script = f"-T{ROOT / 'rigs/emulators/riscv.ld'}"
         subprocess.check_call([f"{TOOLS}gcc", *flags, *libc, script, *inputs, "-o", output])
         return output
 
     def link_stage(self, output: Path, *inputs: str | Path) -> Path:
         return self.link(
-            output, ROOT / "bench/riscv_stage.S", "-Wl,-u,copy_vectors,-u,arena", *inputs
+            output, ROOT / "rigs/emulators/riscv_idle.S", "-Wl,-u,copy_vectors,-u,arena", *inputs
         )
 
 
-class Machine(qemu_machine.Machine):
+class Machine(qemu.Machine):
     names, arguments, link_register = NAMES, NAMES[10:18], "ra"
 
     def __init__(self, program: Path, processor: Processor, records_accesses: bool = False) -> None:

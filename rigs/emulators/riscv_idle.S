@@ -1,4 +1,4 @@
-/* A program that does nothing, but has the memory in which riscv_machine.py calls functions. */
+/* A program that does nothing, but has the memory in which riscv.py calls functions. */
     .globl _start, returned, copy_vectors, stack_bottom, arena
 _start:
 returned:

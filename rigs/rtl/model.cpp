@@ -1,4 +1,4 @@
-// Drives the ports of rtl_top.sv, for rtl_model.py. Three of these functions make a gezi_mlwe_bus.
+// Drives the ports of rtl_top.sv, for model.py. Three of these functions make a gezi_mlwe_bus.
 #include "Vtop.h"
 #include "Vtop___024root.h"
 

@@ -8,8 +8,9 @@ from ctypes import c_size_t, c_uint64, c_void_p
 from pathlib import Path
 
 import numpy as np
-from machine import ROOT
 from numpy.typing import ArrayLike, NDArray
+
+from rigs import ROOT
 
 SOURCES = sorted((ROOT / "rtl").glob("*.sv"), key=lambda path: path.stem != "gezi_zq")
 CORES = ["r2mdc", "r2mdc inverse", "r2mdc natural", "r2mdc natural inverse"]
@@ -33,7 +34,7 @@ def verilate(folder: Path, library: Path, sources: Sequence[Path | str] = SOURCE
     command += ["--prefix", "Vtop", "--top-module", "rtl_top", "--flatten", "--Mdir", folder]
     command += ["-MAKEFLAGS", "OPT_FAST=-O1 OPT_GLOBAL=-O0", "--output-split-cfuncs", "500"]
     command += ["-CFLAGS", "-fPIC", "-LDFLAGS", f"-shared {driver} {library}", "-o", output]
-    command += [*sources, ROOT / "bench/rtl_top.sv", ROOT / "bench/rtl_model.cpp"]
+    command += [*sources, ROOT / "rigs/rtl/rtl_top.sv", ROOT / "rigs/rtl/model.cpp"]
     output.unlink(missing_ok=True)
     subprocess.check_call(command, stdout=subprocess.DEVNULL)
     return output

@@ -1,5 +1,5 @@
 // Every core behind the processor's ports, so that one model serves the tests and the benchmark.
-// Only the chosen core gets a clock. rtl_model.py names the numbers.
+// Only the chosen core gets a clock. model.py names the numbers.
 module rtl_top (
     input  logic        clk,
     input  logic        reset,

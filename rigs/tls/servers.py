@@ -12,7 +12,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
+from rigs import ROOT
+
 COUNTERS = ("keygen", "derive", "encaps", "decaps", "sign", "verify", "refill", "touch")
 HOST = "127.0.0.1"
 # What req and x509 need of a configuration.

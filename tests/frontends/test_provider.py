@@ -7,7 +7,8 @@ import shlex
 import pytest
 from support.builds import ROOT, build, run
 from support.tls import VERSIONS, attempt, succeed, work
-from tls_rig import Config
+
+from rigs.tls.servers import Config
 
 pytestmark = pytest.mark.deep
 
@@ -240,7 +241,7 @@ def test_speed(both, name):
 
 @pytest.mark.parametrize("openssl", VERSIONS, ids=lambda openssl: openssl.version)
 def test_reused_contexts_and_refused_calls(both):
-    program = both.openssl.compile(both.folder / "contract", "tests/tls/contract.c")
+    program = both.openssl.compile(both.folder / "contract", "tests/frontends/tls/contract.c")
     succeed(both.without, program)
     succeed(both.with_gezi, program, "gezi")
     signing = {"sign", "verify"} if both.openssl.version >= "4.0" else set()
@@ -249,7 +250,7 @@ def test_reused_contexts_and_refused_calls(both):
 
 @pytest.mark.parametrize("openssl", VERSIONS, ids=lambda openssl: openssl.version)
 def test_a_program_that_names_no_provider_sees_no_difference(both):
-    program = both.openssl.compile(both.folder / "transcript", "tests/tls/transcript.c")
+    program = both.openssl.compile(both.folder / "transcript", "tests/frontends/tls/transcript.c")
     ours, theirs = (succeed(c, program).decode() for c in (both.with_gezi, both.without))
     assert ours.splitlines() == theirs.splitlines() and len(ours.splitlines()) > 60
     assert work(both.with_gezi).keys() >= {"keygen", "derive", "sign", "verify"}

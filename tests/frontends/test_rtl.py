@@ -10,9 +10,15 @@ from pathlib import Path
 import gezi
 import numpy as np
 import pytest
-from embedded import report
 from kyber_py import ml_kem
-from rtl_model import (
+from support import oracles
+from support.acvp import acvp_cases
+from support.builds import build, once, run
+from support.driver import STATUSES
+
+from bench.report import report
+from bench.rtl import cores
+from rigs.rtl.model import (
     BAD_COMMAND,
     BAD_LENGTH,
     CLEAR,
@@ -29,12 +35,6 @@ from rtl_model import (
     packet_lengths,
     verilate,
 )
-from support import oracles
-from support.acvp import acvp_cases
-from support.builds import build, once, run
-from support.driver import STATUSES
-
-import rtl
 
 pytestmark = pytest.mark.deep
 
@@ -321,7 +321,7 @@ def test_the_netlist_passes_and_planted_faults_are_caught(tmp_path, vectors):
     for path in SOURCES:
         good, bad = faults.get(path.stem, ("", ""))
         (tmp_path / path.name).write_text(path.read_text().replace(good, bad))
-    rtl.synthesize(rtl.DESIGNS["Iterative NTT"], tmp_path / "gezi_ntt_iterative.sv")
+    cores.synthesize(cores.DESIGNS["Iterative NTT"], tmp_path / "gezi_ntt_iterative.sv")
     cells = Path(shutil.which("yosys")).parent.parent / "share/yosys/xilinx/cells_sim.v"
     sources = [
         "-Wno-lint",
@@ -341,6 +341,6 @@ def test_the_netlist_passes_and_planted_faults_are_caught(tmp_path, vectors):
 
 @pytest.mark.parametrize("name", ["Iterative NTT", "R2MDC NTT", "Processor"])
 def test_cycles_and_area_keep_their_limits_with_no_latch(tmp_path, model, name):
-    report(rtl.rows([name], model, routes=False), tmp_path / "rows.json")
+    report(cores.rows([name], model, routes=False), tmp_path / "rows.json")
     limited = [row for row in json.loads((tmp_path / "rows.json").read_text()) if row["limit"]]
     assert len(limited) >= 3 and [row for row in limited if row["value"] > row["limit"]] == []

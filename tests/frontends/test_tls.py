@@ -12,12 +12,23 @@ import pytest
 from support import tls
 from support.builds import ROOT, build, run
 from support.tls import GROUPS, VERSIONS, attempt, succeed, work
-from tls_rig import DEBIAN, HOST, NEWEST, Config, certificate, free_port, nginx, serve, unbound
+
+from rigs.tls.servers import (
+    DEBIAN,
+    HOST,
+    NEWEST,
+    Config,
+    certificate,
+    free_port,
+    nginx,
+    serve,
+    unbound,
+)
 
 pytestmark = pytest.mark.deep
 
 HYBRID = "X25519MLKEM768"
-PYTHON = "/usr/bin/python3", ROOT / "tests/tls/python_peer.py"
+PYTHON = "/usr/bin/python3", ROOT / "tests/frontends/tls/python_peer.py"
 each_version = pytest.mark.parametrize("openssl", VERSIONS, ids=lambda openssl: openssl.version)
 
 
@@ -38,14 +49,21 @@ def key(tmp_path):
 
 @pytest.fixture(scope="module")
 def load(tmp_path_factory):
-    return DEBIAN.compile(tmp_path_factory.mktemp("load") / "load", "bench/tls/load.c")
+    return DEBIAN.compile(tmp_path_factory.mktemp("load") / "load", "rigs/tls/load.c")
 
 
 @pytest.fixture(scope="module")
 def go(tmp_path_factory):
     program = tmp_path_factory.mktemp("go") / "peer"
     run(
-        "env", "-u", "GOROOT", ROOT / "build/go/bin/go", "build", "-o", program, "tests/tls/peer.go"
+        "env",
+        "-u",
+        "GOROOT",
+        ROOT / "build/go/bin/go",
+        "build",
+        "-o",
+        program,
+        "tests/frontends/tls/peer.go",
     )
     return program
 
@@ -159,7 +177,7 @@ def test_haproxy_gets_the_hybrid_on_both_sides(ours, stock, key):
 
 def test_unbound_answers_over_each_group(ours, stock, key, tmp_path):
     config = ours(":".join(GROUPS))
-    load = NEWEST.compile(tmp_path / "load", "bench/tls/load.c")
+    load = NEWEST.compile(tmp_path / "load", "rigs/tls/load.c")
     with unbound(config, key, threads=2) as server:
         for group in GROUPS:
             succeed(stock(), load, "20", group, "dns", str(server.port))
@@ -306,7 +324,7 @@ def test_emptying_the_counters_file_only_stops_the_counting(ours, stock, key):
 
 
 def test_the_warm_up_does_not_keep_a_program_alive(ours, tmp_path):
-    program = DEBIAN.compile(tmp_path / "last", "tests/tls/last_thread.c")
+    program = DEBIAN.compile(tmp_path / "last", "tests/frontends/tls/last_thread.c")
     config = ours(warm_up=1, warm_up_low=0)
     succeed(config, program)
     assert work(config) == {"keygen": 1}
@@ -396,7 +414,7 @@ def test_the_warm_up_works_between_its_thresholds(ours, key, load, settings, thr
 @each_version
 @pytest.mark.parametrize("program", ["unload", "evp"])
 def test_under_the_sanitizers(tmp_path, stock, openssl, program):
-    sources = f"tests/tls/{program}.c", "provider/check/handshake.c"
+    sources = f"tests/frontends/tls/{program}.c", "provider/check/handshake.c"
     flags = "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
     built = openssl.compile(tmp_path / program, *flags, *sources, compiler="clang-19")
     config = Config(tmp_path, build("sanitize"), warm_up=1, warm_up_low=0, pool=8)

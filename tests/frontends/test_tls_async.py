@@ -3,7 +3,8 @@
 import pytest
 from support.builds import CPU_FLAGS, build, require_cpu
 from support.tls import GROUPS, VERSIONS, succeed, work
-from tls_rig import Config
+
+from rigs.tls.servers import Config
 
 pytestmark = pytest.mark.deep
 
@@ -13,7 +14,9 @@ pytestmark = pytest.mark.deep
 def test_every_handshake_fits(tmp_path, monkeypatch, openssl, backend):
     require_cpu(backend)
     monkeypatch.setenv("GEZI_BACKEND", backend)
-    program = openssl.compile(tmp_path / "async", "tests/tls/async.c", "provider/check/handshake.c")
+    program = openssl.compile(
+        tmp_path / "async", "tests/frontends/tls/async.c", "provider/check/handshake.c"
+    )
     certificates = ["ED25519"] + ["ML-DSA-44", "ML-DSA-65", "ML-DSA-87"] * (
         openssl.version >= "3.5"
     )

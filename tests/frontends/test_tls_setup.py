@@ -9,7 +9,18 @@ import pytest
 from support import tls
 from support.builds import ROOT, build, once, run
 from support.tls import GROUPS, VERSIONS, attempt, succeed, work
-from tls_rig import DEBIAN, HOST, NEWEST, Config, OpenSSL, certificate, free_port, nginx, serve
+
+from rigs.tls.servers import (
+    DEBIAN,
+    HOST,
+    NEWEST,
+    Config,
+    OpenSSL,
+    certificate,
+    free_port,
+    nginx,
+    serve,
+)
 
 pytestmark = pytest.mark.deep
 
@@ -128,13 +139,13 @@ class System:
     def offer(self):
         """The groups in a client's hello."""
         hello = succeed(
-            self.config, "/usr/bin/python3", ROOT / "tests/tls/python_peer.py", "hellos"
+            self.config, "/usr/bin/python3", ROOT / "tests/frontends/tls/python_peer.py", "hellos"
         )
         listed = tls.extension_in(bytes.fromhex(hello.split()[0].decode()), tls.SUPPORTED_GROUPS)
         return [int.from_bytes(listed[i : i + 2]) for i in range(2, len(listed), 2)]
 
     def include_the_old_file(self, changes=""):
-        old = (ROOT / "tests/tls/gezi-provider.cnf.in").read_text()
+        old = (ROOT / "tests/frontends/tls/gezi-provider.cnf.in").read_text()
         old = old.replace("@module@", str(build("host") / "gezi-provider.so"))
         (self.config.folder / "gezi-provider.cnf").write_text(old + changes)
         self.text += "\n.include {folder}/gezi-provider.cnf\n"

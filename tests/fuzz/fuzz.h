@@ -1,4 +1,4 @@
-/* What the libFuzzer targets share. tests/test_fuzz.py builds and runs them. */
+/* What the libFuzzer targets share. tests/security/test_fuzz.py builds and runs them. */
 #pragma once
 
 #include <gezi/gezi.h>

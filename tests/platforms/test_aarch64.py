@@ -4,16 +4,17 @@ import hashlib
 import json
 import re
 
-import aarch64
 import pytest
-from aarch64_machine import Machine, Processor
 from conftest import CommandLine
-from embedded import report
 from support.aarch64 import Aarch64
 from support.builds import build, plant, planted_program, run
 from support.scenes import leaks_in
 from support.scenes_qemu import Aarch64Stage
 from support.targets import AARCH64
+
+from bench.embedded import aarch64
+from bench.report import report
+from rigs.emulators.aarch64 import Machine, Processor
 
 pytestmark = pytest.mark.deep
 

@@ -4,16 +4,17 @@ import dataclasses
 import json
 import re
 
-import m4
 import pytest
-from embedded import report
-from m4_machine import RAM, RETURN, SAVED, Machine
 from support.builds import FLAGS, ROOT, build, plant, run
 from support.cortex_m4 import CortexM4, link
 from support.scenes import leaks_in
 from support.scenes_m4 import Stage
 from support.targets import CORTEX_M4
 from unicorn import arm_const as arm
+
+from bench.embedded import m4
+from bench.report import report
+from rigs.emulators.cortex_m4 import RAM, RETURN, SAVED, Machine
 
 pytestmark = pytest.mark.deep
 
@@ -36,7 +37,7 @@ def test_a_debug_build_leaves_no_trace(tmp_path):
 
 @pytest.mark.parametrize("level", ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os", "-O2 -flto"])
 def test_the_wipe_leaves_nothing_within_its_own_frame(tmp_path, level):
-    sources = ROOT / "tests/bare/top_frame.c", *(ROOT / "src/base").glob("[wi]*.c")
+    sources = ROOT / "tests/c/bare/top_frame.c", *(ROOT / "src/base").glob("[wi]*.c")
     flags = "-mcpu=cortex-m4", "-mthumb", "-mfloat-abi=hard", "-nostartfiles", "-DGEZI_CORTEX_M4=1"
     program, entry = tmp_path / "top.elf", "-Wl,-ehandle_secrets"
     run("arm-none-eabi-gcc", *FLAGS, *level.split(), *flags, entry, *sources, "-o", program)

@@ -6,9 +6,6 @@ import subprocess
 
 import numpy as np
 import pytest
-import riscv
-from embedded import report
-from riscv_machine import Machine, Processor
 from support import oracles
 from support.builds import FLAGS, ROOT, Emulated, build, plant, run
 from support.driver import Driver
@@ -16,6 +13,10 @@ from support.riscv import Riscv, link
 from support.scenes import leaks_in
 from support.scenes_qemu import RiscvStage
 from support.targets import RISCV, RISCV_CORNERS
+
+from bench.embedded import riscv
+from bench.report import report
+from rigs.emulators.riscv import Machine, Processor
 
 from generators.ring16 import Q3329, Q7681  # isort: skip
 from generators.ring32 import Q8380417  # isort: skip
@@ -53,7 +54,7 @@ def interrupted(text):
 def survives_interrupts(folder, preset, code=""):
     macros = interrupted((KERNELS / "macros.inc").read_text())
     macros = macros.replace("\\name:\n", "\\name:\nwatch_saved_registers\n")
-    macros += (ROOT / "tests/bare/riscv_interrupts.inc").read_text()
+    macros += (ROOT / "tests/c/bare/riscv_interrupts.inc").read_text()
     (folder / "macros.inc").write_text(macros)
     for path in KERNELS.glob("*.S"):
         text = path.read_text().replace(FIRST_SUM, FIRST_SUM + code).replace("arch/riscv/", "")
@@ -236,7 +237,7 @@ def test_linux_chooses_at_run_time(tmp_path, preset, probe, cap, backend, keccak
     qemu = [*Processor(preset).qemu(), "-E", f"GEZI_BACKEND={cap}", "-L", "/usr/riscv64-linux-gnu"]
     qemu += ["-d", "in_asm", "-D", tmp_path / "log"]
     if probe is not None:
-        source, shim = ROOT / "tests/bare/riscv_probe.c", tmp_path / "probe.so"
+        source, shim = ROOT / "tests/c/bare/riscv_probe.c", tmp_path / "probe.so"
         run("riscv64-linux-gnu-gcc", "-shared", "-fPIC", source, "-o", shim)
         qemu += ["-E", f"LD_PRELOAD={shim}", "-E", f"TEST_PROBE={probe}"]
     keys = {name: oracles.keygen(name) for name in ("ML-KEM-768", "Saber", "CTRU-768")}

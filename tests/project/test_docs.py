@@ -43,6 +43,6 @@ def test_links_and_paths(page):
     text = page.read_text()
     paths = [page.parent / link for link in re.findall(r"\]\((?!http)([^)#]+)", text)]
     paths += [
-        ROOT / path for path in re.findall(r"`((?:src|tools|tests|bench|rtl)/[\w/.]+)`", text)
+        ROOT / path for path in re.findall(r"`((?:src|tools|tests|bench|rigs|rtl)/[\w/.]+)`", text)
     ]
     assert [path for path in paths if not path.exists()] == []

@@ -1,6 +1,6 @@
 """Runs programs for Linux on AArch64 in QEMU's user mode."""
 
-from aarch64_machine import Processor
+from rigs.emulators.aarch64 import Processor
 
 from .builds import Emulated
 

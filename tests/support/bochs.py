@@ -28,7 +28,7 @@ BARE = ["-nostdlib", "-static", "-no-pie", "-Wl,--build-id=none"]
 
 @cache
 def image(name):
-    folder, bare = build("host"), ROOT / "tests/bare"
+    folder, bare = build("host"), ROOT / "tests/c/bare"
     boot, program = own_file(folder, "boot.bin"), own_file(folder, f"{name}.bin")
     run("cc", *BARE, "-Wl,--oformat=binary,-Ttext=0x7c00", bare / "boot.S", "-o", boot)
     run(

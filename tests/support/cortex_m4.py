@@ -18,7 +18,7 @@ def link(preset, name, output, *extra):
         *("arm-none-eabi-gcc", "-mcpu=cortex-m4", "-mthumb", f"-mfloat-abi={abi}", "-O2"),
         *("-Wall", "-Wextra", "-Werror", "-nostartfiles", f"-L{FIRMWARE}", "-Tqemu.ld"),
         *(f"-I{ROOT / part}" for part in ("src", "include", "include/gezi")),
-        *(FIRMWARE / "startup.c", FIRMWARE / "qemu.c", ROOT / "tests/bare/cortex_m4.c", *extra),
+        *(FIRMWARE / "startup.c", FIRMWARE / "qemu.c", ROOT / "tests/c/bare/cortex_m4.c", *extra),
         *(folder / f"tests/c/lib{name}_objects.a", folder / "libgezi.a", "-o", output),
     )
     return output

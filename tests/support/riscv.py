@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from riscv_machine import Processor
+from rigs.emulators.riscv import Processor
 
 from .builds import FLAGS, ROOT, Emulated, archives, build, own_file
 
-PLATFORM = ROOT / "tests/bare/riscv.c"
+PLATFORM = ROOT / "tests/c/bare/riscv.c"
 
 
 def link(preset, name, output, *extra):

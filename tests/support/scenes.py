@@ -9,7 +9,7 @@ import numpy as np
 from .builds import ROOT
 
 SCENES = (
-    ROOT / "tests/bare/scenes.c",
+    ROOT / "tests/c/bare/scenes.c",
     "-Wl,--wrap=gezi_platform_entropy,--wrap=gezi_interrupt_depth,-u,set_scene,-u,scene",
 )
 # Seeds, coins and key files take one path for all sets.

@@ -4,9 +4,10 @@ import re
 from functools import partial
 
 import numpy as np
-from m4_machine import SCRATCH, Machine, recorder
 from unicorn import UC_HOOK_CODE
 from unicorn import arm_const as arm
+
+from rigs.emulators.cortex_m4 import SCRATCH, Machine, recorder
 
 from .builds import run
 from .cortex_m4 import link

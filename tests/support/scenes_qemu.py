@@ -2,9 +2,10 @@
 
 from functools import partial
 
-import aarch64_machine
-import riscv_machine
 from elftools.elf.elffile import ELFFile
+
+from rigs.emulators import aarch64 as aarch64_machine
+from rigs.emulators import riscv as riscv_machine
 
 from . import riscv
 from .builds import FLAGS, ROOT, archives

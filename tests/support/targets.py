@@ -1,6 +1,6 @@
 """Every way in which the library is built and run."""
 
-from aarch64_machine import CPUS
+from rigs.emulators.aarch64 import CPUS
 
 from .aarch64 import Aarch64
 from .bochs import Bochs

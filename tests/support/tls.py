@@ -5,7 +5,7 @@ import re
 import socket
 import subprocess
 
-from tls_rig import DEBIAN, HOST, NEWEST, OpenSSL
+from rigs.tls.servers import DEBIAN, HOST, NEWEST, OpenSSL
 
 from .builds import ROOT
 

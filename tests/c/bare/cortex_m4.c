@@ -1,6 +1,6 @@
 /* The test platform in QEMU's Cortex-M4, on the example's start-up code and board. */
-#include "../../examples/firmware/board.h"
-#include "../c/platform.h"
+#include "../../../examples/firmware/board.h"
+#include "../platform.h"
 
 #include <stddef.h>
 

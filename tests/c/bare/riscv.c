@@ -1,5 +1,5 @@
 /* The test platform for bare-metal RISC-V code, on the system calls of QEMU's user mode. */
-#include "../c/platform.h"
+#include "../platform.h"
 
 #include <string.h>
 

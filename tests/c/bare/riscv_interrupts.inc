@@ -1,4 +1,4 @@
-/* What tests/test_riscv.py puts after each instruction of the kernels, and before each kernel. */
+/* What tests/platforms/test_riscv.py puts after each instruction of the kernels, and before each kernel. */
 
 /* A handler needs gp, tp and an aligned sp, and writes below sp. Here gp and tp are 0. */
     .text

@@ -1,5 +1,5 @@
 /* The test platform under Bochs, and the little of a C library that Gezi and its tests need. */
-#include "../c/platform.h"
+#include "../platform.h"
 #include "base/interrupt.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The scenes of secrets.h, for tests/support/scenes.py to call one by one in an emulator. */
-#include "../c/secrets.h"
+#include "../secrets.h"
 
 secret_scene scene;
 bool wipes_interrupt_frames;

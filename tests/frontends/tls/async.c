@@ -2,7 +2,7 @@
  * Makes handshakes in OpenSSL's async jobs, with a certificate on both sides, and prints the most
  * stack that a job used. Usage: async GROUP CERTIFICATE SUITE
  */
-#include "../../provider/check/handshake.h"
+#include "../../../provider/check/handshake.h"
 #include "expect.h"
 
 #include <openssl/async.h>

@@ -1,5 +1,5 @@
 /* Loads and unloads the provider many times, beside threads that outlive it and across fork. */
-#include "../../provider/check/handshake.h"
+#include "../../../provider/check/handshake.h"
 #include "expect.h"
 
 #include <dirent.h>

@@ -1,7 +1,7 @@
-//! C entry points to the Rust peers. bench/peers.h declares them.
+//! C entry points to the Rust peers. bench/host/peers.h declares them.
 
 use graviola::key_agreement::mlkem768::{Ciphertext, DecapKey, EncapKey, Message};
-use pqcrypto_saber as _; // for its C, which bench/peers.h declares
+use pqcrypto_saber as _; // for its C, which bench/host/peers.h declares
 
 #[no_mangle]
 pub extern "C" fn graviola_keygen(pk: &mut [u8; 1184], sk: &mut [u8; 2400], seed: &[u8; 64]) {

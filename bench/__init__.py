@@ -1,0 +1,1 @@
+"""The benchmarks. Run each as a module from the top folder, as the Makefile does."""

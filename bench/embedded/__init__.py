@@ -1,0 +1,1 @@
+"""Instructions, stack, flash and modelled cycles on emulated processors."""

@@ -1,0 +1,1 @@
+"""The Python package, timed against other packages and against the C library."""

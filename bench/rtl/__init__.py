@@ -1,0 +1,1 @@
+"""Cycles, area and clock rate of the FPGA cores."""

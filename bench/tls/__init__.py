@@ -1,0 +1,1 @@
+"""TLS handshakes, with the provider and without it."""

@@ -1,0 +1,1 @@
+"""Models that turn a recorded run into an estimate of its cycles."""
