@@ -91,7 +91,7 @@ def build(processors: list[str]) -> None:
     run("cmake", "--build", BUILD, "--parallel", str(os.cpu_count()))
 
 
-def race(group: str, backend: str, cpu: str) -> list[Row]:
+def compare(group: str, backend: str, cpu: str) -> list[Row]:
     environment = {"GEZI_BACKEND": backend}
     # Hiding takes over SIGSEGV, which the compiler and the servers of the TLS rows handle too.
     if backend != "avx512" and group != "tls" and "avx512f" in Path("/proc/cpuinfo").read_text():
@@ -100,7 +100,7 @@ def race(group: str, backend: str, cpu: str) -> list[Row]:
     if group in MODULES:
         output = run(sys.executable, "-m", MODULES[group], **environment)
     else:
-        output = run(BUILD / f"bench/race-{cpu}", group, **environment)
+        output = run(BUILD / f"bench/compare-{cpu}", group, **environment)
     rows: list[Row] = [json.loads(line) for line in output.splitlines()]
     for row in rows:
         row["case"] += f" [{backend}]"
@@ -127,14 +127,14 @@ def main() -> None:
     groups = parser.parse_args().groups or GROUPS
     if unknown := set(groups) - set(GROUPS):
         parser.error(f"unknown group {unknown.pop()}; choose from {', '.join(GROUPS)}")
-    courses = {"avx2": "x86-64-v3"}
+    backends = {"avx2": "x86-64-v3"}
     if gezi.backend() != "avx2":
-        courses = {gezi.backend(): "native"} | (courses if gezi.backend() == "avx512" else {})
-    build(list(courses.values()))
+        backends = {gezi.backend(): "native"} | (backends if gezi.backend() == "avx512" else {})
+    build(list(backends.values()))
     print(f"{'case':52}{'peer':16}{'Gezi, us':>12}{'peer, us':>12}{'ratio':>7}{'target':>7}")
-    for backend, cpu in courses.items():
+    for backend, cpu in backends.items():
         for group in groups:
-            rows = race(group, backend, cpu)
+            rows = compare(group, backend, cpu)
             for row in rows:
                 show(row)
             store(rows)

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 from support import targets
 from support.builds import build, cases
-from support.driver import Driver, Panel
+from support.driver import Driver, ShardedDriver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -22,12 +22,12 @@ def pytest_collection_modifyitems(items):
 
 
 def driver_for(target):
-    return Panel(targets.PANELS[target]) if isinstance(target, str) else Driver(target)
+    return ShardedDriver(targets.SHARDED[target]) if isinstance(target, str) else Driver(target)
 
 
 @pytest.fixture(
     params=cases(
-        targets.QUICK, [*targets.DEEP, *targets.EMULATED, targets.BIG_ENDIAN, *targets.PANELS]
+        targets.QUICK, [*targets.DEEP, *targets.EMULATED, targets.BIG_ENDIAN, *targets.SHARDED]
     )
 )
 def driver(request):
@@ -36,10 +36,10 @@ def driver(request):
 
 @pytest.fixture(
     params=cases(
-        targets.QUICK, [*targets.DEEP, *targets.CORTEX_M4[:2], targets.BIG_ENDIAN, *targets.PANELS]
+        targets.QUICK, [*targets.DEEP, *targets.CORTEX_M4[:2], targets.BIG_ENDIAN, *targets.SHARDED]
     )
 )
-def brisk_driver(request):
+def driver_without_bochs(request):
     """For work that would take minutes in Bochs."""
     return driver_for(request.param)
 

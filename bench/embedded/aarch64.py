@@ -62,7 +62,7 @@ CASES["Ring product"] = Algorithm(ring_calls, "gezi_ring_create gezi_ring_mul", 
 def load(variant: str) -> Machine:
     archive, processor = library("aarch64"), VARIANTS[variant]
     inputs = "-Wl,--whole-archive", str(archive), "-Wl,--no-whole-archive"
-    return Machine(processor.link_stage(archive.with_name("bench.elf"), *inputs), processor)
+    return Machine(processor.link_idle(archive.with_name("bench.elf"), *inputs), processor)
 
 
 def kernel_rows(machine: Machine, variant: str) -> Iterator[Row]:

@@ -13,19 +13,19 @@ Call = tuple[str, str, tuple[int, ...]]  # an operation's name, its function and
 Calls = Callable[[Machine, int, int], Iterator[Call]]  # from a descriptor and a seed
 
 
-def room(memory: Machine, data: bytes | int) -> tuple[int, int]:
+def buffer(memory: Machine, data: bytes | int) -> tuple[int, int]:
     return memory.place(data), len(bytes(data))
 
 
 def coins(memory: Machine, label: str, length: int) -> tuple[int, int]:
-    return room(memory, hashlib.shake_128(label.encode()).digest(length))
+    return buffer(memory, hashlib.shake_128(label.encode()).digest(length))
 
 
 def kem_calls(memory: Machine, kem: int, seed: int) -> Iterator[Call]:
     *lengths, seed_len, coins_len = memory.words(kem, 8)[2:]
-    pk, sk, ct, ss = (room(memory, length) for length in lengths)
-    ct_again, *secrets = (room(memory, length) for length in [ct[1], *[ss[1]] * 3])
-    m, prepared = coins(memory, f"m {seed}", coins_len), room(memory, 1 << 16)
+    pk, sk, ct, ss = (buffer(memory, length) for length in lengths)
+    ct_again, *secrets = (buffer(memory, length) for length in [ct[1], *[ss[1]] * 3])
+    m, prepared = coins(memory, f"m {seed}", coins_len), buffer(memory, 1 << 16)
     yield "keygen", "gezi_kem_keygen_derand", (kem, *pk, *sk, *coins(memory, f"{seed}", seed_len))
     yield "encaps", "gezi_kem_encaps_derand", (kem, *ct, *ss, *pk, *m)
     yield "decaps", "gezi_kem_decaps", (kem, *secrets[0], *ct, *sk)
@@ -42,12 +42,12 @@ def kem_calls(memory: Machine, kem: int, seed: int) -> Iterator[Call]:
 
 def signature_calls(memory: Machine, sig: int, seed: int) -> Iterator[Call]:
     *lengths, seed_len, coins_len = memory.words(sig, 7)[2:]
-    pk, sk, signature = (room(memory, length) for length in lengths)
+    pk, sk, signature = (buffer(memory, length) for length in lengths)
     signed = *signature, *coins(memory, f"message {seed}", 32), 0, 0
     yield "keygen", "gezi_sig_keygen_derand", (sig, *pk, *sk, *coins(memory, f"{seed}", seed_len))
     yield "sign", "gezi_sig_sign_derand", (sig, *signed, *sk, *coins(memory, "rnd", coins_len))
     if "gezi_sig_sign_prepared_derand" in memory.address:
-        prepared = room(memory, 1 << 17)
+        prepared = buffer(memory, 1 << 17)
         yield "", "gezi_sig_prepare_private", (sig, *prepared, *sk)
         rnd = coins(memory, "rnd", coins_len)
         yield "prepared sign", "gezi_sig_sign_prepared_derand", (*signed, prepared[0], *rnd)

@@ -62,7 +62,7 @@ def load(preset: str, symbols: Sequence[str], *sources: str) -> Machine:
     options += [f"--require-defined={name}" for name in symbols]
     processor, archive = Processor(preset), library(preset)
     inputs = f"-Wl,{','.join(options)}", *sources, str(archive)
-    return Machine(processor.link_stage(archive.with_name("bench.elf"), *inputs), processor)
+    return Machine(processor.link_idle(archive.with_name("bench.elf"), *inputs), processor)
 
 
 def kernel_rows(preset: str) -> Iterator[Row]:

@@ -11,11 +11,11 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 foreach(crate IN LISTS crates)
   string(REGEX REPLACE ".*/([^/]+)/release/.*" "\\1" cpu ${crate})
   file(GLOB aws_lc ${GEZI_PEERS}/${cpu}/release/build/aws-lc-sys-*/out/libaws_lc_*_crypto.a)
-  add_executable(race-${cpu} ${sources})
-  target_include_directories(race-${cpu} SYSTEM PRIVATE ${GEZI_PEERS}/ipp/include
+  add_executable(compare-${cpu} ${sources})
+  target_include_directories(compare-${cpu} SYSTEM PRIVATE ${GEZI_PEERS}/ipp/include
     ${GEZI_PEERS}/ipp/include/aggregator)
-  target_compile_definitions(race-${cpu} PRIVATE PEER_FOLDER="${GEZI_PEERS}/${cpu}")
-  target_link_options(race-${cpu} PRIVATE LINKER:--wrap=PQCRYPTO_RUST_randombytes)
-  target_link_libraries(race-${cpu} PRIVATE gezi::static ${crate} ${aws_lc}
+  target_compile_definitions(compare-${cpu} PRIVATE PEER_FOLDER="${GEZI_PEERS}/${cpu}")
+  target_link_options(compare-${cpu} PRIVATE LINKER:--wrap=PQCRYPTO_RUST_randombytes)
+  target_link_libraries(compare-${cpu} PRIVATE gezi::static ${crate} ${aws_lc}
     ${GEZI_PEERS}/ipp/lib/libippcp.a ${GEZI_PEERS}/ipp/lib/libcrypto_mb.a OpenSSL::Crypto ntl flint gmp m)
 endforeach()

@@ -25,7 +25,7 @@ static double now_ns(void)
     return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
-static double pass_ns(racer *run, uint8_t *out, size_t inputs, size_t stride)
+static double pass_ns(operation *run, uint8_t *out, size_t inputs, size_t stride)
 {
     const double start = now_ns();
 
@@ -36,7 +36,7 @@ static double pass_ns(racer *run, uint8_t *out, size_t inputs, size_t stride)
 }
 
 /* A warm turn runs for a millisecond before its timed pass. */
-static double turn_ns(racer *run, uint8_t *out, size_t inputs, size_t stride, bool warm)
+static double turn_ns(operation *run, uint8_t *out, size_t inputs, size_t stride, bool warm)
 {
     for (double spent = 0; warm && spent < 1e6;) {
         spent += pass_ns(run, out, inputs, stride) * (double)inputs;
@@ -56,7 +56,7 @@ static int by_ratio(const void *first, const void *second)
     return (difference > 0) - (difference < 0);
 }
 
-static void run_race(race_course course, race_row row, bool warm)
+static void run_comparison(workload load, comparison row, bool warm)
 {
     const size_t stride = row.batch != 0 ? row.batch : 1;
     const size_t peer_stride = row.both_batch ? stride : 1;
@@ -67,55 +67,55 @@ static void run_race(race_course course, race_row row, bool warm)
     timing passes[MAX_PASSES];
     size_t count = 0;
 
-    REQUIRE(stride * row.out_len <= MAX_OUT_LEN && course.inputs % stride == 0);
-    for (size_t index = 0; index < course.inputs; index += stride) {
+    REQUIRE(stride * row.out_len <= MAX_OUT_LEN && load.inputs % stride == 0);
+    for (size_t index = 0; index < load.inputs; index += stride) {
         memset(ours, 0x00, stride * row.out_len);
         memset(theirs, 0xFF, stride * row.out_len);
         row.gezi(ours, index);
         for (size_t i = 0; i < stride; i += peer_stride) {
-            row.rival(theirs + i * row.out_len, index + i);
+            row.peer_call(theirs + i * row.out_len, index + i);
         }
         if (memcmp(ours, theirs, stride * row.out_len) != 0) {
-            (void)fprintf(stderr, "%s %s: Gezi and %s disagree on input %zu\n", course.subject,
+            (void)fprintf(stderr, "%s %s: Gezi and %s disagree on input %zu\n", load.subject,
                           row.name, row.peer, index);
             exit(EXIT_FAILURE);
         }
     }
     for (const double end = now_ns() + 2e9;
          count < MIN_PASSES || (count < MAX_PASSES && now_ns() < end); count++) {
-        passes[count].gezi_ns = turn_ns(row.gezi, ours, course.inputs, stride, warm);
-        passes[count].peer_ns = turn_ns(row.rival, theirs, course.inputs, peer_stride, warm);
+        passes[count].gezi_ns = turn_ns(row.gezi, ours, load.inputs, stride, warm);
+        passes[count].peer_ns = turn_ns(row.peer_call, theirs, load.inputs, peer_stride, warm);
     }
     /* The host drifts, so the two times of one pass stay together. */
     qsort(passes, count, sizeof passes[0], by_ratio);
     printf("{\"case\": \"%s %s\", \"peer\": \"%s\", \"gezi_ns\": %.1f, \"peer_ns\": %.1f, "
            "\"target\": %g}\n",
-           course.subject, row.name, row.peer, passes[count / 2].gezi_ns, passes[count / 2].peer_ns,
+           load.subject, row.name, row.peer, passes[count / 2].gezi_ns, passes[count / 2].peer_ns,
            target);
 }
 
-void race(race_course course, race_row row)
+void compare(workload load, comparison row)
 {
-    run_race(course, row, false);
+    run_comparison(load, row, false);
 }
 
-void race_cold_and_warm(race_course course, race_row row)
+void compare_cold_and_warm(workload load, comparison row)
 {
     char name[32];
 
-    race(course, row);
+    compare(load, row);
     (void)snprintf(name, sizeof name, "%s, warm", row.name);
     row.name = name;
-    row.target = (race_target){0, 0};
-    run_race(course, row, true);
+    row.target = (speed_target){0, 0};
+    run_comparison(load, row, true);
 }
 
-void race_baseline(race_course course, race_row row, racer *batch)
+void compare_baseline(workload load, comparison row, operation *batch)
 {
     char name[32];
 
     row.peer = "OpenSSL 3.0";
-    race(course, row);
+    compare(load, row);
     (void)snprintf(name, sizeof name, "batch %s", row.name);
-    race(course, (race_row){name, row.out_len, batch, row.peer, row.rival, .batch = 8});
+    compare(load, (comparison){name, row.out_len, batch, row.peer, row.peer_call, .batch = 8});
 }

@@ -6,40 +6,40 @@
 #include <stdlib.h>
 
 /* Runs an operation on the input of that number, and writes all its outputs to out. */
-typedef void racer(uint8_t *out, size_t index);
+typedef void operation(uint8_t *out, size_t index);
 
 /* The wanted peer_ns / gezi_ns on each back end. 0 is none. */
 typedef struct {
     double avx512, avx2;
-} race_target;
+} speed_target;
 
 typedef struct {
     const char *subject;
     size_t inputs; /* each pass runs them all */
-} race_course;
+} workload;
 
 typedef struct {
     const char *name;
     size_t out_len;
-    racer *gezi;
+    operation *gezi;
     const char *peer;
-    racer *rival;
-    race_target target;
+    operation *peer_call;
+    speed_target target;
     size_t batch; /* unless 0, Gezi takes this many inputs in one call, and the peer one by one */
     _Bool both_batch; /* the peer takes as many */
-} race_row;
+} comparison;
 
 /* Checks that the outputs agree, times both sides in turn, and prints one line of JSON. */
-void race(race_course course, race_row row);
+void compare(workload load, comparison row);
 
 /*
  * The row, and then the same warm and with no target. A slow peer's turn is a pause, after which
  * Intel's processors run vector code slowly for longer than a short pass lasts.
  */
-void race_cold_and_warm(race_course course, race_row row);
+void compare_cold_and_warm(workload load, comparison row);
 
 /* Against the system's OpenSSL, with the row as it is and then with batches of eight. */
-void race_baseline(race_course course, race_row row, racer *batch);
+void compare_baseline(workload load, comparison row, operation *batch);
 
 /* The same bytes in every run. */
 void fill_inputs(void *inputs, size_t len);
@@ -61,10 +61,10 @@ typedef const uint8_t *input;
 #define MUST(call) REQUIRE((call) == GEZI_OK)
 
 /* The groups. */
-void race_ml_kem(void);
-void race_ml_dsa(void);
-void race_curve25519(void);
-void race_sm2(void);
-void race_research_kems(void);
-void race_rings(void);
-void race_hashes(void);
+void compare_ml_kem(void);
+void compare_ml_dsa(void);
+void compare_curve25519(void);
+void compare_sm2(void);
+void compare_research_kems(void);
+void compare_rings(void);
+void compare_hashes(void);

@@ -158,12 +158,12 @@ static void mb_verify(uint8_t *out, size_t first)
            BATCH);
 }
 
-void race_curve25519(void)
+void compare_curve25519(void)
 {
-    const race_course x = {"X25519", KEYS}, ed = {"Ed25519", KEYS};
+    const workload x = {"X25519", KEYS}, ed = {"Ed25519", KEYS};
     /* crypto_mb has these only for IFMA, so the other batches race AWS-LC. */
     const _Bool mb = strcmp(gezi_backend(), "avx512") == 0;
-    const char *const rival = mb ? "crypto_mb" : "AWS-LC";
+    const char *const peer_call = mb ? "crypto_mb" : "AWS-LC";
 
     fill_inputs(in, sizeof in);
     for (size_t n = 0; n < KEYS; n++) {
@@ -175,40 +175,44 @@ void race_curve25519(void)
         openssl_keys[n] = EVP_PKEY_new_raw_private_key(EVP_PKEY_X25519, NULL, in[n].sk, 32);
         openssl_signers[n] = EVP_PKEY_new_raw_private_key(EVP_PKEY_ED25519, NULL, in[n].sk, 32);
     }
-    race(x, (race_row){"keygen", 32, keygen, "AWS-LC", aws_keygen, .target = {1.6, 0.9}});
-    race(x, (race_row){"derive", 32, derive, "AWS-LC", aws_derive, .target = {1.3, 0.9}});
-    race(x, (race_row){"batch keygen",
-                       32,
-                       keygen_batch,
-                       rival,
-                       mb ? mb_keygen : aws_keygen,
-                       {1.1, 0},
-                       BATCH,
-                       mb});
-    race(x, (race_row){"batch derive",
-                       32,
-                       derive_batch,
-                       rival,
-                       mb ? mb_derive : aws_derive,
-                       {1.1, 0},
-                       BATCH,
-                       mb});
-    race(ed, (race_row){"sign", 64, sign, "AWS-LC", aws_sign, .target = {1.5, 0.9}});
-    race(ed, (race_row){"verify", 1, verify, "dalek", dalek, .target = {1.3, 0}});
-    race(ed, (race_row){"verify", 1, verify, "AWS-LC", aws_verify, .target = {0, 0.9}});
-    race(ed,
-         (race_row){
-             "batch sign", 64, sign_batch, rival, mb ? mb_sign : aws_sign, {1.1, 0}, BATCH, mb});
-    race(ed, (race_row){"batch verify",
-                        1,
-                        verify_batch,
-                        rival,
-                        mb ? mb_verify : aws_verify,
-                        {1.1, 0},
-                        BATCH,
-                        mb});
-    race_baseline(x, (race_row){"keygen", 32, keygen, .rival = openssl_keygen}, keygen_batch);
-    race_baseline(x, (race_row){"derive", 32, derive, .rival = openssl_derive}, derive_batch);
-    race_baseline(ed, (race_row){"sign", 64, sign, .rival = openssl_sign}, sign_batch);
-    race_baseline(ed, (race_row){"verify", 1, verify, .rival = openssl_verify}, verify_batch);
+    compare(x, (comparison){"keygen", 32, keygen, "AWS-LC", aws_keygen, .target = {1.6, 0.9}});
+    compare(x, (comparison){"derive", 32, derive, "AWS-LC", aws_derive, .target = {1.3, 0.9}});
+    compare(x, (comparison){"batch keygen",
+                            32,
+                            keygen_batch,
+                            peer_call,
+                            mb ? mb_keygen : aws_keygen,
+                            {1.1, 0},
+                            BATCH,
+                            mb});
+    compare(x, (comparison){"batch derive",
+                            32,
+                            derive_batch,
+                            peer_call,
+                            mb ? mb_derive : aws_derive,
+                            {1.1, 0},
+                            BATCH,
+                            mb});
+    compare(ed, (comparison){"sign", 64, sign, "AWS-LC", aws_sign, .target = {1.5, 0.9}});
+    compare(ed, (comparison){"verify", 1, verify, "dalek", dalek, .target = {1.3, 0}});
+    compare(ed, (comparison){"verify", 1, verify, "AWS-LC", aws_verify, .target = {0, 0.9}});
+    compare(
+        ed,
+        (comparison){
+            "batch sign", 64, sign_batch, peer_call, mb ? mb_sign : aws_sign, {1.1, 0}, BATCH, mb});
+    compare(ed, (comparison){"batch verify",
+                             1,
+                             verify_batch,
+                             peer_call,
+                             mb ? mb_verify : aws_verify,
+                             {1.1, 0},
+                             BATCH,
+                             mb});
+    compare_baseline(x, (comparison){"keygen", 32, keygen, .peer_call = openssl_keygen},
+                     keygen_batch);
+    compare_baseline(x, (comparison){"derive", 32, derive, .peer_call = openssl_derive},
+                     derive_batch);
+    compare_baseline(ed, (comparison){"sign", 64, sign, .peer_call = openssl_sign}, sign_batch);
+    compare_baseline(ed, (comparison){"verify", 1, verify, .peer_call = openssl_verify},
+                     verify_batch);
 }

@@ -22,18 +22,18 @@ static void ipp_sha3(uint8_t *out, size_t i)
     ippsHashMessage_rmf(messages[i], MESSAGE_LEN, out, ippsHashMethod_SHA3_256());
 }
 
-#define RACE_AWS(ours, theirs, ...)                                                                \
+#define COMPARE_WITH_AWS(ours, theirs, ...)                                                        \
     (hash = &(ours), aws_hash = AWS_LC(theirs),                                                    \
-     race((race_course){hash->name, MESSAGES},                                                     \
-          (race_row){"1 MiB", hash->digest_len, digest, "AWS-LC", aws_digest,                      \
-                     .target = {__VA_ARGS__}}))
+     compare((workload){hash->name, MESSAGES},                                                     \
+             (comparison){"1 MiB", hash->digest_len, digest, "AWS-LC", aws_digest,                 \
+                          .target = {__VA_ARGS__}}))
 
-void race_hashes(void)
+void compare_hashes(void)
 {
     fill_inputs(messages, sizeof messages);
-    RACE_AWS(gezi_sha256, SHA256, 0, 0);
-    RACE_AWS(gezi_sha512, SHA512, 0, 0);
-    RACE_AWS(gezi_sha3_256, SHA3_256, 1, 1);
-    race((race_course){hash->name, MESSAGES},
-         (race_row){"1 MiB", 32, digest, "Intel IPP", ipp_sha3, .target = {1, 1}});
+    COMPARE_WITH_AWS(gezi_sha256, SHA256, 0, 0);
+    COMPARE_WITH_AWS(gezi_sha512, SHA512, 0, 0);
+    COMPARE_WITH_AWS(gezi_sha3_256, SHA3_256, 1, 1);
+    compare((workload){hash->name, MESSAGES},
+            (comparison){"1 MiB", 32, digest, "Intel IPP", ipp_sha3, .target = {1, 1}});
 }

@@ -7,9 +7,10 @@
 static const struct {
     const char *name;
     void (*run)(void);
-} groups[] = {{"ml-kem", race_ml_kem}, {"ml-dsa", race_ml_dsa}, {"curve25519", race_curve25519},
-              {"sm2", race_sm2},       {"ring", race_rings},    {"research", race_research_kems},
-              {"hash", race_hashes}};
+} groups[] = {
+    {"ml-kem", compare_ml_kem}, {"ml-dsa", compare_ml_dsa}, {"curve25519", compare_curve25519},
+    {"sm2", compare_sm2},       {"ring", compare_rings},    {"research", compare_research_kems},
+    {"hash", compare_hashes}};
 
 int main(int argc, char **argv)
 {
@@ -19,6 +20,6 @@ int main(int argc, char **argv)
             return 0;
         }
     }
-    (void)fputs("usage: race GROUP\n", stderr);
+    (void)fputs("usage: compare GROUP\n", stderr);
     return 2;
 }

@@ -86,9 +86,9 @@ static void aws_verify(uint8_t *out, size_t i)
     REQUIRE(*out);
 }
 
-static void race_set(parameter_set set, race_target keygen_and_verify, race_target signing)
+static void compare_set(parameter_set set, speed_target keygen_and_verify, speed_target signing)
 {
-    const race_course course = {set.sig->name, KEYS};
+    const workload load = {set.sig->name, KEYS};
 
     aws = set;
     sig = set.sig;
@@ -99,19 +99,19 @@ static void race_set(parameter_set set, race_target keygen_and_verify, race_targ
                                     in[i].coins, sig->seed_len));
         sign(keys[i].signature, i);
     }
-    race(course, (race_row){"keygen", sig->pk_len + sig->sk_len, keygen, "AWS-LC", aws_keygen,
-                            .target = keygen_and_verify});
-    race((race_course){sig->name, MESSAGES},
-         (race_row){"sign", sig->signature_len, sign, "AWS-LC", aws_sign, .target = signing});
-    race(course,
-         (race_row){"verify", 1, verify, "AWS-LC", aws_verify, .target = keygen_and_verify});
+    compare(load, (comparison){"keygen", sig->pk_len + sig->sk_len, keygen, "AWS-LC", aws_keygen,
+                               .target = keygen_and_verify});
+    compare((workload){sig->name, MESSAGES},
+            (comparison){"sign", sig->signature_len, sign, "AWS-LC", aws_sign, .target = signing});
+    compare(load,
+            (comparison){"verify", 1, verify, "AWS-LC", aws_verify, .target = keygen_and_verify});
 }
 
-void race_ml_dsa(void)
+void compare_ml_dsa(void)
 {
-    race_set(PARAMETER_SET(44), (race_target){2, 0}, (race_target){2, 0});
-    race_set(PARAMETER_SET(87), (race_target){2, 0}, (race_target){2, 0});
-    race_set(PARAMETER_SET(65), (race_target){2.7, 1.1}, (race_target){2.3, 1.1});
+    compare_set(PARAMETER_SET(44), (speed_target){2, 0}, (speed_target){2, 0});
+    compare_set(PARAMETER_SET(87), (speed_target){2, 0}, (speed_target){2, 0});
+    compare_set(PARAMETER_SET(65), (speed_target){2.7, 1.1}, (speed_target){2.3, 1.1});
 
     key_count = PREPARED_KEYS;
     for (size_t i = 0; i < PREPARED_KEYS; i++) {
@@ -122,10 +122,10 @@ void race_ml_dsa(void)
         MUST(gezi_sig_prepare_private(sig, keys[i].private_key, gezi_sig_private_size(sig),
                                       keys[i].sk, sig->sk_len));
     }
-    race((race_course){sig->name, MESSAGES},
-         (race_row){"prepared sign", sig->signature_len, sign_prepared, "AWS-LC", aws_sign,
-                    .target = {3, 0}});
-    race_cold_and_warm(
-        (race_course){sig->name, PREPARED_KEYS},
-        (race_row){"prepared verify", 1, verify_prepared, "AWS-LC", aws_verify, .target = {6, 0}});
+    compare((workload){sig->name, MESSAGES},
+            (comparison){"prepared sign", sig->signature_len, sign_prepared, "AWS-LC", aws_sign,
+                         .target = {3, 0}});
+    compare_cold_and_warm((workload){sig->name, PREPARED_KEYS},
+                          (comparison){"prepared verify", 1, verify_prepared, "AWS-LC", aws_verify,
+                                       .target = {6, 0}});
 }

@@ -130,9 +130,10 @@ static void grav_decaps(uint8_t *out, size_t i)
     graviola_decaps(out, in[i].ct, graviola_keys[i]);
 }
 
-static void race_aws(parameter_set set, race_target keygen_and_encaps, race_target decapsulation)
+static void compare_aws(parameter_set set, speed_target keygen_and_encaps,
+                        speed_target decapsulation)
 {
-    const race_course course = {set.kem->name, KEYS};
+    const workload load = {set.kem->name, KEYS};
     uint8_t ss[SS];
 
     aws = set;
@@ -145,44 +146,45 @@ static void race_aws(parameter_set set, race_target keygen_and_encaps, race_targ
                                     in[i].coins, kem->coins_len));
         in[i].ct[0] ^= i % 8 == 7; /* some are rejected */
     }
-    race(course, (race_row){"keygen", kem->pk_len + kem->sk_len, keygen, "AWS-LC", aws_keygen,
-                            .target = keygen_and_encaps});
-    race(course, (race_row){"encaps", SS + kem->ct_len, encaps, "AWS-LC", aws_encaps,
-                            .target = keygen_and_encaps});
-    race(course, (race_row){"decaps", SS, decaps, "AWS-LC", aws_decaps, .target = decapsulation});
+    compare(load, (comparison){"keygen", kem->pk_len + kem->sk_len, keygen, "AWS-LC", aws_keygen,
+                               .target = keygen_and_encaps});
+    compare(load, (comparison){"encaps", SS + kem->ct_len, encaps, "AWS-LC", aws_encaps,
+                               .target = keygen_and_encaps});
+    compare(load,
+            (comparison){"decaps", SS, decaps, "AWS-LC", aws_decaps, .target = decapsulation});
 }
 
-void race_ml_kem(void)
+void compare_ml_kem(void)
 {
-    race_aws(PARAMETER_SET(512), (race_target){1.8, 0}, (race_target){1.8, 0});
-    race_aws(PARAMETER_SET(1024), (race_target){1.8, 0}, (race_target){1.8, 0});
-    race_aws(PARAMETER_SET(768), (race_target){0, 1.1}, (race_target){3, 1.2});
+    compare_aws(PARAMETER_SET(512), (speed_target){1.8, 0}, (speed_target){1.8, 0});
+    compare_aws(PARAMETER_SET(1024), (speed_target){1.8, 0}, (speed_target){1.8, 0});
+    compare_aws(PARAMETER_SET(768), (speed_target){0, 1.1}, (speed_target){3, 1.2});
 
-    const race_course course = {kem->name, KEYS};
+    const workload load = {kem->name, KEYS};
     const size_t keys = kem->pk_len + kem->sk_len;
     const size_t capsule = SS + kem->ct_len;
 
-    race(course,
-         (race_row){"keygen", keys, keygen, "graviola", grav_keygen, .target = {1.5, 1.05}});
-    race(course,
-         (race_row){"encaps", capsule, encaps, "graviola", grav_encaps, .target = {1.5, 1.05}});
-    race(course, (race_row){"batch keygen",
-                            keys,
-                            keygen_batch,
-                            "graviola",
-                            grav_keygen,
-                            {2.5, 1.2},
-                            .batch = BATCH});
-    race(course, (race_row){"batch encaps",
-                            capsule,
-                            encaps_batch,
-                            "graviola",
-                            grav_encaps,
-                            {2.5, 1.2},
-                            .batch = BATCH});
-    race(course,
-         (race_row){
-             "batch decaps", SS, decaps_batch, "AWS-LC", aws_decaps, {4, 1.4}, .batch = BATCH});
+    compare(load,
+            (comparison){"keygen", keys, keygen, "graviola", grav_keygen, .target = {1.5, 1.05}});
+    compare(load, (comparison){"encaps", capsule, encaps, "graviola", grav_encaps,
+                               .target = {1.5, 1.05}});
+    compare(load, (comparison){"batch keygen",
+                               keys,
+                               keygen_batch,
+                               "graviola",
+                               grav_keygen,
+                               {2.5, 1.2},
+                               .batch = BATCH});
+    compare(load, (comparison){"batch encaps",
+                               capsule,
+                               encaps_batch,
+                               "graviola",
+                               grav_encaps,
+                               {2.5, 1.2},
+                               .batch = BATCH});
+    compare(load,
+            (comparison){
+                "batch decaps", SS, decaps_batch, "AWS-LC", aws_decaps, {4, 1.4}, .batch = BATCH});
 
     for (size_t i = 0; i < PREPARED_KEYS; i++) {
         our_keys[i] = malloc(gezi_kem_private_size(kem));
@@ -190,7 +192,7 @@ void race_ml_kem(void)
                                       kem->sk_len));
         graviola_keys[i] = graviola_prepare(in[i].seed);
     }
-    race((race_course){kem->name, PREPARED_KEYS},
-         (race_row){"prepared decaps", SS, decaps_prepared, "graviola", grav_decaps,
-                    .target = {1.4, 0}});
+    compare((workload){kem->name, PREPARED_KEYS},
+            (comparison){"prepared decaps", SS, decaps_prepared, "graviola", grav_decaps,
+                         .target = {1.4, 0}});
 }

@@ -49,22 +49,22 @@ static void set_up(const gezi_kem *chosen)
 
 typedef struct {
     const char *peer;
-    racer *run;
-    race_target target;
-} rival;
+    operation *run;
+    speed_target target;
+} peer_call;
 
 /* Another scheme's outputs cannot be compared. */
-static void race_kem(const gezi_kem *chosen, _Bool is_same_scheme, const rival rivals[3])
+static void compare_kem(const gezi_kem *chosen, _Bool is_same_scheme, const peer_call others[3])
 {
     static const char *const names[] = {"keygen", "encaps", "decaps"};
-    racer *const ours[] = {keygen, encaps, decaps};
+    operation *const ours[] = {keygen, encaps, decaps};
     const size_t lengths[] = {chosen->pk_len + chosen->sk_len, SS + chosen->ct_len, SS};
 
     set_up(chosen);
     for (size_t i = 0; i < 3; i++) {
-        race((race_course){kem->name, KEYS},
-             (race_row){names[i], is_same_scheme * lengths[i], ours[i], rivals[i].peer,
-                        rivals[i].run, .target = rivals[i].target});
+        compare((workload){kem->name, KEYS},
+                (comparison){names[i], is_same_scheme * lengths[i], ours[i], others[i].peer,
+                             others[i].run, .target = others[i].target});
     }
 }
 
@@ -155,32 +155,32 @@ static void aws_decaps(uint8_t *out, size_t i)
             0);
 }
 
-void race_research_kems(void)
+void compare_research_kems(void)
 {
     const char *const magic = "PQMagic", *const saber = "pqcrypto-saber",
                       *const aws = "AWS-LC ML-KEM", *const grav = "graviola ML-KEM";
-    const rival wide[] = {
+    const peer_call wide[] = {
         {grav, grav_keygen, {2.2, 0}}, {grav, grav_encaps, {2.2, 0}}, {aws, aws_decaps, {2.3, 0}}};
-    const rival narrow[] = {
+    const peer_call narrow[] = {
         {aws, aws_keygen, {0, 1.2}}, {aws, aws_encaps, {0, 1.2}}, {aws, aws_decaps, {0, 1.2}}};
-    const rival *const ml_kem = strcmp(gezi_backend(), "avx512") == 0 ? wide : narrow;
+    const peer_call *const ml_kem = strcmp(gezi_backend(), "avx512") == 0 ? wide : narrow;
 
     load_pqmagic(PEER_FOLDER "/pqmagic-shake/libpqmagic_std.so");
-    race_kem(&gezi_aigis_enc_2, 1,
-             (rival[]){{magic, magic_keygen, {8, 4}},
-                       {magic, magic_encaps, {9, 4}},
-                       {magic, magic_decaps, {14, 4}}});
+    compare_kem(&gezi_aigis_enc_2, 1,
+                (peer_call[]){{magic, magic_keygen, {8, 4}},
+                              {magic, magic_encaps, {9, 4}},
+                              {magic, magic_decaps, {14, 4}}});
     load_pqmagic(PEER_FOLDER "/pqmagic-sm3/libpqmagic_std.so");
-    race_kem(&gezi_aigis_enc_2_sm3, 1,
-             (rival[]){{magic, magic_keygen, {6, 3}},
-                       {magic, magic_encaps, {6, 3}},
-                       {magic, magic_decaps, {6, 3}}});
-    race_kem(&gezi_saber, 1,
-             (rival[]){{saber, saber_keygen, {1.5, 1.05}},
-                       {saber, saber_encaps, {1.7, 1.05}},
-                       {saber, saber_decaps, {1.8, 1.05}}});
+    compare_kem(&gezi_aigis_enc_2_sm3, 1,
+                (peer_call[]){{magic, magic_keygen, {6, 3}},
+                              {magic, magic_encaps, {6, 3}},
+                              {magic, magic_decaps, {6, 3}}});
+    compare_kem(&gezi_saber, 1,
+                (peer_call[]){{saber, saber_keygen, {1.5, 1.05}},
+                              {saber, saber_encaps, {1.7, 1.05}},
+                              {saber, saber_decaps, {1.8, 1.05}}});
     set_up(&gezi_ml_kem_768);
     memcpy(ml_kem_in, in, sizeof in);
-    race_kem(&gezi_ctru_768, 0, ml_kem);
-    race_kem(&gezi_cntr_768, 0, ml_kem);
+    compare_kem(&gezi_ctru_768, 0, ml_kem);
+    compare_kem(&gezi_cntr_768, 0, ml_kem);
 }

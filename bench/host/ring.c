@@ -5,10 +5,11 @@
 #include <flint/nmod_poly.h>
 #include <stdio.h>
 
-enum { ROOM = 4 * GEZI_RING_MAX_N };
+enum { CAPACITY = 4 * GEZI_RING_MAX_N };
 
-static _Alignas(64) int64_t wide[ROOM], product[GEZI_RING_MAX_N], lifted[GEZI_RING_MAX_N];
-static _Alignas(64) uint64_t words[ROOM], peer_words[ROOM], peer_product[2 * GEZI_RING_MAX_N];
+static _Alignas(64) int64_t wide[CAPACITY], product[GEZI_RING_MAX_N], lifted[GEZI_RING_MAX_N];
+static _Alignas(64) uint64_t words[CAPACITY], peer_words[CAPACITY],
+    peer_product[2 * GEZI_RING_MAX_N];
 static _Alignas(64) uint8_t work[32 * 8 * GEZI_RING_MAX_N];
 static gezi_ring *ring;
 static size_t n;
@@ -49,16 +50,16 @@ static void flint(uint8_t *out, size_t i)
     *out = 1;
 }
 
-static int64_t peer_coefficient(racer *rival, size_t i)
+static int64_t peer_coefficient(operation *peer_call, size_t i)
 {
-    if (rival == ntl) {
+    if (peer_call == ntl) {
         return ntl_coefficient(plan, i);
     }
-    return ring->mod.word_len < 8 && rival == tfhe ? ((uint32_t *)peer_product)[i]
-                                                   : (int64_t)peer_product[i];
+    return ring->mod.word_len < 8 && peer_call == tfhe ? ((uint32_t *)peer_product)[i]
+                                                       : (int64_t)peer_product[i];
 }
 
-static void race_product(size_t degree, uint64_t q, racer *rival, race_target target)
+static void compare_product(size_t degree, uint64_t q, operation *peer_call, speed_target target)
 {
     const size_t inputs = degree <= 256    ? 32
                           : degree <= 4096 ? 8
@@ -76,52 +77,52 @@ static void race_product(size_t degree, uint64_t q, racer *rival, race_target ta
         ((uint32_t *)peer_words)[i] = (uint32_t)wide[i];
     }
     nmod_init(&flint_modulus, q);
-    if (rival == tfhe) {
+    if (peer_call == tfhe) {
         plan = ring->mod.word_len == 8 ? tfhe_plan64(n, q) : tfhe_plan32(n, (uint32_t)q);
-    } else if (rival == ntl) {
+    } else if (peer_call == ntl) {
         plan = ntl_load(n, q, wide, inputs + 1);
     }
     for (size_t i = 0; i < inputs; i++) {
         ours(&done, i);
-        rival(&done, i);
+        peer_call(&done, i);
         MUST(gezi_mod_lift(&ring->mod, lifted, product, n, 0));
         for (size_t j = 0; j < n; j++) {
-            REQUIRE(lifted[j] == peer_coefficient(rival, j));
+            REQUIRE(lifted[j] == peer_coefficient(peer_call, j));
         }
     }
     (void)snprintf(subject, sizeof subject, "Ring %zu bits, n = %zu", ring->mod.bits, n);
-    const race_course course = {subject, inputs};
-    race_row row = {"product", 1, ours, "tfhe-ntt", rival, .target = target};
+    const workload load = {subject, inputs};
+    comparison row = {"product", 1, ours, "tfhe-ntt", peer_call, .target = target};
 
-    if (rival == tfhe) {
-        race(course, row);
+    if (peer_call == tfhe) {
+        compare(load, row);
     } else {
-        row.peer = rival == ntl ? "NTL" : "FLINT";
-        race_cold_and_warm(course, row);
+        row.peer = peer_call == ntl ? "NTL" : "FLINT";
+        compare_cold_and_warm(load, row);
     }
     gezi_ring_free(ring);
 }
 
-static void race_prime(unsigned bits, size_t degree, racer *rival, race_target target)
+static void compare_prime(unsigned bits, size_t degree, operation *peer_call, speed_target target)
 {
     uint64_t q;
 
     MUST(gezi_ntt_primes(&q, 1, bits, degree));
-    race_product(degree, q, rival, target);
+    compare_product(degree, q, peer_call, target);
 }
 
-void race_rings(void)
+void compare_rings(void)
 {
     for (size_t degree = 128; degree <= 256; degree *= 2) {
-        race_prime(14, degree, tfhe, (race_target){2.2, 1.2});
-        race_prime(14, degree, ntl, (race_target){150, 80});
+        compare_prime(14, degree, tfhe, (speed_target){2.2, 1.2});
+        compare_prime(14, degree, ntl, (speed_target){150, 80});
     }
-    race_prime(30, 256, tfhe, (race_target){1.2, 0});
-    race_prime(30, 1024, tfhe, (race_target){1.2, 0});
-    race_product(1024, (uint64_t)1 << 32, flint, (race_target){10, 0});
+    compare_prime(30, 256, tfhe, (speed_target){1.2, 0});
+    compare_prime(30, 1024, tfhe, (speed_target){1.2, 0});
+    compare_product(1024, (uint64_t)1 << 32, flint, (speed_target){10, 0});
     /* These also show how the time grows. */
     for (size_t degree = 512; degree <= GEZI_RING_MAX_N; degree *= degree < 16384 ? 8 : 4) {
-        race_prime(50, degree, tfhe, (race_target){degree == 4096 ? 1.2 : 0, 0});
+        compare_prime(50, degree, tfhe, (speed_target){degree == 4096 ? 1.2 : 0, 0});
     }
-    race_prime(60, 65536, tfhe, (race_target){1.2, 0});
+    compare_prime(60, 65536, tfhe, (speed_target){1.2, 0});
 }

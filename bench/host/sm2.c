@@ -205,32 +205,34 @@ static void set_up_ipp(void)
     }
 }
 
-void race_sm2(void)
+void compare_sm2(void)
 {
-    const race_course course = {"SM2", KEYS};
+    const workload load = {"SM2", KEYS};
     const _Bool mb = strcmp(gezi_backend(), "avx512") == 0;
-    const char *const p256 = "AWS-LC P-256", *const rival = mb ? "crypto_mb" : p256;
+    const char *const p256 = "AWS-LC P-256", *const peer_call = mb ? "crypto_mb" : p256;
 
     fill_inputs(in, sizeof in);
     for (size_t n = 0; n < KEYS; n++) {
         set_up(n);
     }
-    race(course, (race_row){"sign", 1, sign, p256, p256_sign, .target = {2, 0.9}});
-    race(course, (race_row){"verify", 1, verify, p256, p256_verify, .target = {1.3, 0.9}});
-    race(course,
-         (race_row){
-             "batch sign", 1, sign_batch, rival, mb ? mb_sign : p256_sign, {1.1, 0}, BATCH, mb});
-    race(course, (race_row){"batch verify",
-                            1,
-                            verify_batch,
-                            rival,
-                            mb ? mb_verify : p256_verify,
-                            {1.1, 0},
-                            BATCH,
-                            mb});
+    compare(load, (comparison){"sign", 1, sign, p256, p256_sign, .target = {2, 0.9}});
+    compare(load, (comparison){"verify", 1, verify, p256, p256_verify, .target = {1.3, 0.9}});
+    compare(
+        load,
+        (comparison){
+            "batch sign", 1, sign_batch, peer_call, mb ? mb_sign : p256_sign, {1.1, 0}, BATCH, mb});
+    compare(load, (comparison){"batch verify",
+                               1,
+                               verify_batch,
+                               peer_call,
+                               mb ? mb_verify : p256_verify,
+                               {1.1, 0},
+                               BATCH,
+                               mb});
     set_up_ipp();
-    race(course, (race_row){"sign", 1, sign, "Intel IPP", ipp_sign, .target = {0, 0}});
-    race(course, (race_row){"verify", 1, verify, "Intel IPP", ipp_verify, .target = {0, 0}});
-    race_baseline(course, (race_row){"sign", 1, sign, .rival = openssl_sign}, sign_batch);
-    race_baseline(course, (race_row){"verify", 1, verify, .rival = openssl_verify}, verify_batch);
+    compare(load, (comparison){"sign", 1, sign, "Intel IPP", ipp_sign, .target = {0, 0}});
+    compare(load, (comparison){"verify", 1, verify, "Intel IPP", ipp_verify, .target = {0, 0}});
+    compare_baseline(load, (comparison){"sign", 1, sign, .peer_call = openssl_sign}, sign_batch);
+    compare_baseline(load, (comparison){"verify", 1, verify, .peer_call = openssl_verify},
+                     verify_batch);
 }

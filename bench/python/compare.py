@@ -16,7 +16,7 @@ def pass_ns(calls: Calls) -> float:
     return (time.perf_counter_ns() - start) / len(calls)
 
 
-def race(
+def compare(
     case: str, ours: Calls, peer: str, theirs: Calls, target: float | None, items: int = 1
 ) -> None:
     """Each call does that many items."""

@@ -6,7 +6,7 @@ from functools import partial
 import gezi
 from cryptography.hazmat.primitives.asymmetric.mlkem import MLKEM768PrivateKey
 
-from bench.python.compare import race
+from bench.python.compare import compare
 
 KEYS = 32
 TARGET = {"avx512": 5, "avx2": 3}.get(gezi.backend())
@@ -21,14 +21,14 @@ def main() -> None:
         for secret, ciphertext in our.public_key().encapsulate(), their.public_key().encapsulate():
             assert our.decapsulate(ciphertext) == their.decapsulate(ciphertext) == secret
         ciphertexts.append(ciphertext)
-    race(
+    compare(
         "ML-KEM-768 Python encaps",
         [key.public_key().encapsulate for key in ours],
         "cryptography",
         [key.public_key().encapsulate for key in theirs],
         TARGET,
     )
-    race(
+    compare(
         "ML-KEM-768 Python decaps",
         [partial(key.decapsulate, ct) for key, ct in zip(ours, ciphertexts, strict=True)],
         "cryptography",

@@ -22,7 +22,7 @@ SERVER_CORE, CLIENT_CORE = sorted(os.sched_getaffinity(0))[-2:]
 Timer = Callable[[], float]
 
 
-def race(case: str, ours: Timer, peer: str, theirs: Timer, target: float | None = None) -> None:
+def compare(case: str, ours: Timer, peer: str, theirs: Timer, target: float | None = None) -> None:
     rounds = sorted(((ours(), theirs()) for _ in range(ROUNDS)), key=lambda pair: pair[1] / pair[0])
     gezi_ns, peer_ns = rounds[ROUNDS // 2]
     spread = [round(pair[1] / pair[0], 2) for pair in (rounds[0], rounds[-1])]
@@ -34,7 +34,7 @@ def goal(avx512: float, otherwise: float | None = None) -> float | None:
     return avx512 if gezi.backend() == "avx512" else otherwise
 
 
-class Course:
+class Setup:
     def __init__(self, folder: Path, servers: ExitStack) -> None:
         self.folder, self.servers, self.key = folder, servers, certificate(folder)
         self.load = DEBIAN.compile(folder / "load", "rigs/tls/load.c")
@@ -77,26 +77,26 @@ class Course:
         return timer
 
 
-def race_all(course: Course) -> None:
-    memory, served = course.memory, course.served
+def compare_all(setup: Setup) -> None:
+    memory, served = setup.memory, setup.served
     stock = memory(DEBIAN, False, "X25519")
-    race("X25519 in memory", memory(DEBIAN, True, "X25519"), "stock 3.0", stock, goal(1.55, 1))
+    compare("X25519 in memory", memory(DEBIAN, True, "X25519"), "stock 3.0", stock, goal(1.55, 1))
     for name, protocol in ("nginx", "http"), ("unbound", "dns"):
         ours, theirs = (served(protocol, with_gezi, "X25519") for with_gezi in (True, False))
-        race(f"X25519 in {name}", ours, "stock 3.0", theirs, goal(1.2, 1))
+        compare(f"X25519 in {name}", ours, "stock 3.0", theirs, goal(1.2, 1))
     ours, theirs = served("http", True, HYBRID), served("http", False, "X25519")
-    race(f"{HYBRID} in nginx", ours, "stock X25519", theirs, goal(1.1))
+    compare(f"{HYBRID} in nginx", ours, "stock X25519", theirs, goal(1.1))
     for group, target in (HYBRID, 1.5), ("curveSM2MLKEM768", 5):
         ours, theirs = (memory(NEWEST, with_gezi, group) for with_gezi in (True, False))
-        race(f"{group} in memory", ours, "stock 4.0", theirs, goal(target))
+        compare(f"{group} in memory", ours, "stock 4.0", theirs, goal(target))
     ours = served("dns", True, "X25519", by_clock=True)
     for group in "X25519", "P-256":
-        race(
+        compare(
             "unbound, clock time a query", ours, f"stock {group}", served("dns", False, group, True)
         )
     unpooled = memory(DEBIAN, True, "X25519")
     for size in 1, 8, 16, 32, 128:
-        race(
+        compare(
             f"X25519, pool of {size}",
             memory(DEBIAN, True, "X25519", pool=size),
             "no pool",
@@ -106,4 +106,4 @@ def race_all(course: Course) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
-        race_all(Course(Path(scratch), stack))
+        compare_all(Setup(Path(scratch), stack))

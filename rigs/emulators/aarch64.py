@@ -37,7 +37,7 @@ class Processor:
             *qemu.plugin(plugin_options),
         ]
 
-    def link_stage(self, output: Path, *inputs: str | Path) -> Path:
+    def link_idle(self, output: Path, *inputs: str | Path) -> Path:
         flags = (
             "-static",
             "-Wl,--defsym=bss_end=__bss_end__",

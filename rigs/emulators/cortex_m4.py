@@ -27,7 +27,7 @@ class Recording(ctypes.Structure):
     _fields_ = (
         ("events", ctypes.c_void_p),
         ("count", ctypes.c_size_t),
-        ("room", ctypes.c_size_t),
+        ("capacity", ctypes.c_size_t),
         ("read_register", ctypes.c_void_p),
         ("pointers", ctypes.c_void_p),
         ("visit", ctypes.CFUNCTYPE(None, ctypes.c_uint32)),

@@ -29,13 +29,13 @@ unsigned qemu_plugin_mem_size_shift(uint32_t access);
 const int qemu_plugin_version = 1;
 
 static uint64_t *events;
-static size_t room;
+static size_t capacity;
 static bool watches_accesses, needs_alignment;
 
 static void record(unsigned cpu, uint64_t event)
 {
     (void)cpu;
-    if (events != NULL && ++events[0] < room) {
+    if (events != NULL && ++events[0] < capacity) {
         events[events[0]] = event;
     }
 }
@@ -82,7 +82,7 @@ int qemu_plugin_install(uint64_t id, const char *const *processor, int count, ch
             const size_t len = (size_t)lseek(file, 0, SEEK_END);
 
             events = mmap(NULL, len, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-            room = len / sizeof *events;
+            capacity = len / sizeof *events;
         }
     }
     qemu_plugin_register_vcpu_tb_trans_cb(id, watch);

@@ -54,7 +54,7 @@ class Processor:
         subprocess.check_call([f"{TOOLS}gcc", *flags, *libc, script, *inputs, "-o", output])
         return output
 
-    def link_stage(self, output: Path, *inputs: str | Path) -> Path:
+    def link_idle(self, output: Path, *inputs: str | Path) -> Path:
         return self.link(
             output, ROOT / "rigs/emulators/riscv_idle.S", "-Wl,-u,copy_vectors,-u,arena", *inputs
         )

@@ -6,7 +6,7 @@ enum { VISITED = 255 };
 
 typedef struct {
     uint64_t *events;
-    size_t count, room;
+    size_t count, capacity;
     int (*read_register)(void *engine, int name, void *value);
     const uint8_t (
         *pointers)[2]; /* for each halfword of code, the registers that form its address */
@@ -15,7 +15,7 @@ typedef struct {
 
 static void record(recording *into, uint64_t address, uint64_t size)
 {
-    if (into->count < into->room) {
+    if (into->count < into->capacity) {
         into->events[into->count] = address << 32 | size;
     }
     into->count++;

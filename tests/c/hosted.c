@@ -48,7 +48,7 @@ void test_free_all(void)
     }
 }
 
-#ifndef ON_STAGE
+#ifndef TEST_WITHOUT_MAIN
 
 int main(void)
 {

@@ -2,12 +2,13 @@
 
 #include <string.h>
 
-enum { ROOM = 8192, BATCH = 9 };
+enum { CAPACITY = 8192, BATCH = 9 };
 
 static const gezi_kem *kem;
 static const gezi_hash *hash;
-static uint8_t seed[96], coins[64], message[400], pk[ROOM], sk[ROOM], ct[ROOM], file[2 * ROOM];
-static uint8_t first[BATCH][ROOM], second[BATCH][ROOM];
+static uint8_t seed[96], coins[64], message[400], pk[CAPACITY], sk[CAPACITY], ct[CAPACITY],
+    file[2 * CAPACITY];
+static uint8_t first[BATCH][CAPACITY], second[BATCH][CAPACITY];
 static _Alignas(16) uint8_t public_key[1 << 16], private_key[1 << 16];
 
 static void keygen(void)
@@ -121,7 +122,7 @@ static void through_key_file(gezi_key key, gezi_key_format format)
         return; /* it has no files */
     }
     MUST(gezi_key_encode(file, sizeof file, &len, &key, format));
-    MUST(gezi_key_decode(&key, first[0], ROOM, file, len, GEZI_KEY_PRIVATE));
+    MUST(gezi_key_decode(&key, first[0], CAPACITY, file, len, GEZI_KEY_PRIVATE));
 }
 
 static void kem_seed_file(void)
@@ -240,7 +241,7 @@ void fill_coins(secret bytes)
                           sizeof entropy_label));
 }
 
-bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
+bool set_up_case(secret_case *test_case, size_t index, uint8_t variant)
 {
     size_t kems = 0, hashes = 0;
 
@@ -267,7 +268,7 @@ bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
         keygen();
         memcpy(sk, second[0], s_len);
         memcpy(sk + z_at, second[0] + z_at, 32);
-        *scene = (secret_scene){
+        *test_case = (secret_case){
             kem->name,
             kem_calls,
             {{seed, kem->seed_len}, {coins, kem->coins_len}, {sk, s_len}, {sk + z_at, 32}}};
@@ -288,21 +289,21 @@ bool set_scene(secret_scene *scene, size_t index, uint8_t variant)
             memcpy(ct, pk, GEZI_SM2_PK_BYTES); /* a point on the curve */
         }
         /* Decapsulation takes any s and z beside the same public half. */
-        *scene = (secret_scene){kem->name,
-                                kem_calls,
-                                {{seed, kem->seed_len},
-                                 {coins, kem->coins_len},
-                                 {sk, s_len},
-                                 {sk + kem->sk_len - z_len, z_len}}};
+        *test_case = (secret_case){kem->name,
+                                   kem_calls,
+                                   {{seed, kem->seed_len},
+                                    {coins, kem->coins_len},
+                                    {sk, s_len},
+                                    {sk + kem->sk_len - z_len, z_len}}};
     } else if (hash != NULL) {
-        *scene = (secret_scene){hash->name, hash_calls, {{message, sizeof message}}};
+        *test_case = (secret_case){hash->name, hash_calls, {{message, sizeof message}}};
     } else if (index == kems + hashes) {
-        *scene = (secret_scene){"X25519", x25519_calls, {{seed, 32}}};
+        *test_case = (secret_case){"X25519", x25519_calls, {{seed, 32}}};
     } else {
-        return set_sig_scene(scene, index - kems - hashes - 1, variant);
+        return set_up_sig_case(test_case, index - kems - hashes - 1, variant);
     }
-    for (size_t i = 0; i < GEZI_COUNT(scene->secrets); i++) {
-        fill_secret(scene->secrets[i], 100 * (size_t)(variant + 1) + i);
+    for (size_t i = 0; i < GEZI_COUNT(test_case->secrets); i++) {
+        fill_secret(test_case->secrets[i], 100 * (size_t)(variant + 1) + i);
     }
     return true;
 }

@@ -24,18 +24,19 @@ typedef struct {
     const char *algorithm;
     const secret_call *calls; /* up to one without a name */
     secret secrets[8];        /* the calls' secret inputs; the unused ones are empty */
-} secret_scene;
+} secret_case;
 
 /*
- * Sets the scene for the algorithm of that number, or returns false after the last. Its two
+ * Sets the test case for the algorithm of that number, or returns false after the last. Its two
  * variants have different secrets at the same addresses, and where they can the same public inputs.
  */
-bool set_scene(secret_scene *scene, size_t index, uint8_t variant);
-bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant);
-bool set_ring_scene(secret_scene *scene, size_t index, uint8_t variant);
+bool set_up_case(secret_case *test_case, size_t index, uint8_t variant);
+bool set_up_sig_case(secret_case *test_case, size_t index, uint8_t variant);
+bool set_up_ring_case(secret_case *test_case, size_t index, uint8_t variant);
 
 void fill_secret(secret bytes, size_t label);
 
-/* The entropy source of these checks. Each variant of a scene starts from a label of its own. */
+/* The entropy source of these checks. Each variant of a test case starts from a label of its own.
+ */
 extern size_t entropy_label[2]; /* that, and the number of draws so far */
 void fill_coins(secret bytes);

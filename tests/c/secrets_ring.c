@@ -150,7 +150,7 @@ static const secret_call sampler_calls[] = {CALL(sampler_init),
                                             CALL(rlwe_exchange),
                                             {0}};
 
-bool set_ring_scene(secret_scene *scene, size_t index, uint8_t variant)
+bool set_up_ring_case(secret_case *test_case, size_t index, uint8_t variant)
 {
     static gezi_ring *made[GEZI_COUNT(rings)];
 
@@ -162,8 +162,8 @@ bool set_ring_scene(secret_scene *scene, size_t index, uint8_t variant)
             MUST(gezi_ring_create(&made[index], rings[index].n, rings[index].q));
         }
         ring = made[index];
-        *scene =
-            (secret_scene){rings[index].name, ring_calls, {{(uint8_t *)integers, sizeof integers}}};
+        *test_case =
+            (secret_case){rings[index].name, ring_calls, {{(uint8_t *)integers, sizeof integers}}};
     } else {
         for (size_t i = 0; rlwe == NULL && i < GEZI_COUNT(gaussians); i++) {
             MUST(gezi_gaussian_create(&gaussians[i], i < 2 ? 3.2 : 1000,
@@ -172,11 +172,11 @@ bool set_ring_scene(secret_scene *scene, size_t index, uint8_t variant)
         if (rlwe == NULL) {
             MUST(gezi_rlwe_create(&rlwe, 128, 12289, 2, -64));
         }
-        *scene = (secret_scene){
+        *test_case = (secret_case){
             "Samplers", sampler_calls, {{seed, sizeof seed}, {message, sizeof message}}};
     }
     for (size_t i = 0; i < 2; i++) {
-        fill_secret(scene->secrets[i], 100 * (size_t)(variant + 1) + i);
+        fill_secret(test_case->secrets[i], 100 * (size_t)(variant + 1) + i);
     }
     return true;
 }

@@ -1,11 +1,11 @@
 #include "secrets.h"
 
-enum { ROOM = 8192, SM2_ONLY = 4 };
+enum { CAPACITY = 8192, SM2_ONLY = 4 };
 
 static const gezi_sig *sig;
-static uint8_t seed[32], coins[32], message[200], pk[ROOM], sk[ROOM], signature[ROOM];
+static uint8_t seed[32], coins[32], message[200], pk[CAPACITY], sk[CAPACITY], signature[CAPACITY];
 static uint8_t ciphertext[GEZI_SM2_CT_BYTES(sizeof message)];
-static uint8_t first[2 * ROOM], second[2 * ROOM];
+static uint8_t first[2 * CAPACITY], second[2 * CAPACITY];
 static _Alignas(16) uint8_t private_key[1 << 17];
 
 static void keygen(void)
@@ -196,7 +196,7 @@ static const secret_call calls[] = {
     {0},
 };
 
-bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
+bool set_up_sig_case(secret_case *test_case, size_t index, uint8_t variant)
 {
     size_t count = 0;
 
@@ -204,7 +204,7 @@ bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
         count++;
     }
     if (index >= count) {
-        return set_ring_scene(scene, index - count, variant);
+        return set_up_ring_case(test_case, index - count, variant);
     }
     sig = gezi_sig_at(index);
     fill_secret((secret){seed, sizeof seed}, 2 * (size_t)variant);
@@ -212,16 +212,16 @@ bool set_sig_scene(secret_scene *scene, size_t index, uint8_t variant)
     MUST(gezi_sig_keygen_derand(sig, pk, sig->pk_len, sk, sig->sk_len, seed, sizeof seed));
     sign();
     /* In sk, rho and tr are public. */
-    *scene = (secret_scene){
+    *test_case = (secret_case){
         sig->name,
         calls + SM2_ONLY,
         {{seed, sizeof seed}, {coins, sizeof coins}, {sk + 32, 32}, {sk + 128, sig->sk_len - 128}}};
     if (sig == &gezi_ed25519) {
-        *scene =
-            (secret_scene){sig->name, calls + SM2_ONLY, {{seed, sizeof seed}, {sk, sig->sk_len}}};
+        *test_case =
+            (secret_case){sig->name, calls + SM2_ONLY, {{seed, sizeof seed}, {sk, sig->sk_len}}};
     } else if (sig == &gezi_sm2) {
         MUST(gezi_sm2_encrypt(ciphertext, sizeof ciphertext, message, sizeof message, pk));
-        *scene = (secret_scene){
+        *test_case = (secret_case){
             sig->name, calls, {{seed, sizeof seed}, {coins, sizeof coins}, {sk, sig->sk_len}}};
     }
     return true;

@@ -56,11 +56,11 @@ static size_t run(const secret_call *call)
     return run_on_painted_stack(live.stack, call_and_save_registers);
 }
 
-static size_t limit_of(const secret_scene *scene, const secret_call *call)
+static size_t limit_of(const secret_case *test_case, const secret_call *call)
 {
     /* The calls whose names have an underscore hold a key besides. */
     const bool bounded =
-        strchr(call->name, '_') == NULL && strcmp(scene->algorithm, "ML-DSA-65") == 0;
+        strchr(call->name, '_') == NULL && strcmp(test_case->algorithm, "ML-DSA-65") == 0;
 
     return bounded && GEZI_SMALL ? SMALL_ML_DSA_LIMIT : LIMIT;
 }
@@ -76,9 +76,10 @@ static bool is_telling(const uint8_t *needle)
     return plain <= NEEDLE / 2;
 }
 
-static void check_no_copy_of(const secret_scene *scene)
+static void check_no_copy_of(const secret_case *test_case)
 {
-    for (const secret *s = scene->secrets; s < scene->secrets + GEZI_COUNT(scene->secrets); s++) {
+    for (const secret *s = test_case->secrets;
+         s < test_case->secrets + GEZI_COUNT(test_case->secrets); s++) {
         for (size_t i = 0; i + NEEDLE <= s->len; i += NEEDLE) {
             CHECK(!is_telling(s->data + i) ||
                   memmem(&live, sizeof live, s->data + i, NEEDLE) == NULL);
@@ -88,19 +89,19 @@ static void check_no_copy_of(const secret_scene *scene)
 
 void test_main(void)
 {
-    secret_scene scene;
+    secret_case test_case;
 
-    for (size_t i = 0; set_scene(&scene, i, 0); i++) {
-        for (const secret_call *call = scene.calls; call->name != NULL; call++) {
+    for (size_t i = 0; set_up_case(&test_case, i, 0); i++) {
+        for (const secret_call *call = test_case.calls; call->name != NULL; call++) {
             call->call(); /* binds the C library's symbols */
-            set_scene(&scene, i, 0);
+            set_up_case(&test_case, i, 0);
             const size_t depth = run(call);
 
-            printf("%s %s: %zu bytes of stack\n", scene.algorithm, call->name, depth);
-            CHECK(depth <= limit_of(&scene, call));
-            check_no_copy_of(&scene);
+            printf("%s %s: %zu bytes of stack\n", test_case.algorithm, call->name, depth);
+            CHECK(depth <= limit_of(&test_case, call));
+            check_no_copy_of(&test_case);
             kept = live;
-            set_scene(&scene, i, 1);
+            set_up_case(&test_case, i, 1);
             run(call);
             CHECK(call->is_public || memcmp(&live, &kept, sizeof live) == 0);
         }

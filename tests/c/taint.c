@@ -30,16 +30,16 @@ void test_main(void)
 {
     size_t prefix_len;
     const char *const prefix = (const char *)test_input(&prefix_len);
-    secret_scene scene;
+    secret_case test_case;
 
-    for (size_t i = 0; set_scene(&scene, i, 0); i++) {
-        if (strncmp(scene.algorithm, prefix, prefix_len) != 0) {
+    for (size_t i = 0; set_up_case(&test_case, i, 0); i++) {
+        if (strncmp(test_case.algorithm, prefix, prefix_len) != 0) {
             continue;
         }
-        for (size_t j = 0; j < GEZI_COUNT(scene.secrets); j++) {
-            taint(scene.secrets[j]);
+        for (size_t j = 0; j < GEZI_COUNT(test_case.secrets); j++) {
+            taint(test_case.secrets[j]);
         }
-        for (const secret_call *call = scene.calls; call->name != NULL; call++) {
+        for (const secret_call *call = test_case.calls; call->name != NULL; call++) {
             call->call();
         }
     }

@@ -8,9 +8,9 @@ import pytest
 from conftest import CommandLine
 from support.aarch64 import Aarch64
 from support.builds import build, plant, planted_program, run
-from support.scenes import leaks_in
-from support.scenes_qemu import Aarch64Stage
 from support.targets import AARCH64
+from support.traces import leaks_in
+from support.traces_qemu import Aarch64Tracer
 
 from bench.embedded import aarch64
 from bench.report import report
@@ -80,12 +80,12 @@ def test_each_processor_gets_its_kernels(tmp_path, cpu, cap, kernels):
 
 @pytest.mark.parametrize(("preset", "cpu"), [("aarch64", "cortex-a72"), ("aarch64-clang", "max")])
 def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset, cpu):
-    assert leaks_in(Aarch64Stage(tmp_path, preset, cpu), plays_all_sets=False) == []
+    assert leaks_in(Aarch64Tracer(tmp_path, preset, cpu), all_sets=False) == []
 
 
 def test_the_wipe_reaches_below_a_signal_frame(tmp_path):
     """Linux's has a siginfo of 128 bytes, a ucontext of 4,560 and a frame record."""
-    assert Aarch64Stage(tmp_path, "aarch64", "cortex-a72").room_for_interrupts() >= 4704
+    assert Aarch64Tracer(tmp_path, "aarch64", "cortex-a72").interrupt_allowance() >= 4704
 
 
 LEAKS = {
@@ -98,8 +98,8 @@ LEAKS = {
 @pytest.mark.parametrize("leak", LEAKS)
 def test_a_planted_leak_is_caught(tmp_path, leak):
     faulty, _ = plant(tmp_path, "aarch64", *planted(LEAKS[leak]))
-    stage = Aarch64Stage(tmp_path, "aarch64", "cortex-a72", faulty)
-    [found] = stage.differences(next(stage.scenes()), ["encaps"])
+    tracer = Aarch64Tracer(tmp_path, "aarch64", "cortex-a72", faulty)
+    [found] = tracer.differences(next(tracer.cases()), ["encaps"])
     assert leak in found
 
 
@@ -129,7 +129,7 @@ def test_the_library_keeps_the_platform_rules_and_never_divides(tmp_path, preset
 def test_keccak_keeps_saved_registers(tmp_path, kernel):
     processor, function = Processor("max"), f"gezi_keccak_{kernel}"
     inputs = f"-Wl,-u,{function}", build("aarch64") / "libgezi.a"
-    machine = Machine(processor.link_stage(tmp_path / "stage", *inputs), processor)
+    machine = Machine(processor.link_idle(tmp_path / "tracer", *inputs), processor)
     states = machine.place(b"".join(machine.place(200).to_bytes(8, "little") for _ in range(3)))
     machine.call("copy_vectors", before := machine.place(512))
     machine.call(function, states)

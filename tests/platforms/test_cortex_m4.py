@@ -7,9 +7,9 @@ import re
 import pytest
 from support.builds import FLAGS, ROOT, build, plant, run
 from support.cortex_m4 import CortexM4, link
-from support.scenes import leaks_in
-from support.scenes_m4 import Stage
 from support.targets import CORTEX_M4
+from support.traces import leaks_in
+from support.traces_m4 import M4Tracer
 from unicorn import arm_const as arm
 
 from bench.embedded import m4
@@ -24,15 +24,15 @@ KERNELS = ROOT / "src/arch/cortex_m4"
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset):
-    assert leaks_in(Stage(tmp_path, preset), plays_all_sets=preset == "m4-small") == []
+    assert leaks_in(M4Tracer(tmp_path, preset), all_sets=preset == "m4-small") == []
 
 
 def test_a_debug_build_leaves_no_trace(tmp_path):
     calls = {"ML-KEM-512": ["decaps"], "Ed25519": ["keygen", "sign"], "SHA-512": ["digest"]}
-    places = {scene.algorithm: scene.index for scene in Stage(tmp_path, "m4-small").scenes()}
-    stage = Stage(tmp_path, "m4-small-O0")
+    places = {case.algorithm: case.index for case in M4Tracer(tmp_path, "m4-small").cases()}
+    tracer = M4Tracer(tmp_path, "m4-small-O0")
     for algorithm, names in calls.items():
-        assert list(stage.differences(stage.set_scene(places[algorithm], 0), names)) == []
+        assert list(tracer.differences(tracer.set_up_case(places[algorithm], 0), names)) == []
 
 
 @pytest.mark.parametrize("level", ["-O0", "-Og", "-O1", "-O2", "-O3", "-Os", "-O2 -flto"])
@@ -48,7 +48,7 @@ def test_the_wipe_leaves_nothing_within_its_own_frame(tmp_path, level):
 @pytest.mark.parametrize(("preset", "words"), [("m4-small", 27 + 24), ("m4-no-fpu", 9 + 8)])
 def test_the_wipe_reaches_below_an_exception_frame(tmp_path, preset, words):
     """The frame that the processor pushes, and the registers that a context switch adds."""
-    assert Stage(tmp_path, preset).room_for_interrupts() >= 4 * words
+    assert M4Tracer(tmp_path, preset).interrupt_allowance() >= 4 * words
 
 
 FIRST_SUM = "begin gezi_poly16_m4_add, 0, 0, r4, r5, r6, r7, r8, r9, r10, r11, lr\n"
@@ -74,12 +74,12 @@ LEAKS = {
 
 @pytest.mark.parametrize("leak", LEAKS)
 def test_a_planted_leak_is_caught(tmp_path, leak):
-    stage = Stage(tmp_path, "m4-small", plant(tmp_path, "m4-small", *LEAKS[leak])[0])
-    [found] = stage.differences(next(stage.scenes()), ["encaps"])
+    tracer = M4Tracer(tmp_path, "m4-small", plant(tmp_path, "m4-small", *LEAKS[leak])[0])
+    [found] = tracer.differences(next(tracer.cases()), ["encaps"])
     assert leak in found
 
 
-def spoiled_registers(stage, scenes):
+def spoiled_registers(tracer, cases):
     """Whether each function in assembly has changed a register that it must save."""
     verdicts, entered, stub = {}, [], RETURN - 16
     watched = [*SAVED, arm.UC_ARM_REG_SP]
@@ -87,28 +87,28 @@ def spoiled_registers(stage, scenes):
     def enter(name):
         if name not in verdicts:
             entered.append(
-                (name, stage.registers(watched), stage.engine.reg_read(arm.UC_ARM_REG_LR))
+                (name, tracer.registers(watched), tracer.engine.reg_read(arm.UC_ARM_REG_LR))
             )
-            stage.engine.reg_write(arm.UC_ARM_REG_LR, stub | 1)
+            tracer.engine.reg_write(arm.UC_ARM_REG_LR, stub | 1)
 
     def leave():
         name, before, caller = entered.pop()
-        verdicts[name] = stage.registers(watched) != before
-        stage.engine.reg_write(arm.UC_ARM_REG_R12, caller)
+        verdicts[name] = tracer.registers(watched) != before
+        tracer.engine.reg_write(arm.UC_ARM_REG_R12, caller)
 
-    stage.engine.mem_write(stub, bytes.fromhex("00bf6047"))  # nop; bx r12
-    stage.at(stub, leave)
-    for name in assembly_functions() & stage.address.keys():
-        stage.at(stage.address[name] & ~1, enter, name)
-    for scene in scenes():
-        for name in scene.calls.keys() & {
+    tracer.engine.mem_write(stub, bytes.fromhex("00bf6047"))  # nop; bx r12
+    tracer.at(stub, leave)
+    for name in assembly_functions() & tracer.address.keys():
+        tracer.at(tracer.address[name] & ~1, enter, name)
+    for case in cases():
+        for name in case.calls.keys() & {
             "encaps",
             "decaps",
             "prepare_private",
             "x25519",
             "verify",
         }:
-            stage.call(scene.calls[name])
+            tracer.call(case.calls[name])
     return verdicts
 
 
@@ -122,8 +122,8 @@ def assembly_functions():
 
 @pytest.mark.parametrize("preset", ["m4", "m4-no-fpu"])
 def test_saved_registers_survive(tmp_path, preset):
-    stage = Stage(tmp_path, preset)
-    verdicts = spoiled_registers(stage, stage.scenes)
+    tracer = M4Tracer(tmp_path, preset)
+    verdicts = spoiled_registers(tracer, tracer.cases)
     # Saber takes only the transforms and the products of its ring.
     unused = {
         f"gezi_s7681_m4_{name}"
@@ -135,8 +135,8 @@ def test_saved_registers_survive(tmp_path, preset):
 
 @pytest.mark.parametrize("fault", ["vmov s31, r0", "ldr r4, [sp]; adds r4, #1; str r4, [sp]"])
 def test_a_planted_clobber_is_caught(tmp_path, fault):
-    stage = Stage(tmp_path, "m4", plant(tmp_path, "m4", *ADD, f"{FIRST_SUM}{fault}\n")[0])
-    verdicts = spoiled_registers(stage, lambda: [next(stage.scenes())])
+    tracer = M4Tracer(tmp_path, "m4", plant(tmp_path, "m4", *ADD, f"{FIRST_SUM}{fault}\n")[0])
+    verdicts = spoiled_registers(tracer, lambda: [next(tracer.cases())])
     assert [name for name, spoiled in verdicts.items() if spoiled] == ["gezi_poly16_m4_add"]
 
 

@@ -10,9 +10,9 @@ from support import oracles
 from support.builds import FLAGS, ROOT, Emulated, build, plant, run
 from support.driver import Driver
 from support.riscv import Riscv, link
-from support.scenes import leaks_in
-from support.scenes_qemu import RiscvStage
 from support.targets import RISCV, RISCV_CORNERS
+from support.traces import leaks_in
+from support.traces_qemu import RiscvTracer
 
 from bench.embedded import riscv
 from bench.report import report
@@ -82,14 +82,14 @@ def test_a_planted_breach_of_the_convention_is_caught(tmp_path, code):
 
 @pytest.mark.parametrize("preset", RISCV_CORNERS)
 def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset):
-    assert leaks_in(RiscvStage(tmp_path, preset), plays_all_sets=preset.endswith("small")) == []
+    assert leaks_in(RiscvTracer(tmp_path, preset), all_sets=preset.endswith("small")) == []
 
 
 @pytest.mark.parametrize(
     ("preset", "frame"), [("rv32imac-small", 31 * 4), ("rv64imbv", 31 * 8 + 32 * 16)]
 )
 def test_the_wipe_reaches_below_a_trap_frame(tmp_path, preset, frame):
-    assert RiscvStage(tmp_path, preset).room_for_interrupts() >= frame
+    assert RiscvTracer(tmp_path, preset).interrupt_allowance() >= frame
 
 
 @pytest.mark.parametrize("source", ["base/backend.c", "arch/riscv/fields_rv.S"])
@@ -114,18 +114,18 @@ LEAKS = {
 
 @pytest.mark.parametrize("leak", LEAKS)
 def test_a_planted_leak_is_caught(tmp_path, leak):
-    stage = RiscvStage(tmp_path, "rv64imbv", planted(tmp_path, LEAKS[leak]))
-    [found] = stage.differences(next(stage.scenes()), ["encaps"])
+    tracer = RiscvTracer(tmp_path, "rv64imbv", planted(tmp_path, LEAKS[leak]))
+    [found] = tracer.differences(next(tracer.cases()), ["encaps"])
     assert leak in found
 
 
 def test_vector_registers_that_are_not_wiped_are_caught(tmp_path):
-    stage = RiscvStage(
+    tracer = RiscvTracer(
         tmp_path,
         "rv64imbv",
         plant(tmp_path, "rv64imbv", "base/wipe_registers.c", "n,0,8,", "n,")[0],
     )
-    [found] = stage.differences(next(stage.scenes()), ["encaps"])
+    [found] = tracer.differences(next(tracer.cases()), ["encaps"])
     assert "a secret in a register" in found
 
 
@@ -197,7 +197,7 @@ def test_the_model_gives_known_timings(tmp_path):
     opening = '.option arch, +zbb, +zve64x; .section .timings, "axR"; .type f0_20, @function'
     (tmp_path / "timings.s").write_text("\n".join([opening, *functions, ""]))
     processor = Processor("rv64imbv")
-    machine = Machine(processor.link_stage(tmp_path / "timings", tmp_path / "timings.s"), processor)
+    machine = Machine(processor.link_idle(tmp_path / "timings", tmp_path / "timings.s"), processor)
     itself = machine.place(machine.free.to_bytes(64, "little"))
 
     def cost(name):

@@ -211,9 +211,9 @@ def extreme_numbers(source, count):
     ]
 
 
-def test_field_arithmetic(brisk_driver):
+def test_field_arithmetic(driver_without_bochs):
     operands = list(itertools.product(extreme_numbers(random.Random(4), 25), repeat=2))
-    replies = brisk_driver.ask(
+    replies = driver_without_bochs.ask(
         [("field_arithmetic", to_bytes(a), to_bytes(b)) for a, b in operands]
     )
     for (a, b), (_, *results) in zip(operands, replies, strict=True):

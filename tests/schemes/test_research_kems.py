@@ -80,8 +80,8 @@ def check_accumulated(driver, vectors, rounds):
     )
 
 
-def test_accumulated_digests(brisk_driver, vectors):
-    check_accumulated(brisk_driver, vectors, 100)
+def test_accumulated_digests(driver_without_bochs, vectors):
+    check_accumulated(driver_without_bochs, vectors, 100)
 
 
 @pytest.mark.wide
@@ -101,13 +101,13 @@ def fresh(name, seed=None):
     return seed, pk, sk, coins, ct, ss, bad_ct, model.decaps(sk, bad_ct)
 
 
-def test_fresh_cases(brisk_driver):
+def test_fresh_cases(driver_without_bochs):
     pairs = []
     for name in MODELS:
         case = fresh(name)
         pairs += [*calls(name, case), *batches(name, [case] * 9)]
         pairs.append((("kem_decaps", name, case[0], case[4]), ("OK", case[5])))
-    brisk_driver.check(pairs)
+    driver_without_bochs.check(pairs)
 
 
 @cache
@@ -130,8 +130,8 @@ def extreme_cases():
     return pairs
 
 
-def test_extreme_inputs(brisk_driver):
-    brisk_driver.check(extreme_cases())
+def test_extreme_inputs(driver_without_bochs):
+    driver_without_bochs.check(extreme_cases())
 
 
 def with_field(data, bits, index, value):
@@ -140,7 +140,7 @@ def with_field(data, bits, index, value):
     return pack(fields, bits)
 
 
-def test_bad_keys_are_refused(brisk_driver):
+def test_bad_keys_are_refused(driver_without_bochs):
     pairs = []
     for name, model in MODELS.items():
         _, pk, sk, coins, ct, *_ = fresh(name)
@@ -176,7 +176,7 @@ def test_bad_keys_are_refused(brisk_driver):
             (("kem_decaps", name, sk, ct[1:]), "LENGTH"),
             (("kem_encaps", name, pk + b"\0", coins), "LENGTH"),
         ]
-    brisk_driver.check(pairs)
+    driver_without_bochs.check(pairs)
 
 
 def test_aigis_sampler_refills(driver):

@@ -48,7 +48,7 @@ class Driver:
                 assert reply == tuple(expected), label
 
 
-class Panel(Driver):
+class ShardedDriver(Driver):
     """Shares requests among many slow targets. All get the first of each kind, and must agree."""
 
     # These loop over calls that other requests make singly, so one target takes each.

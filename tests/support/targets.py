@@ -32,10 +32,10 @@ AARCH64 = [Aarch64(preset, cpu) for preset in ("aarch64", "aarch64-clang") for c
 
 # Between them they hold every kernel but the hybrid without Zbb, and both profiles.
 RISCV_CORNERS = ["rv32imac-small", "rv32imbv", "rv64im", "rv64imbv"]
-CORNER_PANEL = [Riscv(*each) for each in zip(RISCV_CORNERS, (128, 256, 128, 128), strict=True)]
-PANELS = {
-    "riscv": CORNER_PANEL,
-    "riscv-others": [each for each in RISCV if str(each) not in map(str, CORNER_PANEL)],
+CORNER_SHARDS = [Riscv(*each) for each in zip(RISCV_CORNERS, (128, 256, 128, 128), strict=True)]
+SHARDED = {
+    "riscv": CORNER_SHARDS,
+    "riscv-others": [each for each in RISCV if str(each) not in map(str, CORNER_SHARDS)],
     **{preset: [Aarch64(preset, cpu) for cpu in CPUS] for preset in ("aarch64", "aarch64-clang")},
 }
 OTHER_LEVELS = [

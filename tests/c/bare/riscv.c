@@ -37,7 +37,7 @@ void test_abort(void)
     leave(1);
 }
 
-#ifndef ON_STAGE
+#ifndef TEST_WITHOUT_MAIN
 
 int gezi_platform_entropy(uint8_t *out, size_t len)
 {

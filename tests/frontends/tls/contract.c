@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-enum { ROOM = 4096 };
+enum { CAPACITY = 4096 };
 
 #define PARAMS(...) ((OSSL_PARAM[]){__VA_ARGS__, OSSL_PARAM_END})
 #define INSTANCE(name) PARAMS(OSSL_PARAM_utf8_string("instance", name, sizeof(name) - 1))
@@ -33,18 +33,18 @@ static bool is_whole(EVP_PKEY *key)
     return result == 1;
 }
 
-static size_t share_of(unsigned char share[ROOM], const EVP_PKEY *key)
+static size_t share_of(unsigned char share[CAPACITY], const EVP_PKEY *key)
 {
     size_t len = 0;
 
-    EXPECT(EVP_PKEY_get_octet_string_param(key, "encoded-pub-key", share, ROOM, &len) == 1);
+    EXPECT(EVP_PKEY_get_octet_string_param(key, "encoded-pub-key", share, CAPACITY, &len) == 1);
     return len;
 }
 
 static void check_a_refused_share_changes_nothing(const char *name)
 {
     EVP_PKEY *const key = generated(name);
-    unsigned char share[ROOM];
+    unsigned char share[CAPACITY];
     const size_t len = share_of(share, key);
 
     EXPECT(EVP_PKEY_set1_encoded_public_key(key, share, len - 1) != 1 && is_whole(key));
@@ -58,7 +58,7 @@ static void check_a_refused_share_changes_nothing(const char *name)
 static void check_sm2_keeps_its_private_half(void)
 {
     EVP_PKEY *const key = generated("SM2");
-    unsigned char share[ROOM];
+    unsigned char share[CAPACITY];
 
     EXPECT(EVP_PKEY_set1_encoded_public_key(key, share, share_of(share, key)) == 1);
     EXPECT(is_whole(key));
@@ -81,7 +81,7 @@ static void check_ed25519_points_are_validated(void)
 static void check_kem_pairs_are_validated(const char *name)
 {
     EVP_PKEY *const key = generated(name);
-    unsigned char sk[ROOM];
+    unsigned char sk[CAPACITY];
     size_t len = sizeof sk;
 
     EXPECT(EVP_PKEY_get_raw_private_key(key, sk, &len) == 1);
@@ -164,7 +164,7 @@ static void check_a_whole_message_leaves_the_stream_alone(void)
     EVP_PKEY *const key = generated("ML-DSA-44");
     EVP_PKEY_CTX *const context = EVP_PKEY_CTX_new_from_pkey(NULL, key, NULL);
     EVP_SIGNATURE *const scheme = EVP_SIGNATURE_fetch(NULL, "ML-DSA-44", NULL);
-    unsigned char signature[ROOM];
+    unsigned char signature[CAPACITY];
     size_t len = sizeof signature;
 
     EXPECT(EVP_PKEY_sign_message_init(context, scheme, NULL) == 1);

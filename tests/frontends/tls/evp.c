@@ -14,7 +14,7 @@ static const char *const providers[] = {"provider=gezi", "provider=default"};
 static const unsigned char message[] = "a message in two parts";
 
 enum { OURS, THEIRS };
-enum { ROOM = 8192 };
+enum { CAPACITY = 8192 };
 
 static EVP_PKEY *from_data(const char *name, int side, OSSL_PARAM *params)
 {
@@ -53,16 +53,17 @@ static EVP_PKEY *generated(const char *name, int side)
 static void compare_params(EVP_PKEY *ours, EVP_PKEY *theirs)
 {
     for (const OSSL_PARAM *known = EVP_PKEY_gettable_params(ours); known->key != NULL; known++) {
-        unsigned char values[2][ROOM] = {0};
-        const size_t room = known->data_type == OSSL_PARAM_INTEGER            ? sizeof(int)
-                            : known->data_type == OSSL_PARAM_UNSIGNED_INTEGER ? 48
-                                                                              : ROOM;
-        OSSL_PARAM asked[2][2] = {{OSSL_PARAM_DEFN(known->key, known->data_type, values[0], room)},
-                                  {OSSL_PARAM_DEFN(known->key, known->data_type, values[1], room)}};
+        unsigned char values[2][CAPACITY] = {0};
+        const size_t capacity = known->data_type == OSSL_PARAM_INTEGER            ? sizeof(int)
+                                : known->data_type == OSSL_PARAM_UNSIGNED_INTEGER ? 48
+                                                                                  : CAPACITY;
+        OSSL_PARAM asked[2][2] = {
+            {OSSL_PARAM_DEFN(known->key, known->data_type, values[0], capacity)},
+            {OSSL_PARAM_DEFN(known->key, known->data_type, values[1], capacity)}};
 
         if (EVP_PKEY_get_params(theirs, asked[THEIRS]) == 1 && OSSL_PARAM_modified(asked[THEIRS])) {
             EXPECT(EVP_PKEY_get_params(ours, asked[OURS]) == 1);
-            EXPECT(OSSL_PARAM_modified(asked[OURS]) && memcmp(values[0], values[1], ROOM) == 0);
+            EXPECT(OSSL_PARAM_modified(asked[OURS]) && memcmp(values[0], values[1], CAPACITY) == 0);
         }
     }
     EXPECT(EVP_PKEY_get_bits(ours) == EVP_PKEY_get_bits(theirs));
@@ -114,7 +115,7 @@ static void check_signing(const char *name)
     EVP_PKEY *const public = moved(name, key, THEIRS, EVP_PKEY_PUBLIC_KEY);
     EVP_MD_CTX *const first = EVP_MD_CTX_new(), *const copy = EVP_MD_CTX_new();
     const size_t head = strcmp(name, "SM2") == 0 ? 9 : 0;
-    unsigned char signature[ROOM];
+    unsigned char signature[CAPACITY];
     size_t len = 8;
 
     EXPECT(EVP_DigestSignInit_ex(first, NULL, NULL, NULL, NULL, key, NULL) == 1);
@@ -165,7 +166,7 @@ static void check_message_stream(const char *name)
     EVP_PKEY *const key = generated(name, OURS);
     EVP_PKEY_CTX *const context = EVP_PKEY_CTX_new_from_pkey(NULL, key, NULL);
     EVP_SIGNATURE *const scheme = EVP_SIGNATURE_fetch(NULL, name, providers[OURS]);
-    unsigned char signature[ROOM];
+    unsigned char signature[CAPACITY];
     size_t len = sizeof signature;
 
     EXPECT(EVP_PKEY_sign_message_init(context, scheme, NULL) == 1);

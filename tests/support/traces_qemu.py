@@ -1,4 +1,4 @@
-"""Plays the scenes on the machine code of RISC-V and AArch64, in QEMU."""
+"""Plays the test cases on the machine code of RISC-V and AArch64, in QEMU."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from rigs.emulators import riscv as riscv_machine
 
 from . import riscv
 from .builds import FLAGS, ROOT, archives
-from .scenes import SCENES, Player
+from .traces import TRACED, Tracer
 
 # The breakpoint for each kind of nop.
 BREAKS = {"0100": "0290", "13000000": "73001000", "1f2003d5": "000020d4"}
@@ -31,7 +31,7 @@ def break_at_marks(program):
     return lengths
 
 
-class Stage(Player):
+class QemuTracer(Tracer):
     def __init__(self, program, processor):
         lengths = break_at_marks(program)
         super().__init__(program, processor, records_accesses=True)
@@ -57,23 +57,26 @@ class Stage(Player):
         return scalars, self.read(self.vectors, 512)
 
 
-class RiscvStage(Stage, riscv_machine.Machine):
+class RiscvTracer(QemuTracer, riscv_machine.Machine):
     scratch = tuple(name for name in riscv_machine.NAMES if name[0] in "at" and name != "tp")
 
     def __init__(self, folder, preset, *planted):
-        processor, platform = riscv_machine.Processor(preset), ("-DON_STAGE", riscv.PLATFORM)
-        inputs = *FLAGS, *platform, *SCENES, *planted, *archives(preset, "secrets")
-        super().__init__(processor.link_stage(folder / "scenes.elf", *inputs), processor)
+        processor, platform = (
+            riscv_machine.Processor(preset),
+            ("-DTEST_WITHOUT_MAIN", riscv.PLATFORM),
+        )
+        inputs = *FLAGS, *platform, *TRACED, *planted, *archives(preset, "secrets")
+        super().__init__(processor.link_idle(folder / "traced.elf", *inputs), processor)
         self.has_vectors = processor.has("v")
 
 
-class Aarch64Stage(Stage, aarch64_machine.Machine):
+class Aarch64Tracer(QemuTracer, aarch64_machine.Machine):
     scratch, has_vectors = aarch64_machine.NAMES[:19], True
 
     def __init__(self, folder, preset, cpu, *planted):
         processor, platform = (
             aarch64_machine.Processor(cpu),
-            ("-DON_STAGE", ROOT / "tests/c/hosted.c"),
+            ("-DTEST_WITHOUT_MAIN", ROOT / "tests/c/hosted.c"),
         )
-        inputs = *FLAGS, *platform, *SCENES, *planted, *archives(preset, "secrets")
-        super().__init__(processor.link_stage(folder / "scenes.elf", *inputs), processor)
+        inputs = *FLAGS, *platform, *TRACED, *planted, *archives(preset, "secrets")
+        super().__init__(processor.link_idle(folder / "traced.elf", *inputs), processor)

@@ -1,7 +1,7 @@
-/* The scenes of secrets.h, for tests/support/scenes.py to call one by one in an emulator. */
+/* The test cases of secrets.h, for tests/support/traces.py to call one by one in an emulator. */
 #include "../secrets.h"
 
-secret_scene scene;
+secret_case test_case;
 bool wipes_interrupt_frames;
 
 /* The test sets the label, so that the coins which a call draws are a secret like any other. */

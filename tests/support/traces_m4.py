@@ -1,4 +1,4 @@
-"""Plays the scenes on the Cortex-M4's machine code, in Unicorn."""
+"""Plays the test cases on the Cortex-M4's machine code, in Unicorn."""
 
 import re
 from functools import partial
@@ -11,7 +11,7 @@ from rigs.emulators.cortex_m4 import SCRATCH, Machine, recorder
 
 from .builds import run
 from .cortex_m4 import link
-from .scenes import SCENES, Player
+from .traces import TRACED, Tracer
 
 REGISTERS = {f"r{n}": arm.UC_ARM_REG_R0 + n for n in range(13)}
 REGISTERS |= {"sl": REGISTERS["r10"], "fp": REGISTERS["r11"], "ip": REGISTERS["r12"]}
@@ -33,9 +33,9 @@ def pointer_table(program):
     return table
 
 
-class Stage(Player, Machine):
+class M4Tracer(Tracer, Machine):
     def __init__(self, folder, preset, *planted):
-        program = link(preset, "secrets", folder / "scenes.elf", *SCENES, *planted)
+        program = link(preset, "secrets", folder / "traced.elf", *TRACED, *planted)
         super().__init__(program)
         self.pointers = pointer_table(program)
         self.recording.pointers = self.pointers.ctypes.data

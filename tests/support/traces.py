@@ -1,4 +1,4 @@
-"""Plays the scenes of tests/c/secrets.h on an emulated processor's machine code."""
+"""Plays the test cases of tests/c/secrets.h on an emulated processor's machine code."""
 
 import itertools
 import re
@@ -8,9 +8,9 @@ import numpy as np
 
 from .builds import ROOT
 
-SCENES = (
-    ROOT / "tests/c/bare/scenes.c",
-    "-Wl,--wrap=gezi_platform_entropy,--wrap=gezi_interrupt_depth,-u,set_scene,-u,scene",
+TRACED = (
+    ROOT / "tests/c/bare/traced.c",
+    "-Wl,--wrap=gezi_platform_entropy,--wrap=gezi_interrupt_depth,-u,set_up_case,-u,test_case",
 )
 # Seeds, coins and key files take one path for all sets.
 # Only the small profile plays each set of a scheme.
@@ -21,14 +21,14 @@ OTHER_SETS = re.compile(
 
 
 @dataclass
-class Scene:
+class Case:
     index: int
     algorithm: str
     calls: dict[str, int]
     secrets: list[tuple[int, int]]
 
 
-class Player:
+class Tracer:
     """Mixed into a machine, which calls turn_public at each mark."""
 
     public, replay = None, None
@@ -47,41 +47,41 @@ class Player:
     def text(self, address):
         return self.read(address, 64).partition(b"\0")[0].decode()
 
-    def set_scene(self, index, variant):
+    def set_up_case(self, index, variant):
         self.public = []
-        if not self.call("set_scene", self.address["scene"], index, variant).result:
+        if not self.call("set_up_case", self.address["test_case"], index, variant).result:
             return None
-        algorithm, calls, *secrets = self.words(self.address["scene"], 18)
+        algorithm, calls, *secrets = self.words(self.address["test_case"], 18)
         rows = itertools.takewhile(
             lambda row: row[0], (self.words(at, 2) for at in itertools.count(calls, 3 * self.word))
         )
         spans = [span for span in zip(secrets[::2], secrets[1::2], strict=True) if span[1]]
-        return Scene(index, self.text(algorithm), {self.text(name): f for name, f in rows}, spans)
+        return Case(index, self.text(algorithm), {self.text(name): f for name, f in rows}, spans)
 
-    def scenes(self):
-        return itertools.takewhile(bool, (self.set_scene(i, 0) for i in itertools.count()))
+    def cases(self):
+        return itertools.takewhile(bool, (self.set_up_case(i, 0) for i in itertools.count()))
 
-    def differences(self, scene, names):
+    def differences(self, case, names):
         """Runs each call twice with different secrets, and names all else that differs."""
         start = self.address["data_start"]
         memory = self.read(start, self.address["bss_end"] - start)
-        others = [self.read(*span) for span in self.set_scene(scene.index, 1).secrets]
+        others = [self.read(*span) for span in self.set_up_case(case.index, 1).secrets]
         for name in names:
             runs, self.public = [], []
             for is_replay in False, True:
                 self.write(start, memory)
-                for (address, _), other in zip(scene.secrets * is_replay, others, strict=False):
+                for (address, _), other in zip(case.secrets * is_replay, others, strict=False):
                     assert self.read(address, len(other)) != other
                     self.write(address, other)
                 self.write(self.address["entropy_label"], bytes([0, 9, is_replay]))
                 self.replay = iter(self.public) if is_replay else None
-                runs.append((self.call(scene.calls[name]), self.scratch_registers()))
+                runs.append((self.call(case.calls[name]), self.scratch_registers()))
             self.replay = None
-            yield from (f"{scene.algorithm} {name}: {what}" for what in self.compare(*runs))
+            yield from (f"{case.algorithm} {name}: {what}" for what in self.compare(*runs))
 
-    def room_for_interrupts(self):
+    def interrupt_allowance(self):
         """How much deeper the wipe goes for the sake of an interrupt."""
-        encaps, depths = next(self.scenes()).calls["encaps"], []
+        encaps, depths = next(self.cases()).calls["encaps"], []
         for flag in b"\1", b"\0":
             self.write(self.address["wipes_interrupt_frames"], flag)
             depths.append(len(self.call(encaps).stack))
@@ -106,14 +106,14 @@ class Player:
             yield "a secret in a register"
 
 
-def leaks_in(stage, plays_all_sets):
-    found, played = [], set()
-    for scene in stage.scenes():
+def leaks_in(tracer, all_sets):
+    found, traced = [], set()
+    for case in tracer.cases():
         # A batch runs the kernels of plain calls, and a signature's check has no secret.
-        skipped = "batch|verify" + "|seed|coins|file" * (scene.algorithm not in FIRST_SETS)
-        if plays_all_sets or not OTHER_SETS.fullmatch(scene.algorithm):
-            names = [name for name in scene.calls if not re.search(skipped, name)]
-            found += stage.differences(scene, names)
-            played.add(scene.algorithm)
-    assert played >= {*FIRST_SETS, "CNTR-768", "Saber+", "X25519", "SM3"}
+        skipped = "batch|verify" + "|seed|coins|file" * (case.algorithm not in FIRST_SETS)
+        if all_sets or not OTHER_SETS.fullmatch(case.algorithm):
+            names = [name for name in case.calls if not re.search(skipped, name)]
+            found += tracer.differences(case, names)
+            traced.add(case.algorithm)
+    assert traced >= {*FIRST_SETS, "CNTR-768", "Saber+", "X25519", "SM3"}
     return found
