@@ -18,39 +18,41 @@ class Family:
     sources: str  # patterns below src, without .c. Each brings a back end's files of that name
 
 
-SPONGE = "hash/keccak hash/sponge"
-KEM = f"api/kem {SPONGE} lattice/poly16"
+SPONGE = "arch/portable/keccak hash/sponge"
+KEM = f"api/kem {SPONGE} arch/portable/poly16"
 SIG = "api/sig api/sig_batch api/sig_mu api/hash"
-SM3, SHA2 = "hash/blocks hash/sm3", "hash/blocks hash/sha2 hash/sha256 hash/sha512"
-CURVE25519 = "curve/curve25519 curve/curve25519_tables curve/inverse"
-ML_KEM = f"{KEM} lattice/noise lattice/q3329 schemes/ml_kem/*"
+SM3, SHA2 = "hash/blocks hash/sm3 arch/portable/sm3", "hash/blocks hash/sha2 arch/portable/sha*"
+CURVE25519 = "arch/portable/curve25519 generated/common/curve25519* base/u256_inverse"
+ML_KEM = f"{KEM} schemes/lattice/noise arch/portable/q3329 schemes/ml_kem/*"
 X25519 = f"{CURVE25519} schemes/x25519/*"
-SM2 = f"{SM3} curve/sm2* curve/inverse curve/montgomery schemes/sm2/keys"
+SM2 = f"{SM3} arch/portable/sm2* generated/common/sm2* base/u256_inverse base/u256_montgomery schemes/sm2/keys"
 FAMILIES = [
     Family("ML-KEM-(512|768|1024)", "ml_kem", ML_KEM),
     Family(
         "ML-DSA-(44|65|87)",
         "ml_dsa",
-        f"{SIG} {SPONGE} hash/sha3 lattice/coding lattice/rounding "
-        "lattice/q3329 lattice/q8380417 schemes/ml_dsa/*",
+        f"{SIG} {SPONGE} hash/sha3 arch/portable/coding arch/portable/rounding "
+        "arch/portable/q3329 arch/portable/q8380417 schemes/ml_dsa/*",
     ),
     Family(
         "Aigis-enc-(1|2|3|4|768)(-SM3)?",
         "aigis_enc",
-        f"{KEM} {SM3} hash/sm3_counters lattice/q7681 schemes/fo/* schemes/aigis/*",
+        f"{KEM} {SM3} arch/portable/sm3_counters arch/portable/q7681_8layer schemes/fo/* schemes/aigis/*",
     ),
     Family(
         "(CTRU|CNTR)-(512|768|1024)",
         "ctru",
-        f"{KEM} lattice/coding lattice/e8 lattice/t* schemes/ctru/*",
+        f"{KEM} arch/portable/coding arch/portable/e8 arch/portable/trinomial* schemes/ctru/*",
     ),
     Family(
         r"(Light|Fire)?Saber\+?",
         "saber",
-        f"{KEM} lattice/coding lattice/q3329 lattice/s7681 schemes/fo/* schemes/saber/*",
+        f"{KEM} arch/portable/coding arch/portable/q3329 arch/portable/q7681_7layer schemes/fo/* schemes/saber/*",
     ),
     Family("X25519", "x25519", f"api/x25519 {X25519}"),
-    Family("Ed25519", "ed25519", f"{SIG} {SHA2} {CURVE25519} curve/montgomery schemes/ed25519/*"),
+    Family(
+        "Ed25519", "ed25519", f"{SIG} {SHA2} {CURVE25519} base/u256_montgomery schemes/ed25519/*"
+    ),
     Family("SM2", "sm2", f"{SIG} {SM2} formats/der api/sm2* schemes/sm2/*"),
     Family(
         "X-Wing|X25519MLKEM768",
@@ -82,7 +84,7 @@ BACKENDS = {
     "cortex_m4": Backend("thumb", PACKING | {"curve25519": "field25519", "sm2": "field_sm2"}),
     "riscv": Backend(
         "rv",
-        PACKING | {"t3457": "trinomial", "s7681": "exact"},
+        PACKING | {"trinomial3457": "trinomial", "q7681_7layer": "exact", "exact": "q33550337"},
         "riscv64-unknown-elf-",
         "-march=rv32imac -mabi=ilp32 --specs=picolibc.specs",
     ),
@@ -113,14 +115,21 @@ def sources(families: list[Family], backend: str) -> Iterator[Path]:
     for pattern in " ".join([ALWAYS, *(family.sources for family in families)]).split():
         for path in SOURCES.glob(f"{pattern}.c"):
             yield path
-            if path.parent.name in ("hash", "lattice", "curve"):
-                stems = path.stem, BACKENDS[backend].shared.get(path.stem)
+            if path.parent.name == "portable":
+                shared = BACKENDS[backend].shared
+                stems = path.stem, shared.get(path.stem), shared.get(shared.get(path.stem, ""))
                 own = (
                     f"{stem}{end}"
                     for stem in stems
                     for end in (".c", f"_{BACKENDS[backend].suffix}.S")
                 )
-                yield from filter(Path.exists, (SOURCES / "arch" / backend / name for name in own))
+                yield from filter(
+                    Path.exists,
+                    (
+                        SOURCES / ("arch" if name.endswith(".c") else "generated") / backend / name
+                        for name in own
+                    ),
+                )
 
 
 def flat_name(path: Path) -> str:

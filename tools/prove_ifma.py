@@ -11,7 +11,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-FOLDER = Path(__file__).resolve().parent.parent / "src/arch/avx512"
+FOLDER = Path(__file__).resolve().parent.parent / "src/generated/avx512"
 
 Range = tuple[int, int]
 

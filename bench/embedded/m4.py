@@ -45,10 +45,10 @@ KERNELS = {
     "ML-KEM inverse NTT": ("gezi_q3329_m4_inverse", 1, 1, 0, None),
     "ML-DSA NTT": ("gezi_q8380417_m4_ntt", 1, 1, 0, None),
     "ML-DSA inverse NTT": ("gezi_q8380417_m4_inverse", 1, 1, 0, None),
-    "CTRU-768 NTT": ("gezi_t3457x3_m4_ntt", 1, 1, 3, 19063),
-    "CTRU-768 inverse NTT": ("gezi_t3457x3_m4_inverse", 1, 1, 3, 25454),
-    "CTRU-768 pointwise product": ("gezi_t3457x3_m4_multiply", 1, 2, 3, 6029),
-    "CTRU-768 inversion": ("gezi_t3457x3_m4_invert", 1, 1, 3, 42129),
+    "CTRU-768 NTT": ("gezi_trinomial3457_radix3_m4_ntt", 1, 1, 3, 19063),
+    "CTRU-768 inverse NTT": ("gezi_trinomial3457_radix3_m4_inverse", 1, 1, 3, 25454),
+    "CTRU-768 pointwise product": ("gezi_trinomial3457_radix3_m4_multiply", 1, 2, 3, 6029),
+    "CTRU-768 inversion": ("gezi_trinomial3457_radix3_m4_invert", 1, 1, 3, 42129),
     "CTRU-768 sampling": ("gezi_poly16_m4_binomial", 3, 2, 2, 2772),
 }
 

@@ -86,10 +86,10 @@ def saber_layer_rows(preset: str) -> Iterator[Row]:
     """The transforms and products of one encryption with Saber, for each depth of its NTT."""
     backend = "rvv" if Processor(preset).has("v") else "rv"
     uses = {"ntt_32": 15, "multiply": 4, "multiply_add": 8, "inverse_32": 4}
-    calls = {f"gezi_exact_{backend}_{name}": times for name, times in uses.items()}
+    calls = {f"gezi_q33550337_{backend}_{name}": times for name, times in uses.items()}
     for layers in 5, 6, 7, 8:
         source = library(preset).with_name("layers.S")
-        source.write_text(rings.source("exact", partial(rings.exact, layers), 4))
+        source.write_text(rings.source("q33550337", partial(rings.exact, layers), 4))
         machine = load(
             preset,
             list(calls),

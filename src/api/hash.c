@@ -2,7 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/wipe.h"
-#include "hash/keccak.h"
+#include "kernels/keccak.h"
 
 /* Arbitrary values, unlikely in a stream that was never started. */
 enum { ABSORBING = 0x4B7A19E3, SQUEEZING = 0x2C8F65D1 };

@@ -1,8 +1,8 @@
 /* The six functions of FIPS 180-4. */
-#include "hash/sha2.h"
+#include "kernels/sha2.h"
 
+#include "generated/common/sha2_tables.h"
 #include "hash/blocks.h"
-#include "hash/sha2_tables.h"
 
 static void compress(gezi_block_hash *self, const uint8_t *blocks, size_t len)
 {

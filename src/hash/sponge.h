@@ -7,7 +7,7 @@
  */
 #pragma once
 
-#include "hash/keccak.h"
+#include "kernels/keccak.h"
 
 #include <string.h>
 
@@ -17,10 +17,6 @@ typedef struct {
 } gezi_sponge_mode;
 
 enum {
-    GEZI_SHAKE128_RATE = 168,
-    GEZI_SHAKE256_RATE = 136,
-    GEZI_SHA3_256_RATE = 136,
-    GEZI_SHA3_512_RATE = 72,
     GEZI_SHAKE_SUFFIX = 0x1F,
     GEZI_SHA3_SUFFIX = 0x06,
 };
@@ -29,12 +25,6 @@ enum {
 #define GEZI_SHAKE256 ((gezi_sponge_mode){GEZI_SHAKE256_RATE, GEZI_SHAKE_SUFFIX})
 #define GEZI_SHA3_256 ((gezi_sponge_mode){GEZI_SHA3_256_RATE, GEZI_SHA3_SUFFIX})
 #define GEZI_SHA3_512 ((gezi_sponge_mode){GEZI_SHA3_512_RATE, GEZI_SHA3_SUFFIX})
-
-/*
- * Takes one block of output towards target, which lacks `missing` items, and returns what it still
- * lacks. The block is the start of a state, all of which may be read.
- */
-typedef size_t gezi_sink(void *target, size_t missing, const uint8_t *block);
 
 /* Who gets a lane first. Streams of one priority take turns. */
 enum { GEZI_SPARE, GEZI_AWAITED, GEZI_URGENT, GEZI_PRIORITIES };

@@ -3,7 +3,7 @@
 
 #include "base/ct.h"
 #include "hash/sponge.h"
-#include "lattice/poly16.h"
+#include "kernels/poly16.h"
 
 typedef struct {
     uint8_t *out;

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lattice/gaussian.h"
+#include "kernels/gaussian.h"
 
 #include <gezi/sample.h>
 

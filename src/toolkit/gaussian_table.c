@@ -2,7 +2,7 @@
  * The probabilities of a narrow Gaussian, all public. They are computed in fixed point, with 192
  * bits after it, so every platform gets the same table. Fewer than 32 of those bits are lost.
  */
-#include "curve/u256.h"
+#include "base/u256.h"
 #include "toolkit/call.h"
 #include "toolkit/gaussian.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/wide.h"
-#include "lattice/words.h"
+#include "kernels/words.h"
 #include "toolkit/call.h"
 
 /* For q from 2 to 2^62, in words that may be wider than it needs. */

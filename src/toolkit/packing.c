@@ -1,5 +1,5 @@
 /* The compression and packing of gezi/modular.h. */
-#include "lattice/bits.h"
+#include "base/bits.h"
 #include "toolkit/mod.h"
 
 /* A field passes through the bit string in pieces. */

@@ -1,7 +1,7 @@
 /* The driver's calls for Curve25519: X25519, and the kernels beneath it. */
 #include "driver.h"
 
-#include "curve/curve25519.h"
+#include "kernels/curve25519.h"
 
 #define CURVE(kernel) GEZI_CURVE_KERNEL(curve25519, kernel)
 
@@ -105,7 +105,7 @@ void modular_arithmetic(const field *in, size_t count)
 #define fe_mul portable_mul
 #define fe_square portable_square
 #define fe_mul_a24 portable_a24
-#include "curve/field25519.h"
+#include "arch/portable/field25519.h"
 #undef fe_add
 #undef fe_sub
 #undef fe_mul
@@ -119,10 +119,10 @@ void modular_arithmetic(const field *in, size_t count)
 #define EITHER(portable, adx) (adx)
 #elif GEZI_CORTEX_M4
 #define FIELD(name) gezi_field25519_m4_##name
-#include "arch/cortex_m4/field.h"
+#include "arch/cortex_m4/field.tmpl.h"
 #define EITHER(portable, adx) (adx)
 #else
-#include "curve/field25519.h"
+#include "arch/portable/field25519.h"
 #define EITHER(portable, adx) (adx)
 #endif
 

@@ -27,7 +27,7 @@ void aigis_uniform(const field *in, size_t count)
     stream = in[count - 1];
     furthest = 0;
     gezi_aigis_uniform_vartime(&entry, stream.data, &spare, &layer, &(aigis_request){0});
-    GEZI_KERNEL(q7681, export)(out.data, &entry);
+    GEZI_KERNEL(q7681_8layer, export)(out.data, &entry);
     reply_status(GEZI_OK);
     reply(out);
     reply(turned((field){(uint8_t *)&(uint32_t){(uint32_t)furthest}, 4}, 4));
@@ -82,7 +82,8 @@ void ctru_invert(const field *in, size_t count)
     const field out = output_field(in->len);
     gezi_element16 a[GEZI_MAX_PARTS];
 
-#define RING(kernel) (parts == 3 ? GEZI_KERNEL(t3457x3, kernel) : GEZI_KERNEL(t3457, kernel))
+#define RING(kernel)                                                                               \
+    (parts == 3 ? GEZI_KERNEL(trinomial3457_radix3, kernel) : GEZI_KERNEL(trinomial3457, kernel))
     CHECK(RING(import)(a, in->data, parts));
     const bool has_inverse = RING(invert)(a, parts);
 

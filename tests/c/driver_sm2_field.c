@@ -1,7 +1,7 @@
 /* The driver's call for SM2's field assembly. Elsewhere it runs the portable field. */
 #include "driver.h"
 
-#include "curve/sm2.h"
+#include "kernels/sm2.h"
 
 #if GEZI_X86_BACKENDS
 #include "arch/avx2/field_sm2_adx.h"
@@ -9,9 +9,9 @@
 #include "arch/aarch64/field_sm2.h"
 #elif GEZI_CORTEX_M4
 #define FIELD(name) gezi_field_sm2_m4_##name
-#include "arch/cortex_m4/field.h"
+#include "arch/cortex_m4/field.tmpl.h"
 #else
-#include "curve/field_sm2.h"
+#include "arch/portable/field_sm2.h"
 #endif
 
 /* From a and b below p, to a + b, a - b, a b / R and a^2 / R. */

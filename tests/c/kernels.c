@@ -1,8 +1,8 @@
 /* The chosen back end's kernels, against portable C and against slow and obvious arithmetic. */
 #include "kernels.h"
 
-#include "curve/curve25519.h"
-#include "hash/keccak.h"
+#include "kernels/curve25519.h"
+#include "kernels/keccak.h"
 
 #include <string.h>
 
@@ -87,11 +87,11 @@ void test_main(void)
     test_permutation();
     test_absorb();
     test_q3329();
-    test_q7681();
-    test_s7681();
-    test_t3457();
-    test_t3457x3();
-    test_t7681();
+    test_q7681_8layer();
+    test_q7681_7layer();
+    test_trinomial3457();
+    test_trinomial3457_radix3();
+    test_trinomial7681();
     test_ring32();
     test_exact();
     test_rounding();

@@ -2,12 +2,14 @@
 
 #include "platform.h"
 
+#include <string.h>
+
 void test_q3329(void);
-void test_q7681(void);
-void test_s7681(void);
-void test_t3457(void);
-void test_t3457x3(void);
-void test_t7681(void);
+void test_q7681_8layer(void);
+void test_q7681_7layer(void);
+void test_trinomial3457(void);
+void test_trinomial3457_radix3(void);
+void test_trinomial7681(void);
 void test_ring32(void);
 void test_exact(void);
 void test_rounding(void);

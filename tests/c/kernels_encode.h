@@ -3,8 +3,8 @@
 
 #include "kernels.h"
 
-#include "lattice/bits.h"
-#include "lattice/ring16.h"
+#include "base/bits.h"
+#include "kernels/ring16.h"
 
 enum { Q = RING_Q };
 

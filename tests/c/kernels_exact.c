@@ -1,6 +1,6 @@
 #include "kernels.h"
 
-#include "lattice/exact.h"
+#include "kernels/exact.h"
 
 /* Three products with factors up to 4096 and 4 reach the bound, as Saber's do. */
 static void test_against_schoolbook(int pattern)

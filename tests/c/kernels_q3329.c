@@ -1,4 +1,4 @@
-#include "lattice/q3329_constants.h"
+#include "generated/common/q3329_constants.h"
 
 #define CHOSEN(name) GEZI_KERNEL(q3329, name)
 #define PORTABLE(name) gezi_q3329_portable_##name

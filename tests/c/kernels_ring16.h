@@ -4,9 +4,9 @@
 #include "kernels.h"
 #include "kernels_encode.h"
 
-#include "lattice/bits.h"
-#include "lattice/reduce16.h"
-#include "lattice/ring16.h"
+#include "arch/portable/reduce16.tmpl.h"
+#include "base/bits.h"
+#include "kernels/ring16.h"
 
 enum { BYTES = GEZI_N / 8 * RING_BITS };
 

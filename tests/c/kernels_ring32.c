@@ -1,8 +1,8 @@
 #include "kernels.h"
 
-#include "lattice/bits.h"
-#include "lattice/q8380417_constants.h"
-#include "lattice/ring32.h"
+#include "base/bits.h"
+#include "generated/common/q8380417_constants.h"
+#include "kernels/ring32.h"
 
 #define CHOSEN(name) GEZI_KERNEL(q8380417, name)
 #define PORTABLE(name) gezi_q8380417_portable_##name

@@ -1,8 +1,8 @@
 /* ML-DSA's kernels over all of Z_q, against the algorithms of FIPS 204 as they are printed. */
 #include "kernels.h"
 
-#include "lattice/bits.h"
-#include "lattice/rounding.h"
+#include "base/bits.h"
+#include "kernels/rounding.h"
 
 #define CHOSEN(name) GEZI_KERNEL(rounding, name)
 

@@ -6,7 +6,7 @@
 
 #include "kernels_encode.h"
 
-#include "lattice/trinomial.h"
+#include "kernels/trinomial.h"
 
 /* The chosen back end has the first, and portable C the second. */
 typedef gezi_element16 both[2][GEZI_MAX_PARTS];

@@ -1,7 +1,7 @@
 /* Counts the permutations on each critical path with eight lanes, which is what sets the speed. */
 #include "platform.h"
 
-#include "hash/keccak.h"
+#include "kernels/keccak.h"
 
 static size_t steps;
 

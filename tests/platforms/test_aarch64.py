@@ -23,7 +23,7 @@ PRESETS = ["aarch64", "aarch64-clang"]
 
 def planted(code):
     """poly16.c is only its template, so the fault goes in as the sum of two vectors."""
-    include = '#include "arch/simd/poly16.h"'
+    include = '#include "arch/simd/poly16.tmpl.h"'
     fault = (
         f"#undef vec_add\n#define vec_add(x, y) ({{ vec s = (x) + (y); {code}; s; }})\n{include}"
     )

@@ -19,7 +19,7 @@ from rigs.emulators.cortex_m4 import RAM, RETURN, SAVED, Machine
 pytestmark = pytest.mark.deep
 
 PRESETS = [target.preset for target in CORTEX_M4]
-KERNELS = ROOT / "src/arch/cortex_m4"
+KERNELS = ROOT / "src/generated/cortex_m4"
 
 
 @pytest.mark.parametrize("preset", PRESETS)
@@ -52,7 +52,7 @@ def test_the_wipe_reaches_below_an_exception_frame(tmp_path, preset, words):
 
 
 FIRST_SUM = "begin gezi_poly16_m4_add, 0, 0, r4, r5, r6, r7, r8, r9, r10, r11, lr\n"
-ADD = "arch/cortex_m4/poly16_thumb.S", FIRST_SUM
+ADD = "generated/cortex_m4/poly16_thumb.S", FIRST_SUM
 NOISY = "    POLY(add)(row, row, &scratch);"
 LEAKS = {
     "a secret branch in gezi_poly16_m4_add": (
@@ -126,7 +126,7 @@ def test_saved_registers_survive(tmp_path, preset):
     verdicts = spoiled_registers(tracer, tracer.cases)
     # Saber takes only the transforms and the products of its ring.
     unused = {
-        f"gezi_s7681_m4_{name}"
+        f"gezi_q7681_7layer_m4_{name}"
         for name in ("import", "export", "uniform_vartime", "dot_2", "dot_3", "dot_4")
     }
     assert not any(verdicts.values())
@@ -157,7 +157,7 @@ def divisions(path):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_the_library_holds_no_division(tmp_path, preset):
     assert divisions(build(preset) / "libgezi.a") == []
-    assert divisions(plant(tmp_path, preset, "lattice/poly16.c", "- b->c[i]", "/ b->c[i]")[0])
+    assert divisions(plant(tmp_path, preset, "arch/portable/poly16.c", "- b->c[i]", "/ b->c[i]")[0])
 
 
 # Cortex-M4 Technical Reference Manual, sections 3.3 and 7.2.3, with a pipeline refill of 2 cycles.

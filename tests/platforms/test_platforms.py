@@ -63,7 +63,7 @@ def test_assembly_is_chosen_only_where_it_fits(tmp_path, processor, target, kern
     }
     run("cmake", "-S", ROOT, "-B", tmp_path, *(f"-D{k}={v}" for k, v in settings.items()))
     commands = (tmp_path / "compile_commands.json").read_text()
-    assert set(re.findall(r"src/arch/(\w+)", commands)) == {kernels} - {"portable"}
+    assert set(re.findall(r"src/arch/(\w+)", commands)) == {kernels, "portable"}
     assert set(re.findall(r"base/entropy_(\w+)", commands)) == {entropy}
 
 
@@ -74,7 +74,7 @@ def test_a_hardened_build_keeps_its_marks(tmp_path):
     run("cc", "-shared", "-nostdlib", *whole, "-o", tmp_path / "library")
     assert "x86 feature: IBT, SHSTK" in run("readelf", "--notes", tmp_path / "library")
     listing = run("objdump", "--disassemble", "--no-show-raw-insn", tmp_path / "library")
-    sources = "".join(path.read_text() for path in (ROOT / "src/arch").glob("avx*/*.S"))
+    sources = "".join(path.read_text() for path in (ROOT / "src/generated").glob("avx*/*.S"))
     functions = re.findall(r"\.globl (\w+)", sources)
     assert functions and all(re.search(rf"<{name}>:\n.*\tendbr64", listing) for name in functions)
 

@@ -18,19 +18,21 @@ from bench.embedded import riscv
 from bench.report import report
 from rigs.emulators.riscv import Machine, Processor
 
-from generators.ring16 import Q3329, Q7681  # isort: skip
+from generators.ring16 import Q3329, Q7681_8LAYER  # isort: skip
 from generators.ring32 import Q8380417  # isort: skip
 from generators.riscv.arithmetic import Plantard  # isort: skip
 from generators.riscv.function import Function  # isort: skip
 
 pytestmark = pytest.mark.deep
 
-KERNELS = ROOT / "src/arch/riscv"
+KERNELS = ROOT / "src/generated/riscv"
 FIRST_SUM = "    begin gezi_poly16_rvv_add, 0\n"
 
 
 def planted(folder, code):
-    return plant(folder, "rv64imbv", "arch/riscv/fields_rv.S", FIRST_SUM, f"{FIRST_SUM}{code}\n")[0]
+    return plant(
+        folder, "rv64imbv", "generated/riscv/fields_rv.S", FIRST_SUM, f"{FIRST_SUM}{code}\n"
+    )[0]
 
 
 @pytest.mark.parametrize("target", RISCV, ids=str)
@@ -52,7 +54,7 @@ def interrupted(text):
 
 
 def survives_interrupts(folder, preset, code=""):
-    macros = interrupted((KERNELS / "macros.inc").read_text())
+    macros = interrupted((ROOT / "src/arch/riscv/macros.inc").read_text())
     macros = macros.replace("\\name:\n", "\\name:\nwatch_saved_registers\n")
     macros += (ROOT / "tests/c/bare/riscv_interrupts.inc").read_text()
     (folder / "macros.inc").write_text(macros)
@@ -92,7 +94,7 @@ def test_the_wipe_reaches_below_a_trap_frame(tmp_path, preset, frame):
     assert RiscvTracer(tmp_path, preset).interrupt_allowance() >= frame
 
 
-@pytest.mark.parametrize("source", ["base/backend.c", "arch/riscv/fields_rv.S"])
+@pytest.mark.parametrize("source", ["base/backend.c", "generated/riscv/fields_rv.S"])
 def test_vectors_that_may_be_too_short_do_not_compile(source):
     def attempt(extensions):
         flags = f"-march=rv32im_{extensions}", "-mabi=ilp32", "--specs=picolibc.specs"
@@ -138,7 +140,7 @@ def divisions(path):
 @pytest.mark.parametrize("preset", RISCV_CORNERS)
 def test_the_library_holds_no_division(tmp_path, preset):
     assert divisions(build(preset) / "libgezi.a") == []
-    assert divisions(plant(tmp_path, preset, "lattice/poly16.c", "- b->c[i]", "/ b->c[i]")[0])
+    assert divisions(plant(tmp_path, preset, "arch/portable/poly16.c", "- b->c[i]", "/ b->c[i]")[0])
 
 
 def plantard_is_right(mod, constant, factors):
@@ -151,7 +153,7 @@ def plantard_is_right(mod, constant, factors):
     )
 
 
-@pytest.mark.parametrize(("ring", "bits"), [(Q3329, 32), (Q7681, 32), (Q8380417, 64)])
+@pytest.mark.parametrize(("ring", "bits"), [(Q3329, 32), (Q7681_8LAYER, 32), (Q8380417, 64)])
 def test_plantard_holds_to_its_limit_and_no_further(ring, bits):
     """Its proof is in the generator. The worst constants are those kept as b = ±(q - 1) / 2."""
     mod = Plantard(Function("any"), ring.q, bits)

@@ -69,7 +69,7 @@ def test_one_algorithm_links_no_other(prefix, tmp_path):
     linked = symbols(tmp_path / "kem")
     assert "gezi_ml_kem_768" in linked
     assert not linked & {"gezi_kem_find", "gezi_key_decode", "gezi_sha3_256", "gezi_ml_dsa_65"}
-    assert not [name for name in linked if re.search("q8380417|7681|t3457|words", name)]
+    assert not [name for name in linked if re.search("q8380417|7681|trinomial3457|words", name)]
 
 
 def test_the_manual_follows_the_help(prefix):

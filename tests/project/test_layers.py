@@ -6,11 +6,11 @@ from support.builds import ROOT
 
 LAYERS = [
     "base",
-    "hash",
-    "lattice",
-    "curve",
+    "kernels",
     "arch",
+    "generated",
     "dispatch",
+    "hash",
     "schemes",
     "toolkit",
     "formats",
@@ -26,6 +26,8 @@ PROCESSOR = re.compile(
 def breaches(path, text):
     top, layer, *_ = path.split("/")
     for included in re.findall(r'#include "(\w+)/', text):
+        if top == "src" and included == "generated":
+            continue
         if top != "src" or LAYERS.index(included) > LAYERS.index(layer):
             yield f"{path} includes {included}"
     if layer in ("schemes", "toolkit", "formats", "api") and (found := PROCESSOR.search(text)):
@@ -41,6 +43,6 @@ def test_the_tree_keeps_them():
 
 
 def test_planted_breaches_are_caught():
-    assert list(breaches("src/hash/a.c", '#include "lattice/poly16.h"'))
+    assert list(breaches("src/hash/a.c", '#include "schemes/kem.h"'))
     assert list(breaches("cli/a.c", '#include "base/ct.h"'))
     assert list(breaches("src/schemes/saber/a.c", "#if GEZI_RISCV"))

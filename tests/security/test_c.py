@@ -66,12 +66,12 @@ FAULTS = {
     "a wrong rounding": (
         "host",
         "kernels",
-        "lattice/rounding.c",
+        "arch/portable/rounding.c",
         "(bound - 1 + a)",
         "(bound + a)",
         "FAILED",
     ),
-    "wrong noise": ("host", "kernels", "lattice/poly16.c", "+ (value >> 4)", "", "FAILED"),
+    "wrong noise": ("host", "kernels", "arch/portable/poly16.c", "+ (value >> 4)", "", "FAILED"),
     "a lost lane": ("host", "kernels", "arch/avx2/keccak.c", "count == 1", "count <= 2", "FAILED"),
     "ignored entropy": ("host", "api", "base/random.c", "!= 0) {", "> 0) {", "FAILED"),
     "a shallow wipe": ("host", "stack", "base/wipe.c", "? 2304", "? 256", "FAILED"),
@@ -107,7 +107,7 @@ FAULTS = {
     "an overrun": (
         "sanitize",
         "kernels",
-        "hash/keccak.c",
+        "arch/portable/keccak.c",
         "; i < len;",
         "; i <= len;",
         "AddressSanitizer",
@@ -115,7 +115,7 @@ FAULTS = {
     "a wide shift": (
         "sanitize",
         "kernels",
-        "hash/keccak.c",
+        "arch/portable/keccak.c",
         "(-bits & 63)",
         "(64 - bits)",
         "runtime error",
@@ -128,6 +128,8 @@ FAULTS = {
 def test_a_planted_fault_is_caught(tmp_path, fault):
     preset, name, source, good, bad, sign = FAULTS[fault]
     program = planted_program(tmp_path, preset, name, source, good, bad)
-    backend = "portable" if source.startswith("lattice") else "avx2"
+    backend = (
+        "portable" if source.startswith("arch/portable/") and "keccak" not in source else "avx2"
+    )
     succeeded, output = Target(preset, backend).attempt(program)
     assert not succeeded and sign in output

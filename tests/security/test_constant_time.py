@@ -137,7 +137,7 @@ def test_the_library_holds_no_division(preset):
 
 @pytest.mark.parametrize("preset", ["host", "clang", "valgrind-O1"])
 def test_a_planted_division_is_caught(tmp_path, preset):
-    faulty, _ = plant(tmp_path, preset, "lattice/poly16.c", "- b->c[i]", "/ b->c[i]")
+    faulty, _ = plant(tmp_path, preset, "arch/portable/poly16.c", "- b->c[i]", "/ b->c[i]")
     assert divisions(faulty)
 
 
@@ -155,7 +155,7 @@ def escapes(assembly):
 
 def test_avx512_assembly_keeps_data_in_vector_registers():
     """No tool here sees inside it. General registers load only the array of pointers."""
-    sources = [path.read_text() for path in (ROOT / "src/arch/avx512").glob("*.S")]
+    sources = [path.read_text() for path in (ROOT / "src/generated/avx512").glob("*.S")]
     assert sources and [escapes(source) for source in sources] == [[]] * len(sources)
     for leak in ("vmovq rcx, xmm3", "vptestmq k1, zmm0, zmm0", "mov rdx, qword ptr [r8+8]"):
         assert escapes(f"{sources[0]}    {leak}\n") == [leak]

@@ -78,7 +78,7 @@ def constants() -> str:
 
 def tables() -> str:
     """The small profile keeps every sixteenth row, and the first eight odd multiples."""
-    text = '#include "curve/curve25519.h"\n\n'
+    text = '#include "kernels/curve25519.h"\n\n'
     text += "GEZI_ALIGNED const gezi_curve25519_entry gezi_curve25519_comb[] = {\n"
     point = base = base_point()
     for row in range(64):

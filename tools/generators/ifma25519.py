@@ -1,6 +1,6 @@
 """Arithmetic modulo 2^255 - 19 in five limbs of 51 bits, for any number of IFMA lanes.
 
-The output is straight-line C over the operations of arch/avx512/ifma.h, in a form that
+The output is straight-line C over the operations of arch/avx512/ifma.tmpl.h, in a form that
 tools/prove_ifma.py reads.
 """
 

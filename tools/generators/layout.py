@@ -1,4 +1,4 @@
-"""Where arch/simd/ntt.h keeps each 32-bit unit of a polynomial, and so which twiddles it needs."""
+"""Where the vector NTT keeps each 32-bit unit of a polynomial, and so which twiddles it needs."""
 
 from collections.abc import Callable
 

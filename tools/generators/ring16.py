@@ -149,7 +149,7 @@ class Ring:
 
 @dataclass(frozen=True)
 class VectorTables:
-    """The tables of arch/simd/ring16.h. A unit is two coefficients, which the NTT never parts."""
+    """The tables of simd/ring16.tmpl.h. A unit is two coefficients, which the NTT never parts."""
 
     ring: Ring
     units: int  # in a register
@@ -221,5 +221,5 @@ class VectorTables:
 
 
 Q3329 = Ring(q=3329, root=17)
-Q7681 = Ring(q=7681, root=62)
-S7681 = Ring(q=7681, root=62**2)
+Q7681_8LAYER = Ring(q=7681, root=62)
+Q7681_7LAYER = Ring(q=7681, root=62**2)

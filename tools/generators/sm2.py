@@ -54,7 +54,7 @@ def table() -> str:
             lines.append(f"    {{{number(point[0] * R % P)},\n     {number(point[1] * R % P)}}},\n")
             last, point = point, add(point, first)
         first = add(last, last)
-    opening = '/* clang-format off */\n#include "curve/sm2.h"\n\n#if !GEZI_SMALL\n'
+    opening = '/* clang-format off */\n#include "kernels/sm2.h"\n\n#if !GEZI_SMALL\n'
     opening += "GEZI_ALIGNED const gezi_sm2_affine gezi_sm2_comb[] = {\n"
     return banner(__name__) + opening + "".join(lines) + "};\n#endif\n"
 

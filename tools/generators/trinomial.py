@@ -35,7 +35,7 @@ class Trinomial(Ring):
         return 2 * magnitude + self.twiddle_bound(magnitude)
 
     def dot_bound(self) -> int:
-        """Checks the sums of lattice/trinomial_blocks.h, which reduces all its results."""
+        """Checks the sums of arch/simd/trinomial_blocks.tmpl.h, which reduces all its results."""
         reduced = self.reduced_bound
         term = self.reduction_bound(reduced**2)
         assert max(7 * term, reduced + 4 * term + self.product_bound(7 * term)) <= LIMIT
@@ -82,7 +82,7 @@ class Trinomial(Ring):
 
 @dataclass(frozen=True)
 class TrinomialTables(VectorTables):
-    """A slice of arch/simd/trinomial.h takes its blocks from two registers in turn."""
+    """A slice of arch/simd/trinomial.tmpl.h takes its blocks from two registers in turn."""
 
     ring: Trinomial
 
@@ -94,7 +94,7 @@ class TrinomialTables(VectorTables):
 
 
 RINGS = {
-    "t3457": Trinomial(3457, 55, parts=(2, 4)),
-    "t3457x3": Trinomial(3457, 125, parts=(3,), cube_root=5),
-    "t7681": Trinomial(7681, pow(17, 20, 7681), parts=(2, 3, 4)),
+    "trinomial3457": Trinomial(3457, 55, parts=(2, 4)),
+    "trinomial3457_radix3": Trinomial(3457, 125, parts=(3,), cube_root=5),
+    "trinomial7681": Trinomial(7681, pow(17, 20, 7681), parts=(2, 3, 4)),
 }

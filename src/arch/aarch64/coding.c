@@ -1,3 +1,3 @@
 #include "arch/aarch64/vector.h"
 
-#include "arch/simd/coding.h"
+#include "arch/simd/coding.tmpl.h"

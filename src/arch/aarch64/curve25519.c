@@ -1,8 +1,8 @@
-#include "curve/curve25519.h"
+#include "kernels/curve25519.h"
 
 #include "arch/aarch64/field25519.h"
 #include "arch/aarch64/scan.h"
 
 #define CURVE_KERNEL(name) gezi_curve25519_a64_##name
 gezi_curve25519_decode_with CURVE_KERNEL(decode_with_vartime);
-#include "curve/curve25519_serial.h"
+#include "arch/curve/curve25519_serial.tmpl.h"

@@ -1,4 +1,4 @@
-/* The shuffle of arch/simd/trinomial.h, which NEON's structured loads and stores do. */
+/* The shuffle of arch/simd/trinomial.tmpl.h, which NEON's structured loads and stores do. */
 #pragma once
 
 #include "arch/aarch64/vector.h"

@@ -1,4 +1,4 @@
-/* The arithmetic of curve/field25519.h in assembly. */
+/* The arithmetic of arch/portable/field25519.h in assembly. */
 #pragma once
 
 #include "arch/aarch64/multiply.h"

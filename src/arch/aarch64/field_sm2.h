@@ -1,11 +1,11 @@
 /*
- * The arithmetic of curve/field_sm2.h in assembly, and products modulo n. Both reductions are
- * shaped to their moduli (Zhang's thesis, section 3.2.2).
+ * The arithmetic of arch/portable/field_sm2.h in assembly, and products modulo n. Both reductions
+ * are shaped to their moduli (Zhang's thesis, section 3.2.2).
  */
 #pragma once
 
 #include "arch/aarch64/multiply.h"
-#include "curve/sm2.h"
+#include "kernels/sm2.h"
 
 /* clang-format off */
 /* Limbs 0 and 2 of p are all ones. */

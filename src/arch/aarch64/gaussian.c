@@ -1,5 +1,5 @@
 #define WORD_BITS 64
-#include "arch/aarch64/lanes.h"
+#include "arch/aarch64/lanes.tmpl.h"
 
 #define GAUSSIAN_KERNEL(name) gezi_gaussian_a64_##name
-#include "lattice/gaussian_lanes.h"
+#include "arch/simd/gaussian.tmpl.h"

@@ -1,4 +1,4 @@
-#include "hash/keccak.h"
+#include "kernels/keccak.h"
 
 #include "arch/aarch64/vector.h"
 
@@ -22,4 +22,4 @@ void gezi_keccak_a64_permute(gezi_keccak_state *const states[], size_t count)
 }
 
 #define ABSORB_KERNEL gezi_keccak_a64_absorb
-#include "arch/simd/absorb.h"
+#include "arch/simd/absorb.tmpl.h"

@@ -1,7 +1,7 @@
 /* Products of four limbs in assembly, for the fields of both curves. */
 #pragma once
 
-#include "curve/u256.h"
+#include "base/u256.h"
 
 typedef struct {
     gezi_u256 low, high;

@@ -1,3 +1,3 @@
 #include "arch/aarch64/vector.h"
 
-#include "arch/simd/poly16.h"
+#include "arch/simd/poly16.tmpl.h"

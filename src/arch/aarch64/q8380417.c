@@ -1,10 +1,10 @@
-#include "arch/aarch64/q8380417_tables.h"
 #include "arch/aarch64/vector.h"
+#include "generated/aarch64/q8380417_tables.h"
 
-#include "arch/aarch64/products32.h"
+#include "arch/aarch64/products32.tmpl.h"
 
 #define RING_KERNEL(name) KERNEL(q8380417, name)
-#include "arch/simd/ring32.h"
+#include "arch/simd/ring32.tmpl.h"
 
 /* 19 blocks in 20 hold nothing near q. Those lose only the top bit of each candidate. */
 size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)

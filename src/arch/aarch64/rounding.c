@@ -1,3 +1,3 @@
 #include "arch/aarch64/vector.h"
 
-#include "arch/simd/rounding.h"
+#include "arch/simd/rounding.tmpl.h"

@@ -1,6 +1,6 @@
 /* SHA-256 with the SHA2 instructions. */
-#include "hash/sha2.h"
-#include "hash/sha2_tables.h"
+#include "generated/common/sha2_tables.h"
+#include "kernels/sha2.h"
 
 #include <arm_neon.h>
 

@@ -1,6 +1,6 @@
 /* SHA-512 with its instructions, which do two rounds on the words in pairs. */
-#include "hash/sha2.h"
-#include "hash/sha2_tables.h"
+#include "generated/common/sha2_tables.h"
+#include "kernels/sha2.h"
 
 #include <arm_neon.h>
 

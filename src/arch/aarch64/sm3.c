@@ -2,7 +2,7 @@
  * SM3 with its instructions, which want the first word of each half of the state in
  * the top lane.
  */
-#include "hash/sm3.h"
+#include "kernels/sm3.h"
 
 #include <arm_neon.h>
 

@@ -1,18 +1,18 @@
 /* What the templates in arch/simd need from NEON. */
 #pragma once
 
-#include "arch/simd/compaction.h"
+#include "generated/common/compaction.h"
 
 #include <arm_neon.h>
 
 typedef int16x8_t vec;
 #define KERNEL(family, name) gezi_##family##_a64_##name
-#define VEC_PRODUCTS16 "arch/aarch64/products16.h"
+#define VEC_PRODUCTS16 "arch/aarch64/products16.tmpl.h"
 
-#include "arch/simd/vector.h"
-#include "lattice/ring32.h"
-#include "lattice/rounding.h"
-#include "lattice/trinomial.h"
+#include "arch/simd/vector.tmpl.h"
+#include "kernels/ring32.h"
+#include "kernels/rounding.h"
+#include "kernels/trinomial.h"
 
 /* An intrinsic on other lanes than vec's. */
 #define ON(type, intrinsic, a, b) ((vec)intrinsic((type)(a), (type)(b)))

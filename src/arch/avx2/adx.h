@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "curve/u256.h"
+#include "base/u256.h"
 
 /* clang-format off */
 #define LIMBS_OF(name, constraint, x) \

@@ -2,10 +2,10 @@
 #include "arch/x86/kernels.h"
 
 #if GEZI_PLAIN_FIELDS
-#include "curve/field25519.h"
+#include "arch/portable/field25519.h"
 #else
 #include "arch/avx2/field25519_adx.h"
 #endif
 
 #define CURVE_KERNEL(name) gezi_curve25519_adx_##name
-#include "curve/curve25519_serial.h"
+#include "arch/curve/curve25519_serial.tmpl.h"

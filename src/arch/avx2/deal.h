@@ -1,4 +1,5 @@
-/* The shuffle of arch/simd/trinomial.h. Each 128 bits of the vectors deal a run of their own. */
+/* The shuffle of arch/simd/trinomial.tmpl.h. Each 128 bits of the vectors deal a run of their own.
+ */
 #pragma once
 
 #include "arch/avx2/vector.h"

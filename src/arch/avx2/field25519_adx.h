@@ -1,4 +1,4 @@
-/* The arithmetic of curve/field25519.h with MULX and ADX. */
+/* The arithmetic of arch/portable/field25519.h with MULX and ADX. */
 #pragma once
 
 #include "arch/avx2/adx.h"

@@ -1,4 +1,5 @@
-/* The arithmetic of curve/field_sm2.h with MULX and ADX, and a reduction shaped to the modulus. */
+/* The arithmetic of arch/portable/field_sm2.h with MULX and ADX, and a reduction shaped to the
+ * modulus. */
 #pragma once
 
 #include "arch/avx2/adx.h"

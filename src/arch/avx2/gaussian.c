@@ -1,5 +1,5 @@
 #define WORD_BITS 64
-#include "arch/avx2/lanes.h"
+#include "arch/avx2/lanes.tmpl.h"
 
 #define GAUSSIAN_KERNEL(name) gezi_gaussian_avx2_##name
-#include "lattice/gaussian_lanes.h"
+#include "arch/simd/gaussian.tmpl.h"

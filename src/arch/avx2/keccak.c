@@ -11,4 +11,4 @@ void gezi_keccak_avx2_permute(gezi_keccak_state *const states[], size_t count)
 }
 
 #define ABSORB_KERNEL gezi_keccak_avx2_absorb
-#include "arch/simd/absorb.h"
+#include "arch/simd/absorb.tmpl.h"

@@ -1,6 +1,6 @@
 /* SHA-256 with the SHA extensions, whose round instruction wants the words as ABEF and CDGH. */
 #include "arch/x86/kernels.h"
-#include "hash/sha2_tables.h"
+#include "generated/common/sha2_tables.h"
 
 #include <immintrin.h>
 

@@ -2,10 +2,10 @@
 #include "arch/x86/kernels.h"
 
 #if GEZI_PLAIN_FIELDS
-#include "curve/field_sm2.h"
+#include "arch/portable/field_sm2.h"
 #else
 #include "arch/avx2/field_sm2_adx.h"
 #endif
 
 #define SM2_KERNEL(name) gezi_sm2_adx_##name
-#include "curve/sm2_serial.h"
+#include "arch/curve/sm2_serial.tmpl.h"

@@ -1,7 +1,7 @@
 /* What the templates in arch/simd need from AVX2. */
 #pragma once
 
-#include "arch/simd/compaction.h"
+#include "generated/common/compaction.h"
 
 #include <immintrin.h>
 
@@ -12,7 +12,7 @@ typedef __m256 vec_float;
 #define vec_load_bytes_as_32(bytes) _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(bytes)))
 #define KERNEL(family, name) gezi_##family##_avx2_##name
 
-#include "arch/x86/vector.h"
+#include "arch/x86/vector.tmpl.h"
 
 /* The even lanes of one vector and the odd lanes of another. */
 GEZI_INLINE vec vec_blend_odd(vec even, vec odd)

@@ -1,3 +1,3 @@
 #include "arch/avx512/vector.h"
 
-#include "arch/simd/coding.h"
+#include "arch/simd/coding.tmpl.h"

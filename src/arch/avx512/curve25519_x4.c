@@ -5,8 +5,8 @@
 
 #include "arch/avx512/ifma_x4.h"
 
-#include "arch/avx512/fe25519_x4.h"
-#include "arch/avx512/ifma25519.h"
+#include "arch/avx512/ifma25519.tmpl.h"
+#include "generated/avx512/fe25519_x4.h"
 
 GEZI_INLINE word swap_neighbours(word a)
 {

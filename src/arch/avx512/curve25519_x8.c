@@ -2,8 +2,8 @@
 
 #include "arch/avx512/ifma_x8.h"
 
-#include "arch/avx512/fe25519_x8.h"
-#include "arch/avx512/ifma25519.h"
+#include "arch/avx512/ifma25519.tmpl.h"
+#include "generated/avx512/fe25519_x8.h"
 
 /* Each high half is below 2^17, so 38 times the last needs no more than a low product. */
 GEZI_INLINE fe_loose fe_mul_a24(fe a)
@@ -15,7 +15,7 @@ GEZI_INLINE fe_loose fe_mul_a24(fe a)
                                        constant(i == 0 ? 38 : 2)));
 }
 
-#include "curve/formulas25519.h"
+#include "arch/curve/formulas25519.tmpl.h"
 
 static fe gather(const gezi_u256 *first, size_t stride, size_t count)
 {

@@ -1,8 +1,8 @@
-/* The shuffle of arch/simd/trinomial.h. */
+/* The shuffle of arch/simd/trinomial.tmpl.h. */
 #pragma once
 
 #define WORD_BITS 16
-#include "arch/avx512/lanes.h"
+#include "arch/avx512/lanes.tmpl.h"
 
 /* Deals an element's values out to its parts, or collects them again. */
 GEZI_INLINE void deal(gezi_element16 *out, const gezi_element16 *in, size_t parts, bool collects)

@@ -6,7 +6,7 @@
 typedef __m256i word;
 #define WORD(name) _mm256_##name
 #define constant(value) _mm256_set1_epi64x((long long)(value))
-#include "arch/avx512/ifma.h"
+#include "arch/avx512/ifma.tmpl.h"
 
 #define SHUFFLE(type, x, a, b, c, d)                                                               \
     LIMBWISE(type, _mm256_permute4x64_epi64((x).limb[i], _MM_SHUFFLE(d, c, b, a)))

@@ -6,7 +6,7 @@
 typedef __m512i word;
 #define WORD(name) _mm512_##name
 #define constant(value) _mm512_set1_epi64((long long)(value))
-#include "arch/avx512/ifma.h"
+#include "arch/avx512/ifma.tmpl.h"
 
 typedef __mmask8 fe_choice;
 

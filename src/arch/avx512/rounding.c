@@ -1,3 +1,3 @@
 #include "arch/avx512/vector.h"
 
-#include "arch/simd/rounding.h"
+#include "arch/simd/rounding.tmpl.h"

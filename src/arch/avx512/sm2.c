@@ -1,7 +1,7 @@
 /* Eight independent items in eight lanes, or one fixed-base product spread over them. */
 #include "arch/avx512/ifma_x8.h"
 
-#include "arch/avx512/ifma_sm2.h"
+#include "arch/avx512/ifma_sm2.tmpl.h"
 
 typedef word digit;
 
@@ -17,7 +17,7 @@ GEZI_INLINE fe broadcast(gezi_u256 a)
 }
 
 #define fe_constant(...) broadcast((gezi_u256)__VA_ARGS__)
-#include "curve/formulas_sm2.h"
+#include "arch/curve/formulas_sm2.tmpl.h"
 
 /* All three coordinates keep the spare factor 16, which leaves the point as it is. */
 static void scatter(gezi_sm2_point *out, const point *p, size_t count)

@@ -1,7 +1,7 @@
 /* Work on one point, by the formulas of formulas_sm2.h with four multiplications at a time. */
 #include "arch/avx512/ifma_x4.h"
 
-#include "arch/avx512/ifma_sm2.h"
+#include "arch/avx512/ifma_sm2.tmpl.h"
 
 GEZI_INLINE word scaled(word v, word factors)
 {

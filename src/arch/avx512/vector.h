@@ -1,7 +1,7 @@
 /* What the templates in arch/simd need from AVX-512. */
 #pragma once
 
-#include "arch/avx512/shuffle_tables.h"
+#include "generated/avx512/shuffle_tables.h"
 
 #include <immintrin.h>
 
@@ -13,7 +13,7 @@ typedef __m512 vec_float;
     _mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i_u *)(bytes)))
 #define KERNEL(family, name) gezi_##family##_avx512_##name
 
-#include "arch/x86/vector.h"
+#include "arch/x86/vector.tmpl.h"
 
 /* The even lanes of one vector and the odd lanes of another. */
 GEZI_INLINE vec vec_blend_odd(vec even, vec odd)

@@ -1,5 +1,5 @@
 #define WORD_BITS 32
-#include "arch/avx512/lanes.h"
+#include "arch/avx512/lanes.tmpl.h"
 
 #define WORD_KERNELS gezi_words32_avx512
-#include "lattice/words_ntt.h"
+#include "arch/simd/words_ntt.tmpl.h"

@@ -1,6 +1,6 @@
 #define WORD_BITS 64
 #define IFMA_LANES
-#include "arch/avx512/lanes.h"
+#include "arch/avx512/lanes.tmpl.h"
 
 #define WORD_KERNELS gezi_words52_avx512
-#include "lattice/words_ntt.h"
+#include "arch/simd/words_ntt.tmpl.h"

@@ -1,8 +1,8 @@
 /* The serial formulas pass values, whose copies fill the stack. So X25519 works in place here. */
-#include "curve/curve25519.h"
+#include "kernels/curve25519.h"
 
 #define FIELD(name) gezi_field25519_m4_##name
-#include "arch/cortex_m4/field.h"
+#include "arch/cortex_m4/field.tmpl.h"
 
 static gezi_curve25519_ladder serial_ladder __attribute__((unused));
 static gezi_curve25519_encode serial_encode GEZI_NOINLINE;
@@ -10,7 +10,7 @@ gezi_curve25519_decode_with gezi_curve25519_m4_decode_with_vartime;
 
 #define CURVE_KERNEL(name) gezi_curve25519_m4_##name
 #define X25519_KERNEL(name) serial_##name
-#include "curve/curve25519_serial.h"
+#include "arch/curve/curve25519_serial.tmpl.h"
 
 static GEZI_NOINLINE void copy_if(fe *out, const fe *in, gezi_limb mask)
 {
@@ -19,7 +19,7 @@ static GEZI_NOINLINE void copy_if(fe *out, const fe *in, gezi_limb mask)
     }
 }
 
-/* The step of curve/formulas25519.h, with the point's y as one of two temporaries. */
+/* The step of arch/curve/formulas25519.tmpl.h, with the point's y as one of two temporaries. */
 void gezi_curve25519_m4_ladder(gezi_curve25519_point *out, const gezi_u256 *scalars,
                                const gezi_u256 *u, size_t count)
 {

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lattice/coding.h"
+#include "kernels/coding.h"
 
 /* A field is bits 14 and up of c factor / 2^16 + addend. */
 enum { GEZI_M4_POINT = 14 };

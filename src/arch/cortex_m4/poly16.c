@@ -1,4 +1,4 @@
-#include "lattice/poly16.h"
+#include "kernels/poly16.h"
 
 _Static_assert(offsetof(gezi_crt16, fraction) == 8, "the assembly reads it there");
 

@@ -1,4 +1,6 @@
-#include "lattice/ring32.h"
+#include "kernels/ring32.h"
+
+#include <string.h>
 
 /* Each divides by R, as the portable dot does, and gives at most q / 2 and a little. */
 void gezi_q8380417_m4_times(gezi_ntt32 *out, const gezi_ntt32 *x, const gezi_ntt32 *y);

@@ -1,5 +1,5 @@
 /* The assembly has a function for each of the standard's two roundings, of 16 and 44 steps. */
-#include "lattice/rounding.h"
+#include "kernels/rounding.h"
 
 typedef void high_bits(uint8_t *w1, const gezi_poly32 *w);
 typedef bool low_bits_fit(gezi_poly32 *w, const gezi_poly16 *small, int32_t bound);

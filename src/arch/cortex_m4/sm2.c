@@ -1,7 +1,7 @@
-#include "curve/sm2.h"
+#include "kernels/sm2.h"
 
 #define FIELD(name) gezi_field_sm2_m4_##name
-#include "arch/cortex_m4/field.h"
+#include "arch/cortex_m4/field.tmpl.h"
 
 #define SM2_KERNEL(name) gezi_sm2_m4_##name
-#include "curve/sm2_serial.h"
+#include "arch/curve/sm2_serial.tmpl.h"

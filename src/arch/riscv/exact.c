@@ -1,13 +1,14 @@
-#include "lattice/exact.h"
+#include "kernels/exact.h"
 
 typedef void transform(gezi_exact *element);
 typedef void product(gezi_exact *out, const gezi_exact *a, const gezi_exact *b);
-transform gezi_exact_rv_ntt_32, gezi_exact_rv_inverse_32, gezi_exact_rvv_ntt_32,
-    gezi_exact_rvv_inverse_32;
-product gezi_exact_rv_multiply, gezi_exact_rv_multiply_add, gezi_exact_rvv_multiply,
-    gezi_exact_rvv_multiply_add;
+transform gezi_q33550337_rv_ntt_32, gezi_q33550337_rv_inverse_32, gezi_q33550337_rvv_ntt_32,
+    gezi_q33550337_rvv_inverse_32;
+product gezi_q33550337_rv_multiply, gezi_q33550337_rv_multiply_add, gezi_q33550337_rvv_multiply,
+    gezi_q33550337_rvv_multiply_add;
 
-#define CHOSEN(name) (GEZI_CHOSEN == GEZI_RVV ? gezi_exact_rvv_##name : gezi_exact_rv_##name)
+#define CHOSEN(name)                                                                               \
+    (GEZI_CHOSEN == GEZI_RVV ? gezi_q33550337_rvv_##name : gezi_q33550337_rv_##name)
 
 /* Both widths lie in the same memory. */
 typedef int16_t __attribute__((may_alias)) narrow;

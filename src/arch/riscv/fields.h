@@ -1,7 +1,7 @@
 /* The vector assembly for packed fields, whose widths and constants come at run time. */
 #pragma once
 
-#include "lattice/coding.h"
+#include "kernels/coding.h"
 
 /*
  * A value is (f factor + addend) >> shift, where f is a field, sign-extended and then masked. They

@@ -1,5 +1,5 @@
 /* Chooses among the permutations by what they cost on a XuanTie C908. */
-#include "hash/keccak.h"
+#include "kernels/keccak.h"
 
 typedef void alone(gezi_keccak_state *state);
 alone gezi_keccak_rv_x1, gezi_keccak_zbb_x1;

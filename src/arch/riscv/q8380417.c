@@ -1,5 +1,5 @@
-#include "lattice/q8380417_constants.h"
-#include "lattice/ring32.h"
+#include "generated/common/q8380417_constants.h"
+#include "kernels/ring32.h"
 
 /* An entry has the low halves of its values and then their top bytes, so that all is aligned. */
 size_t gezi_q8380417_rv_uniform_vartime(void *target, size_t missing, const uint8_t *block)

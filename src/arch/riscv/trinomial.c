@@ -1,4 +1,4 @@
-#include "lattice/trinomial.h"
+#include "kernels/trinomial.h"
 
 #define MULTIPLY_PACKED(ring)                                                                      \
     bool gezi_##ring##_rv_multiply_packed(gezi_element16 *a, const uint8_t *bytes, size_t parts)   \
@@ -10,5 +10,5 @@
         return is_reduced;                                                                         \
     }
 
-MULTIPLY_PACKED(t3457)
-MULTIPLY_PACKED(t3457x3)
+MULTIPLY_PACKED(trinomial3457)
+MULTIPLY_PACKED(trinomial3457_radix3)

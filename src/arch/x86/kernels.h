@@ -11,18 +11,18 @@
 #define GEZI_PLAIN_FIELDS 0
 #endif
 
-#include "curve/curve25519.h"
-#include "curve/sm2.h"
-#include "hash/keccak.h"
-#include "hash/sha2.h"
-#include "hash/sm3.h"
-#include "lattice/e8.h"
-#include "lattice/gaussian.h"
-#include "lattice/ring16.h"
-#include "lattice/ring32.h"
-#include "lattice/rounding.h"
-#include "lattice/trinomial.h"
-#include "lattice/words.h"
+#include "kernels/curve25519.h"
+#include "kernels/e8.h"
+#include "kernels/gaussian.h"
+#include "kernels/keccak.h"
+#include "kernels/ring16.h"
+#include "kernels/ring32.h"
+#include "kernels/rounding.h"
+#include "kernels/sha2.h"
+#include "kernels/sm2.h"
+#include "kernels/sm3.h"
+#include "kernels/trinomial.h"
+#include "kernels/words.h"
 
 /* Assembly. The wide ones take exactly as many states as their names say. */
 void gezi_keccak_bmi_x1(gezi_keccak_state *state);
@@ -49,11 +49,11 @@ gezi_sha256_compress gezi_sha256_x86_compress; /* needs the SHA extensions */
 
 GEZI_X86_DECLARE(GEZI_POLY16, poly16)
 GEZI_X86_DECLARE(GEZI_RING16, q3329)
-GEZI_X86_DECLARE(GEZI_RING16, q7681)
-GEZI_X86_DECLARE(GEZI_RING16, s7681)
-GEZI_X86_DECLARE(GEZI_TRINOMIAL_KEY, t3457)
-GEZI_X86_DECLARE(GEZI_TRINOMIAL_KEY, t3457x3)
-GEZI_X86_DECLARE(GEZI_TRINOMIAL, t7681)
+GEZI_X86_DECLARE(GEZI_RING16, q7681_8layer)
+GEZI_X86_DECLARE(GEZI_RING16, q7681_7layer)
+GEZI_X86_DECLARE(GEZI_TRINOMIAL_KEY, trinomial3457)
+GEZI_X86_DECLARE(GEZI_TRINOMIAL_KEY, trinomial3457_radix3)
+GEZI_X86_DECLARE(GEZI_TRINOMIAL, trinomial7681)
 GEZI_X86_DECLARE(GEZI_E8, e8)
 GEZI_X86_DECLARE(GEZI_SM3, sm3)
 GEZI_X86_DECLARE(GEZI_CODING, coding)

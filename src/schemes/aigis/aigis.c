@@ -7,7 +7,7 @@
 #include <gezi/aigis_enc.h>
 
 #define POLY(kernel) GEZI_KERNEL(poly16, kernel)
-#define RING(kernel) GEZI_KERNEL(q7681, kernel)
+#define RING(kernel) GEZI_KERNEL(q7681_8layer, kernel)
 
 enum { MAX_K = 4, HALF_Q = 3841 /* rounded up */ };
 

@@ -1,5 +1,5 @@
 /* Every function of this layer is SM3(0 || x) || SM3(1 || x) || ..., with four bytes of counter. */
-#include "hash/sm3.h"
+#include "kernels/sm3.h"
 #include "hash/blocks.h"
 #include "schemes/aigis/symmetric.h"
 

@@ -1,7 +1,7 @@
 /* The two symmetric layers of Aigis-enc, and its matrix sampler. */
 #pragma once
 
-#include "lattice/ring16.h"
+#include "kernels/ring16.h"
 #include "schemes/fo/fo.h"
 
 /* A stretch of the XOF or the PRF, for one seed and each of some tags. */

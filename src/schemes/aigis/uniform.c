@@ -11,7 +11,8 @@ static size_t examine(gezi_ntt16 *out, size_t missing, aigis_room *spare, const 
                       size_t count)
 {
     memcpy(memset(spare->bytes, 0xFF, SINK_BLOCK + 32), bytes, (BITS * count + 7) / 8);
-    return missing == 0 ? 0 : GEZI_KERNEL(q7681, uniform_vartime)(out, missing, spare->bytes);
+    return missing == 0 ? 0
+                        : GEZI_KERNEL(q7681_8layer, uniform_vartime)(out, missing, spare->bytes);
 }
 
 /*
@@ -54,7 +55,7 @@ void gezi_aigis_uniform_vartime(gezi_ntt16 *out, const uint8_t *start, aigis_roo
     size_t missing = GEZI_N;
 
     for (size_t at = 0; at < PLAIN_BYTES; at += SINK_BLOCK) {
-        missing = GEZI_KERNEL(q7681, uniform_vartime)(out, missing, start + at);
+        missing = GEZI_KERNEL(q7681_8layer, uniform_vartime)(out, missing, start + at);
     }
     if (missing != 0) {
         sample_the_rest(out, missing, spare, layer, request);

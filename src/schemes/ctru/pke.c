@@ -1,12 +1,13 @@
 /* Liang, Fang, Zheng and Zhao, "Compact and efficient KEMs over NTRU lattices". */
 #include "schemes/ctru/pke.h"
 
-#include "lattice/coding.h"
+#include "kernels/coding.h"
 
 #define POLY(kernel) GEZI_KERNEL(poly16, kernel)
 #define CODING(kernel) GEZI_KERNEL(coding, kernel)
-#define RING(kernel) (p->parts == 3 ? GEZI_KERNEL(t3457x3, kernel) : GEZI_KERNEL(t3457, kernel))
-#define LARGE_RING(kernel) GEZI_KERNEL(t7681, kernel)
+#define RING(kernel)                                                                               \
+    (p->parts == 3 ? GEZI_KERNEL(trinomial3457_radix3, kernel) : GEZI_KERNEL(trinomial3457, kernel))
+#define LARGE_RING(kernel) GEZI_KERNEL(trinomial7681, kernel)
 
 enum { HALF_Q = 1729 }; /* rounded up */
 

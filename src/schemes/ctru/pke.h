@@ -1,8 +1,8 @@
 /* The encryption inside CTRU and CNTR, over Z_3457[x]/(x^n - x^(n/2) + 1). */
 #pragma once
 
-#include "lattice/e8.h"
-#include "lattice/trinomial.h"
+#include "kernels/e8.h"
+#include "kernels/trinomial.h"
 #include "schemes/ct_sink.h"
 #include "schemes/research.h"
 

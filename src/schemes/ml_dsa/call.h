@@ -1,9 +1,10 @@
 /* What every part of ML-DSA is told: the parameter set, the layouts and the call in progress. */
 #pragma once
 
-#include "lattice/ring16.h"
-#include "lattice/ring32.h"
-#include "lattice/rounding.h"
+#include "hash/sponge.h"
+#include "kernels/ring16.h"
+#include "kernels/ring32.h"
+#include "kernels/rounding.h"
 #include "schemes/sig.h"
 
 #define CODING(kernel) GEZI_KERNEL(coding, kernel)

@@ -69,6 +69,6 @@ typedef struct {
 /* Returns whether s is in range. */
 bool gezi_ml_dsa_s(ml_dsa_call *call, ml_dsa_s *s, gezi_element16 *buffer, const uint8_t *packed);
 
-/* out = c s[index], as a small operand of lattice/rounding.h. */
+/* out = c s[index], as a small operand of kernels/rounding.h. */
 void gezi_ml_dsa_times_s(const ml_dsa_params *params, gezi_element16 *out, const gezi_factor16 *c,
                          const ml_dsa_s *s, size_t index);

@@ -1,7 +1,7 @@
 #include "schemes/ml_kem/k_pke.h"
 
 #include "base/ct.h"
-#include "lattice/noise.h"
+#include "schemes/lattice/noise.h"
 
 enum { HALF_Q = 1665 }; /* rounded up: what Decompress_1 makes of a one */
 

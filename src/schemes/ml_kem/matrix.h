@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lattice/ring16.h"
+#include "kernels/ring16.h"
 #include "schemes/ml_kem/call.h"
 
 typedef struct {

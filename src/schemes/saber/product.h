@@ -2,13 +2,13 @@
  * Exact products for Saber, from NTTs modulo 7681 and 3329 (Chung, Hwang, Kannwischer, Seiler, Shih
  * and Yang, "NTT multiplication for NTT-unfriendly rings"). With centred factors, a row's sum is at
  * most 256 * 4096 * 12 = 12,582,912 in every set, and the two primes hold up to 12,773,503. A back
- * end with lattice/exact.h uses that instead.
+ * end with kernels/exact.h uses that instead.
  */
 #pragma once
 
 #include "base/ct.h"
-#include "lattice/exact.h"
-#include "lattice/ring16.h"
+#include "kernels/exact.h"
+#include "kernels/ring16.h"
 
 /* Before its transform, the polynomial is in `large`, and `small` is free. */
 typedef union {
@@ -39,7 +39,7 @@ static inline void saber_transform(saber_image *image)
     }
     /* The barrier keeps this a call: gcc would make a slow string instruction of it. */
     memcpy(&image->small, &image->large, gezi_ct_barrier(sizeof image->small));
-    GEZI_KERNEL(s7681, ntt)(&image->large);
+    GEZI_KERNEL(q7681_7layer, ntt)(&image->large);
     GEZI_KERNEL(q3329, ntt)(&image->small);
 }
 
@@ -50,7 +50,7 @@ static inline void saber_to_factor(saber_factor *out, saber_image *image)
         return;
     }
     saber_transform(image);
-    GEZI_KERNEL(s7681, factor)(&out->large, &image->large.ntt);
+    GEZI_KERNEL(q7681_7layer, factor)(&out->large, &image->large.ntt);
     GEZI_KERNEL(q3329, factor)(&out->small, &image->small.ntt);
 }
 
@@ -59,7 +59,7 @@ static inline void saber_recombine(gezi_element16 *large, gezi_element16 *small)
 {
     static const gezi_crt16 prime = {3329, 1190, -26970, 1767529347};
 
-    GEZI_KERNEL(s7681, inverse)(large);
+    GEZI_KERNEL(q7681_7layer, inverse)(large);
     GEZI_KERNEL(q3329, inverse)(small);
     GEZI_KERNEL(poly16, crt)(&large->poly, &large->poly, &small->poly, &prime);
 }
@@ -75,8 +75,8 @@ static inline void saber_accumulate(saber_sum *sum, bool is_first, const saber_i
     if (GEZI_HAS_EXACT) {
         gezi_exact_multiply(GEZI_SMALL ? &scratch->exact : sum->exact, &a->exact, &b->exact, adds);
     } else {
-        GEZI_KERNEL(s7681, dot)(&large->ntt, adds ? &large->ntt : NULL, &a->large.ntt, &b->large,
-                                1);
+        GEZI_KERNEL(q7681_7layer, dot)(&large->ntt, adds ? &large->ntt : NULL, &a->large.ntt,
+                                       &b->large, 1);
         GEZI_KERNEL(q3329, dot)(&small->ntt, adds ? &small->ntt : NULL, &a->small.ntt, &b->small,
                                 1);
     }

@@ -2,7 +2,7 @@
  * The inner encryption of Saber (D'Anvers, Karmakar, Sinha Roy and Vercauteren, third round) and of
  * Saber+ (Zhang, Huang, Liu and Sinha Roy, "Time-memory trade-offs for Saber+").
  */
-#include "lattice/coding.h"
+#include "kernels/coding.h"
 #include "schemes/saber/sources.h"
 
 #include <gezi/saber.h>

@@ -1,6 +1,6 @@
 #include "schemes/saber/sources.h"
 
-#include "lattice/coding.h"
+#include "kernels/coding.h"
 
 #define PARAMS ((const saber_params *)call->params)
 

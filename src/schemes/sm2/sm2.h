@@ -1,8 +1,8 @@
 /* What SM2's signatures, encryption and key exchange share. */
 #pragma once
 
-#include "curve/sm2.h"
 #include "hash/blocks.h"
+#include "kernels/sm2.h"
 
 #include <gezi/sm2.h>
 

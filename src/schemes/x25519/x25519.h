@@ -1,7 +1,7 @@
 /* X25519 (RFC 7748) on 1 to GEZI_CURVE_GROUP items, for its own calls and for the hybrids. */
 #pragma once
 
-#include "curve/curve25519.h"
+#include "kernels/curve25519.h"
 
 /* Without peers, this gives public keys. It refuses nothing. */
 void gezi_x25519_multiply(uint8_t *const out[], const uint8_t *const scalars[],

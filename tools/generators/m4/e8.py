@@ -1,4 +1,4 @@
-"""The decoder of lattice/e8_lanes.h, with a block in each half of a word.
+"""The decoder of arch/simd/e8.tmpl.h, with a block in each half of a word.
 
 A packed sum sets a flag for each half that is not negative, by which the next sel chooses.
 """
@@ -67,7 +67,7 @@ def two_blocks() -> Block:
 
 def source_file() -> str:
     source = Source(__name__)
-    with source.function("gezi_e8_m4_decode", "See lattice/e8.h.", f"r0 r1 r2 {HALF} lr") as f:
+    with source.function("gezi_e8_m4_decode", "See kernels/e8.h.", f"r0 r1 r2 {HALF} lr") as f:
         f("mov lr, #0x10001", "lsl r3, lr, r2", "sub r2, r3, lr", "lsr lr, r3, #1", "lsrs r3, #2")
         with f.repeat("r0", 16, 0):
             f.run(two_blocks())

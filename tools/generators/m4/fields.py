@@ -10,8 +10,8 @@ N, GROUP = 256, 16  # coefficients in a polynomial, and in the body of a loop
 POINT = 14  # the bits below a field's unit, in the products that round
 
 # The widths that some parameter set has. Any other runs the portable kernel.
-COMPRESSED = {"q3329": (1, 4, 5, 10, 11), "q7681": (1, 3, 4, 5, 9, 10, 11)}
-ENCODED = {"q3329": (4, 5), "q7681": (3, 4, 5), "t3457": (10, 11)}
+COMPRESSED = {"q3329": (1, 4, 5, 10, 11), "q7681_8layer": (1, 3, 4, 5, 9, 10, 11)}
+ENCODED = {"q3329": (4, 5), "q7681_8layer": (3, 4, 5), "trinomial3457": (10, 11)}
 PACKED, SIGNED, OFFSET = (2, 3, 4, 5, 6, 10, 13), (4, 10, 11, 13), (2, 3, 4, 5)
 WIDE = (2, 3, 4, 10, 13, 18, 20)
 

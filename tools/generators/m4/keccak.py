@@ -227,9 +227,9 @@ def source_file() -> str:
         f("ldr r1, [sp]", f"adds r1, #{8 * PERIOD}")
         f.constant("r2", f"round_constants + {8 * len(ROUND_CONSTANTS)}")
         f("cmp r1, r2", "bne 1b")
-    with source.function("gezi_keccak_m4_take_in", "See hash/keccak.h.", "r0 r1") as f:
+    with source.function("gezi_keccak_m4_take_in", "See kernels/keccak.h.", "r0 r1") as f:
         each_word(f, take_in, [5, 9, 13, 17, 21])
-    with source.function("gezi_keccak_m4_give_out", "See hash/keccak.h.", "r0 r1") as f:
+    with source.function("gezi_keccak_m4_give_out", "See kernels/keccak.h.", "r0 r1") as f:
         each_word(f, give_out, [9, 13, 17, 21])
     halves = (
         rotated_right(int(f"{constant:064b}"[1 - half :: 2], 2), LAGS[0, 0, half])

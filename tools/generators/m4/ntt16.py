@@ -91,7 +91,7 @@ class Layers(Packed):
         return x, y
 
     def radix_3(self, is_inverse: bool) -> None:
-        """As in lattice/trinomial_blocks.h, but the inverse leaves its division by 3 for later."""
+        """As in trinomial_blocks.tmpl.h, but the inverse leaves its division by 3 for later."""
         assert isinstance(self.ring, Trinomial)
         gammas, scale = self.ring.gammas(), pow(R, -1, self.q) * (3 if is_inverse else 1)
         rho = self.immediate(pow(self.ring.root, 128, self.q))

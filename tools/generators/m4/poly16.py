@@ -1,11 +1,11 @@
-"""The kernels of lattice/poly16.h."""
+"""The kernels of kernels/poly16.h."""
 
 from .block import Block, Value
 from .fields import GROUP, Reader, each_group
 from .packed import CONSTANTS, ROUNDER, Packed, Q, halves
 from .source import Function, Source
 
-SEE = "See lattice/poly16.h."
+SEE = "See kernels/poly16.h."
 COEFFICIENTS_AT_ONCE = {1: 16, 2: 8, 3: 4, 4: 4, 5: 2, 8: 2}  # by eta
 
 

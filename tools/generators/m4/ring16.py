@@ -1,4 +1,4 @@
-"""The kernels of lattice/ring16.h that belong to one ring."""
+"""The kernels of kernels/ring16.h that belong to one ring."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from .ntt16 import Transforms
 from .packed import CONSTANTS, LIMIT, ROUNDER, Packed, Pair, Q, fraction, halves, set_constants
 from .source import Function, Source
 
-SEE = "See lattice/ring16.h."
+SEE = "See kernels/ring16.h."
 
 
 def scale(f: Function, q: int, factor: int) -> None:

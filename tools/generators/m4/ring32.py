@@ -1,4 +1,4 @@
-"""The kernels of lattice/ring32.h. Twiddles multiply by Barrett's method, in three instructions."""
+"""The kernels of kernels/ring32.h. Twiddles multiply by Barrett's method, in three instructions."""
 
 from collections.abc import Callable
 
@@ -92,6 +92,6 @@ def source_file(name: str, ring: Ring) -> str:
     }.items():
         with source.function(f"{prefix}_{kernel}", "See q8380417.c.", f"r0 r1 r2 {Q} lr") as f:
             product(f, ring, *shape)
-    with source.function(f"{prefix}_uniform_vartime", "See lattice/ring32.h.", "") as f:
+    with source.function(f"{prefix}_uniform_vartime", "See kernels/ring32.h.", "") as f:
         fields.sample(f, ring.q, ring.q.bit_length(), 24, 168, 3)
     return source.text()

@@ -1,4 +1,4 @@
-"""ML-DSA's kernels of lattice/rounding.h, for each of its two roundings."""
+"""ML-DSA's kernels of kernels/rounding.h, for each of its two roundings."""
 
 from collections.abc import Iterator
 

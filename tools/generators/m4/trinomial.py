@@ -1,4 +1,4 @@
-"""The kernels of lattice/trinomial.h, for each number of parts that a ring has."""
+"""The kernels of kernels/trinomial.h, for each number of parts that a ring has."""
 
 from functools import cache
 
@@ -63,7 +63,7 @@ def multiply(f: Function, q: int, words: int) -> None:
 
 
 def invert(f: Function, q: int) -> None:
-    """As in lattice/trinomial_invert.h. r2 walks the norms, and r3's top half is their product."""
+    """As in trinomial_invert.tmpl.h. r2 walks the norms, and r3's top half is their product."""
 
     def times(packed: Packed, a: Value | str, b: Value | str, halves: str = "tt") -> Value:
         return packed.montgomery(packed.block(f"smul{halves}", a, b))

@@ -113,7 +113,7 @@ def shifted(v: Vectors, a: Value, _: Value, shift: Value, addend: Value) -> Valu
 
 
 def compressed(v: Vectors, a: Value, bits: Value, q: Value, half_q: Value, factor: Value) -> Value:
-    """As compress of lattice/reduce16.h."""
+    """As compress of arch/portable/reduce16.tmpl.h."""
     estimate = v("mulh", v("add", a, a), factor)
     remainder = v("sub", v("sll", a, bits), v("mul", estimate, q))
     return v("add", estimate, v("srl", v("rsub", remainder, half_q), 15))

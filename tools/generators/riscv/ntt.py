@@ -107,7 +107,7 @@ class Network:
         return layer(below(values)) if self.plan.is_inverse else below(layer(values))
 
     def thirds(self, values: list[Bounded], radix: Radix3) -> list[Bounded]:
-        """As radix_3 of lattice/trinomial_blocks.h."""
+        """As radix_3 of arch/simd/trinomial_blocks.tmpl.h."""
         q, times, (u, v, y) = self.plan.q, self.mod.times, values
         plus, minus = partial(self.combine, "add"), partial(self.combine, "sub")
 

@@ -192,7 +192,7 @@ def sum_over_terms(
 
 
 def dot_16(p: Narrow, arguments: list[Value], constants: list[int], is_complete: bool) -> None:
-    """The dot of lattice/ring16.h, with one constant for each pair."""
+    """The dot of kernels/ring16.h, with one constant for each pair."""
     f, alu, (out, addend, a, b, length) = p.f, p.alu, arguments
     offsets = range(0, 16, 4) if alu.lanes == 1 else range(1)
     step, table = 4 * alu.lanes * len(offsets), p.constants(constants)
@@ -226,7 +226,7 @@ def dot_16(p: Narrow, arguments: list[Value], constants: list[int], is_complete:
 
 
 def dot_32(p: Wide, arguments: list[Value]) -> None:
-    """The dot of lattice/ring32.h. An entry has the low halves of its values, then their tops."""
+    """The dot of kernels/ring32.h. An entry has the low halves of its values, then their tops."""
     f, alu, (out, x, y, a, b, length) = p.f, p.alu, arguments
     count = 8 if alu.lanes == 1 else 16
     sums = {i: f.hold(alu.kind) for i in range(0, count, alu.lanes)}

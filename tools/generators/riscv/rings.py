@@ -156,9 +156,9 @@ SOURCES: dict[str, Callable[[], str]] = {
     name: partial(source, name, add_kernels, size)
     for name, add_kernels, size in [
         ("q3329", partial(negacyclic_16, ring16.Q3329), 2),
-        ("q7681", partial(negacyclic_16, ring16.Q7681), 2),
+        ("q7681_8layer", partial(negacyclic_16, ring16.Q7681_8LAYER), 2),
         *((name, partial(trinomial, ring), 2) for name, ring in RINGS.items()),
         ("q8380417", partial(negacyclic_32, ring32.Q8380417), 4),
-        ("exact", partial(exact, EXACT_LAYERS), 4),
+        ("q33550337", partial(exact, EXACT_LAYERS), 4),
     ]
 }

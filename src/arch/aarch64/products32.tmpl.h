@@ -1,0 +1,44 @@
+/* The modular products of arch/simd/ring32.tmpl.h, as in products16.h. */
+#pragma once
+
+/* Within q / 2 + q |a| / R, which is less than multiply_fixed may give. */
+GEZI_INLINE vec vec_twiddle32(vec a, const void *table, size_t row)
+{
+    table = opaque_table(table);
+    const vec quotient = ON(int32x4_t, vqrdmulhq_s32, a, vec_load(table, 2 * row + 1));
+
+    return (vec)vmlsq_s32((int32x4_t)vec_mul_low32(a, vec_load(table, 2 * row)),
+                          (int32x4_t)quotient, vdupq_n_s32(RING32_Q));
+}
+
+/* The tables have a row for every butterfly. */
+#define times_twiddle(a, outer, inner, row) vec_twiddle32(a, outer, row)
+
+/*
+ * Adds the 64-bit products of the low lanes to one sum, and those of the high lanes
+ * to the other.
+ */
+GEZI_INLINE void accumulate(vec sums[2], vec x, vec y)
+{
+    const int32x4_t a = (int32x4_t)x, b = (int32x4_t)y;
+
+    sums[0] = (vec)vmlal_s32((int64x2_t)sums[0], vget_low_s32(a), vget_low_s32(b));
+    sums[1] = (vec)vmlal_high_s32((int64x2_t)sums[1], a, b);
+}
+
+GEZI_INLINE vec vec_montgomery32(vec low, vec high)
+{
+    vec sums[2] = {low, high};
+
+    accumulate(sums,
+               vec_mul_low32(ON(int32x4_t, vuzp1q_s32, low, high), vec_splat32(RING32_Q_INVERSE)),
+               vec_splat32(-RING32_Q));
+    return ON(int32x4_t, vuzp2q_s32, sums[0], sums[1]);
+}
+
+/* A vector of 24-bit values. It reads 4 bytes beyond them. */
+GEZI_INLINE vec vec_load_24(const uint8_t *bytes)
+{
+    return vec_shuffle_bytes(vec_load(bytes, 0),
+                             vec_repeat(0x8005040380020100, 0x800B0A0980080706));
+}

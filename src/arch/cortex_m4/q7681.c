@@ -1,6 +1,0 @@
-#include "lattice/q7681_constants.h"
-
-#define RING_KERNEL(name) gezi_q7681_m4_##name
-#define PORTABLE(name) gezi_q7681_portable_##name
-#define BY_WIDTH(name) gezi_q7681_m4_##name##_by_width
-#include "arch/cortex_m4/ring16.h"

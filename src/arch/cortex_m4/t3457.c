@@ -1,6 +1,0 @@
-#include "lattice/t3457_constants.h"
-
-#define RING_KERNEL(name) gezi_t3457_m4_##name
-#define PORTABLE(name) gezi_t3457_portable_##name
-#define BY_WIDTH(name) gezi_t3457_m4_##name##_by_width
-#include "arch/cortex_m4/trinomial_keys.h"

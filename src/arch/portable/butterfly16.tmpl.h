@@ -1,0 +1,28 @@
+/* The butterflies of a 16-bit ring, with the reductions that its generator has placed. */
+#pragma once
+
+#include "arch/portable/reduce16.tmpl.h"
+
+/* A layer adds less than q to the magnitude. */
+GEZI_INLINE void butterfly(int16_t *x, int16_t *y, int16_t zeta, unsigned layer)
+{
+    const int16_t product = montgomery_multiply(*y, zeta);
+
+    if (RING_FORWARD_REDUCTIONS >> layer & 1) {
+        *x = barrett_reduce(*x);
+    }
+    *y = (int16_t)(*x - product);
+    *x = (int16_t)(*x + product);
+}
+
+/* Sums double in each layer, and are reduced only where the next layer could overflow. */
+GEZI_INLINE void inverse_butterfly(int16_t *x, int16_t *y, int16_t zeta, unsigned layer)
+{
+    const int16_t sum = (int16_t)(*x + *y);
+
+    *y = montgomery_multiply((int16_t)(*y - *x), zeta);
+    *x = sum;
+    if (RING_INVERSE_REDUCTIONS >> layer & 1) {
+        *x = barrett_reduce(sum);
+    }
+}

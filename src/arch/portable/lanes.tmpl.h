@@ -1,0 +1,43 @@
+/* What words_arrays.h and words_ntt.h ask of a back end, for one lane. Define WORD_BITS first. */
+#pragma once
+
+#define LANES_BYTES (WORD_BITS / 8)
+#include "arch/simd/lanes.tmpl.h"
+#include "base/wide.h"
+
+enum { RADIX = WORD_BITS, ESTIMATE_IS_EXACT = true };
+
+GEZI_INLINE lanes mul_high(lanes a, lanes b)
+{
+#if WORD_BITS == 64
+    return splat(gezi_mul_high64(a[0], b[0]));
+#else
+    return splat((uint64_t)a[0] * b[0] >> WORD_BITS);
+#endif
+}
+
+#define estimate_high mul_high
+#define mul_low(a, b) ((a) * (b))
+
+GEZI_INLINE lanes remainder_of(lanes a, lanes b, lanes quotient, lanes q)
+{
+    return a * b - quotient * q;
+}
+
+GEZI_INLINE lanes reduce_once(lanes a, lanes modulus)
+{
+    return a - modulus + (modulus & mask_negative_lanes(a - modulus));
+}
+
+GEZI_INLINE lanes repeated(const void *words, size_t period)
+{
+    return load(words, 0, period);
+}
+
+GEZI_INLINE void zip_pair(lanes *x, lanes *y)
+{
+    (void)x;
+    (void)y;
+}
+
+#define unzip_pair zip_pair

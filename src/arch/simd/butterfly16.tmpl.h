@@ -1,0 +1,28 @@
+/* The butterflies of a 16-bit ring, with the reductions that its generator has placed. */
+#pragma once
+
+#include "arch/simd/reduce16.tmpl.h"
+
+enum { NTT_LAYERS = 7, BLOCK_LAYERS = 3 };
+
+GEZI_INLINE void plain_butterfly(vec *x, vec *y, size_t row, size_t layer)
+{
+    const vec kept = VECTOR_FORWARD_REDUCTIONS >> layer & 1 ? vec_barrett(*x) : *x;
+    const vec product = vec_twiddle(*y, ring_zetas, row);
+
+    *y = vec_sub(kept, product);
+    *x = vec_add(kept, product);
+}
+
+/* Layers count from 0 in the order in which they run. The last also scales. */
+GEZI_INLINE void plain_inverse_butterfly(vec *x, vec *y, size_t row, size_t layer)
+{
+    const vec sum = vec_add(*x, *y);
+
+    *y = vec_twiddle(vec_sub(*y, *x), ring_inverse_zetas, row);
+    if (layer == 6) {
+        *x = vec_twiddle(sum, ring_inverse_zetas, 0);
+    } else {
+        *x = VECTOR_INVERSE_REDUCTIONS >> layer & 1 ? vec_barrett(sum) : sum;
+    }
+}

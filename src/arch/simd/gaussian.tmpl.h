@@ -1,0 +1,140 @@
+/*
+ * The kernels of gaussian.h, a sample to each 64-bit lane. Define GAUSSIAN_KERNEL(name) first. A
+ * back end that can index registers defines look_up(entries, count, index), which reads them all.
+ */
+#pragma once
+
+#include "kernels/gaussian.h"
+
+typedef struct {
+    lanes limb[GEZI_GAUSSIAN_LIMBS], sign;
+} coins;
+
+GEZI_INLINE coins load_coins(const uint64_t *words, size_t sample)
+{
+    const uint64_t *const group = words + sample / GEZI_GAUSSIAN_GROUP * GEZI_GAUSSIAN_GROUP_WORDS;
+    const lanes own = load(group, sample % GEZI_GAUSSIAN_GROUP, WIDTH);
+
+    return (coins){{own >> 1, splat(group[GEZI_GAUSSIAN_GROUP] >> 1)},
+                   mask_negative_lanes(own << 63)};
+}
+
+/* 1 or 0, as the borrow of a subtraction. */
+GEZI_INLINE lanes is_below(coins u, lanes high, lanes low)
+{
+    return (u.limb[0] - high - ((u.limb[1] - low) >> 63)) >> 63;
+}
+
+#if defined(look_up)
+/* Each level waits for the one before, so several vectors go down the tree side by side. */
+enum { ABREAST = 4 };
+
+GEZI_INLINE void descend(int64_t *out, const uint64_t *words, size_t vectors,
+                         const gezi_gaussian_table *table)
+{
+    coins u[ABREAST];
+    lanes magnitude[ABREAST] = {0};
+
+    EACH_OF (v, vectors) {
+        u[v] = load_coins(words, v * WIDTH);
+    }
+    for (size_t first = 1; first < (size_t)1 << table->levels; first *= 2) {
+        EACH_OF (v, vectors) {
+            const lanes node = magnitude[v];
+
+            magnitude[v] += node + is_below(u[v], look_up(&table->tails[0][first], first, node),
+                                            look_up(&table->tails[1][first], first, node));
+        }
+    }
+    EACH_OF (v, vectors) {
+        store(out, v * WIDTH, WIDTH, (magnitude[v] ^ u[v].sign) - u[v].sign);
+    }
+}
+
+void GAUSSIAN_KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
+                             const gezi_gaussian_table *table)
+{
+    _Static_assert((size_t)WIDTH == GEZI_GAUSSIAN_GROUP, "a vector holds one group");
+    size_t groups = count / GEZI_GAUSSIAN_GROUP, done = 0;
+
+    for (; done + ABREAST <= groups; done += ABREAST) {
+        descend(out + done * WIDTH, words + done * GEZI_GAUSSIAN_GROUP_WORDS, ABREAST, table);
+    }
+    for (; done < groups; done++) {
+        descend(out + done * WIDTH, words + done * GEZI_GAUSSIAN_GROUP_WORDS, 1, table);
+    }
+}
+#else
+void GAUSSIAN_KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
+                             const gezi_gaussian_table *table)
+{
+    const size_t nodes = (size_t)1 << table->levels;
+
+    for (size_t i = 0; i < count; i += WIDTH) {
+        const coins u = load_coins(words, i);
+        lanes magnitude = {0};
+
+        /* The leaves are the odd magnitudes, and those beyond the rows are zero. */
+        for (size_t node = 1; node < nodes / 2 + table->rows / 2; node++) {
+            magnitude += is_below(u, splat(table->tails[0][node]), splat(table->tails[1][node]));
+        }
+        store(out, i, WIDTH, (magnitude ^ u.sign) - u.sign);
+    }
+}
+#endif
+
+/*
+ * The column weights say at which depth the walk meets a leaf, and which of that column's ones it
+ * is. The walk goes on to the last column all the same.
+ */
+void GAUSSIAN_KERNEL(walk)(int64_t *out, const uint64_t *words, size_t count,
+                           const gezi_gaussian_table *table)
+{
+    for (size_t i = 0; i < count; i += WIDTH) {
+        const coins u = load_coins(words, i);
+        lanes column[GEZI_GAUSSIAN_MAX_ROWS / 64] = {0};
+        lanes distance = {0}, rank = {0}, magnitude = {0}, walking = splat(UINT64_MAX);
+
+        GEZI_UNROLL
+        for (size_t limb = 0; limb < GEZI_GAUSSIAN_LIMBS; limb++) {
+            for (size_t bit = GEZI_GAUSSIAN_LIMB_BITS; bit-- > 0;) {
+                const lanes node = distance + distance + (u.limb[limb] >> bit & 1);
+
+                distance = node - table->weights[limb][bit];
+                const lanes arrives = mask_negative_lanes(distance) & walking;
+
+                walking ^= arrives;
+                rank |= node & arrives;
+                for (size_t part = 0; 64 * part < table->rows; part++) {
+                    column[part] |= table->columns[limb][part][bit] & arrives;
+                }
+            }
+        }
+        for (size_t row = 0; row < table->rows; row++) {
+            rank -= column[row / 64] >> row % 64 & 1;
+            magnitude += ~rank >> 63;
+        }
+        store(out, i, WIDTH, (magnitude ^ u.sign) - u.sign);
+    }
+}
+
+/* A column to each lane. */
+void GAUSSIAN_KERNEL(transpose)(gezi_gaussian_table *table)
+{
+    for (size_t first = 0; first < GEZI_GAUSSIAN_LIMBS * 64; first += WIDTH) {
+        const size_t limb = first / 64, bit = first % 64;
+        lanes shifts, weights = {0};
+
+        for (size_t lane = 0; lane < WIDTH; lane++) {
+            shifts[lane] = bit + lane;
+        }
+        for (size_t row = 0; row < table->rows; row++) {
+            const lanes ones = splat(table->masses[limb][row]) >> shifts & 1;
+            uint64_t *const bitmaps = table->columns[limb][row / 64];
+
+            weights += ones;
+            store(bitmaps, bit, WIDTH, load(bitmaps, bit, WIDTH) | ones << row % 64);
+        }
+        store(table->weights[limb], bit, WIDTH, weights);
+    }
+}

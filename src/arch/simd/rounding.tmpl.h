@@ -1,0 +1,161 @@
+/* The kernels of kernels/rounding.h in vectors. arch/portable/rounding.c explains the arithmetic.
+ */
+#pragma once
+
+#include "arch/simd/reduce32.tmpl.h"
+
+size_t KERNEL(rounding, bounded)(void *target, size_t missing, const uint8_t *block)
+{
+    enum { NIBBLES = 2 * GEZI_SHAKE256_RATE };
+    const bool narrow = ((gezi_bounded *)target)->eta == 2;
+    const vec limit = vec_splat(narrow ? 15 : 9);
+    const vec fields = narrow ? vec_repeat(0x0201000403020100, 0x0004030201000403)
+                              : vec_repeat(0x0706050403020100, 8);
+    int16_t *const out = target;
+    size_t count = GEZI_N - missing;
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < NIBBLES; i += KEPT_LANES) {
+        const vec nibbles = vec_load_nibbles(block + i / 2);
+
+        /* Which nibbles are skipped says nothing about those that are kept. */
+        count +=
+            vec_keep(&out[count < GEZI_N ? count : GEZI_N], vec_shuffle_bytes(fields, nibbles),
+                     vec_sub(nibbles, limit), NIBBLES - i < KEPT_LANES ? NIBBLES - i : KEPT_LANES);
+    }
+    return count < GEZI_N ? GEZI_N - count : 0;
+}
+
+void KERNEL(rounding, power2round)(uint8_t *t1, uint8_t *t0, const gezi_poly32 *w,
+                                   const gezi_poly16 *s)
+{
+    const vec low_bits = vec_splat32((1 << GEZI_DROPPED_BITS) - 1);
+    GEZI_ALIGNED gezi_poly16 high, low;
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS; i++) {
+        vec biased[2];
+
+        GEZI_UNROLL
+        for (size_t half = 0; half < 2; half++) {
+            const vec t = vec_add32(vec_load(w, 2 * i + half), vec_widen(vec_load(s, i), half));
+
+            biased[half] = vec_add32(vec_canonical32(t), vec_shift_right32(low_bits, 1));
+        }
+        vec_store(&high, i,
+                  vec_narrow(vec_shift_right32(biased[0], GEZI_DROPPED_BITS),
+                             vec_shift_right32(biased[1], GEZI_DROPPED_BITS)));
+        vec_store(&low, i, vec_narrow(~biased[0] & low_bits, ~biased[1] & low_bits));
+    }
+    vec_pack(t1, GEZI_T1_BITS, vec_stored, &high);
+    vec_pack(t0, GEZI_DROPPED_BITS, vec_stored, &low);
+}
+
+/* As gezi_nearest_step. Both factors fit the low 16 bits of a lane. */
+GEZI_INLINE vec vec_nearest_step(vec r, gezi_rounding rounding)
+{
+    const vec scaled = vec_shift_right32(vec_add32(r, vec_splat32(rounding.gamma2 - 1)), 9);
+
+    return vec_shift_right(vec_mul_high_unsigned(scaled, vec_splat32(rounding.reciprocal)), 8);
+}
+
+/* Takes the last step to 0. */
+GEZI_INLINE vec vec_wrap(vec step, gezi_rounding rounding)
+{
+    return vec_min_unsigned(step, vec_sub(step, vec_splat((int16_t)rounding.steps)));
+}
+
+/* HighBits of two vectors, in 16-bit lanes. */
+GEZI_INLINE vec vec_high_bits(vec first, vec second, gezi_rounding rounding)
+{
+    return vec_wrap(
+        vec_narrow(vec_nearest_step(first, rounding), vec_nearest_step(second, rounding)),
+        rounding);
+}
+
+typedef struct {
+    const gezi_poly32 *r, *z;
+    gezi_rounding rounding;
+} rounded_source;
+
+GEZI_INLINE vec high_bits_at(const void *source, size_t i, size_t bits)
+{
+    const rounded_source *const in = source;
+
+    (void)bits;
+    return vec_high_bits(vec_load(in->r, 2 * i), vec_load(in->r, 2 * i + 1), in->rounding);
+}
+
+void KERNEL(rounding, high_bits)(uint8_t *w1, const gezi_poly32 *w, gezi_rounding rounding)
+{
+    vec_pack(w1, rounding.bits, high_bits_at, &(rounded_source){w, NULL, rounding});
+}
+
+/* Vector i of the true values of a small operand, in 32-bit lanes. */
+GEZI_INLINE vec true_values(const gezi_poly16 *small, size_t i)
+{
+    const vec residues = vec_load(small, i / 2);
+    const vec multiples =
+        vec_mul_low(vec_mul_round(residues, vec_splat(10)), vec_opaque(vec_splat(GEZI_SMALL_Q)));
+
+    return vec_widen(vec_sub(residues, multiples), i % 2);
+}
+
+bool KERNEL(rounding, add_fits)(gezi_poly32 *z, const gezi_poly16 *small, int32_t bound)
+{
+    vec largest = {0};
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS32; i++) {
+        if (small != NULL) {
+            vec_store(z, i, vec_add32(vec_load(z, i), true_values(small, i)));
+        }
+        largest = vec_max32(largest, vec_abs32(vec_load(z, i)));
+    }
+    return !vec_any_greater32(largest, vec_splat32(bound - 1));
+}
+
+bool KERNEL(rounding, low_bits_fit)(gezi_poly32 *w, const gezi_poly16 *small, int32_t bound,
+                                    gezi_rounding rounding)
+{
+    const vec step_size = vec_splat32(2 * rounding.gamma2);
+    vec largest = {0};
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS32; i++) {
+        const vec r = vec_canonical32(vec_sub32(vec_load(w, i), true_values(small, i)));
+        const vec step = vec_nearest_step(r, rounding);
+        const vec wraps = vec_sub_or_zero(step, vec_splat32(rounding.steps - 1));
+        const vec low = vec_sub32(vec_sub32(r, wraps), vec_mul_low32(step, step_size));
+
+        vec_store(w, i, r);
+        largest = vec_max32(largest, vec_abs32(low));
+    }
+    return !vec_any_greater32(largest, vec_splat32(bound - 1));
+}
+
+GEZI_INLINE vec hint_at(const void *source, size_t i, size_t bits)
+{
+    const rounded_source *const in = source;
+    const vec first = vec_canonical32(vec_add32(vec_load(in->r, 2 * i), vec_load(in->z, 2 * i)));
+    const vec second =
+        vec_canonical32(vec_add32(vec_load(in->r, 2 * i + 1), vec_load(in->z, 2 * i + 1)));
+
+    return vec_min_unsigned(high_bits_at(in, i, bits) ^ vec_high_bits(first, second, in->rounding),
+                            vec_splat(1));
+}
+
+bool KERNEL(rounding, make_hint)(uint8_t *hint, const gezi_poly32 *r, const gezi_poly32 *z,
+                                 gezi_rounding rounding)
+{
+    vec largest = {0};
+
+    vec_pack(hint, 1, hint_at, &(rounded_source){r, z, rounding});
+    GEZI_UNROLL
+    for (size_t i = 0; i < VECTORS32; i++) {
+        const vec residue = vec_load(z, i);
+
+        largest = vec_max32(largest, vec_min32(residue, vec_sub32(vec_splat32(RING32_Q), residue)));
+    }
+    return !vec_any_greater32(largest, vec_splat32(rounding.gamma2 - 1));
+}

@@ -1,0 +1,42 @@
+/* The kernels of kernels/ring16.h: those of ring16.h, and a sampler that looks up its shuffles. */
+#pragma once
+
+#include "arch/simd/ring16.tmpl.h"
+
+enum { CANDIDATES = 8 * GEZI_UNIFORM_BLOCK(RING_BITS) / RING_BITS };
+
+/* Writes a block's candidates that are below q, and garbage up to out[CANDIDATES]. Counts them. */
+GEZI_INLINE size_t accept_block(int16_t *out, const uint8_t *block)
+{
+    size_t count = 0;
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < CANDIDATES / LANES; i++, block += LANES / 8 * RING_BITS) {
+        const vec candidates = vec_unpack_first(block, RING_BITS);
+
+        count += vec_keep(&out[count], candidates, vec_sub(candidates, vec_splat(RING_Q)), LANES);
+    }
+    return count;
+}
+
+size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
+{
+    int16_t *const end = ((gezi_ntt16 *)target)->opaque + GEZI_N;
+    GEZI_ALIGNED int16_t tail[2 * CANDIDATES];
+
+    if (missing >= CANDIDATES) {
+        return missing - accept_block(end - missing, block);
+    }
+    /* A copy of the end has room to overshoot, which costs less than one mispredicted exit. */
+    GEZI_UNROLL
+    for (size_t i = 0; i < CANDIDATES / LANES; i++) {
+        vec_store(tail, i, vec_load(end - CANDIDATES, i));
+    }
+    const size_t count = accept_block(tail + CANDIDATES - missing, block);
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < CANDIDATES / LANES; i++) {
+        vec_store(end - CANDIDATES, i, vec_load(tail, i));
+    }
+    return count < missing ? missing - count : 0;
+}

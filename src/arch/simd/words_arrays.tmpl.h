@@ -1,0 +1,170 @@
+/*
+ * The kernels of words.h that treat each word alike, for any lanes. A back end first includes
+ * lanes.h and defines, for values below 2^RADIX:
+ *  - mul_high(a, b), which is a b / 2^RADIX rounded down; and estimate_high, which may be 2 less
+ *    unless ESTIMATE_IS_EXACT;
+ *  - mul_low(a, b), of which mul_high reads only the radix;
+ *  - remainder_of(a, b, quotient, q), which is a b - quotient q where that fits;
+ *  - reduce_once(a, m), which takes a below 2m to below m;
+ *  - zip_pair, which interleaves two vectors into the same two, and its inverse unzip_pair.
+ */
+#pragma once
+
+#include "kernels/words.h"
+
+typedef struct {
+    lanes value, quotient;
+} fixed_factor;
+
+/*
+ * In [0, 2q), for any a. The product with the stored quotient is the true one, or 1 short (Shoup;
+ * see Harvey, "Faster arithmetic for number-theoretic transforms").
+ */
+GEZI_INLINE lanes multiply_lazily(lanes a, fixed_factor f, lanes q)
+{
+    const lanes rest = remainder_of(a, f.value, estimate_high(a, f.quotient), q);
+
+    return ESTIMATE_IS_EXACT ? rest : reduce_once(rest, q + q);
+}
+
+/* From [0, 4q). */
+GEZI_INLINE lanes reduce_fully(lanes a, lanes q)
+{
+    return reduce_once(reduce_once(a, q + q), q);
+}
+
+/* Has the top bit of each lane that is not below the limit. */
+GEZI_INLINE lanes excess(lanes a, uint64_t limit)
+{
+    return a | (splat(limit - 1) - a);
+}
+
+GEZI_INLINE bool no_top_bit(lanes a)
+{
+    uint64_t parts[(LANES_BYTES + 7) / 8] = {0}, all = 0;
+
+    a >>= WORD_BITS - 1;
+    memcpy(parts, &a, sizeof a);
+    for (size_t i = 0; i < GEZI_COUNT(parts); i++) {
+        all |= parts[i];
+    }
+    return all == 0;
+}
+
+static bool all_below(const void *in, size_t count, uint64_t limit)
+{
+    lanes seen = {0};
+
+    EACH_STEP(count, seen |= excess(load(in, i, len), limit));
+    return no_top_bit(seen);
+}
+
+static void add(void *out, const void *a, const void *b, size_t count, const gezi_mod *mod)
+{
+    const lanes q = splat(mod->q);
+
+    EACH_STEP(count, store(out, i, len, reduce_once(load(a, i, len) + load(b, i, len), q)));
+}
+
+static void sub(void *out, const void *a, const void *b, size_t count, const gezi_mod *mod)
+{
+    const lanes q = splat(mod->q);
+
+    EACH_STEP(count, store(out, i, len, reduce_once(load(a, i, len) - load(b, i, len) + q, q)));
+}
+
+/*
+ * Barrett's quotient, from a b / 2^(bits - 1). Its three roundings lose less than 1, 1/2 and 1, so
+ * the remainder is below 2.5 q, and 3.5 q with the addend.
+ */
+static void mul(void *out, const void *addend, const void *a, const void *b, size_t count,
+                const gezi_mod *mod)
+{
+    const lanes q = splat(mod->q),
+                reciprocal = splat(mod->opaque[GEZI_MOD_BARRETT] >> (64 - RADIX));
+    const word spare = (word)(RADIX - mod->bits);
+
+    EACH_STEP(count, {
+        const lanes x = load(a, i, len), y = load(b, i, len);
+        lanes sum = remainder_of(x, y, mul_high(mul_high(x << spare, y + y), reciprocal), q);
+
+        if (addend != NULL) {
+            sum += load(addend, i, len);
+        }
+        store(out, i, len, reduce_fully(sum, q));
+    });
+}
+
+static void scale(void *out, const void *in, size_t count, const gezi_affine *map,
+                  const gezi_mod *mod)
+{
+    const fixed_factor f = {splat(map->factor), splat(map->quotient >> (64 - RADIX))};
+    const lanes q = splat(mod->q), addend = splat(map->addend), flip = splat(map->flip);
+
+    EACH_STEP(count,
+              store(out, i, len,
+                    reduce_fully(multiply_lazily(load(in, i, len) ^ flip, f, q) + addend, q)));
+}
+
+/* The estimate leaves a remainder below 1.25 q, so rounding adds at most 1. */
+static void compress(void *out, const void *in, size_t count, size_t bits, uint64_t quotient,
+                     const gezi_mod *mod)
+{
+    const lanes q = splat(mod->q), power = splat((uint64_t)1 << bits);
+    const lanes ratio = splat(quotient >> (64 - RADIX)), below_half = splat((mod->q - 1) / 2);
+
+    EACH_STEP(count, {
+        const lanes x = load(in, i, len), estimate = mul_high(x, ratio);
+        const lanes up = (below_half - remainder_of(x, power, estimate, q)) >> (WORD_BITS - 1);
+
+        store(out, i, len, (estimate + up) & (power - 1));
+    });
+}
+
+static void decompress(void *out, const void *in, size_t count, size_t bits, const gezi_mod *mod)
+{
+    const lanes twice_q = splat(2 * mod->q);
+    const word spare = (word)(RADIX - bits);
+
+    EACH_STEP(count, store(out, i, len, (mul_high(load(in, i, len) << spare, twice_q) + 1) >> 1));
+}
+
+typedef word loose_word __attribute__((aligned(1), may_alias));
+typedef uint64_t loose_wide __attribute__((aligned(1), may_alias));
+
+static void widen(void *restrict out, const void *restrict in, size_t count, uint64_t offset)
+{
+    EACH_STEP(
+        count, for (size_t j = 0; j < len; j++) {
+            ((loose_wide *)out)[i + j] = ((const loose_word *)in)[i + j] + offset;
+        });
+}
+
+static void narrow(void *restrict out, const void *restrict in, size_t count)
+{
+    EACH_STEP(
+        count, for (size_t j = 0; j < len;
+                    j++) { ((loose_word *)out)[i + j] = (word)((const loose_wide *)in)[i + j]; });
+}
+
+static void zip(void *out, const void *in, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i += WIDTH) {
+        lanes x = load(in, i, WIDTH), y = load(in, count / 2 + i, WIDTH);
+
+        zip_pair(&x, &y);
+        store(out, 2 * i, WIDTH, x);
+        store(out, 2 * i + WIDTH, WIDTH, y);
+    }
+}
+
+static void unzip(void *out, const void *in, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i += WIDTH) {
+        lanes x = load(in, 2 * i, WIDTH), y = load(in, 2 * i + WIDTH, WIDTH);
+
+        unzip_pair(&x, &y);
+        store(out, i, WIDTH, x);
+        store(out, count / 2 + i, WIDTH, y);
+    }
+}

@@ -1,0 +1,102 @@
+/*
+ * What arch/simd/words_arrays.tmpl.h and words_ntt.h ask of a back end, at either width. Include
+ * the back end's lanes.h, which defines the rest. IFMA_LANES asks for radix 52.
+ */
+#pragma once
+
+#if defined(IFMA_LANES)
+
+enum { RADIX = 52, ESTIMATE_IS_EXACT = true };
+
+GEZI_INLINE lanes mul_high(lanes a, lanes b)
+{
+    return (lanes)VEC(madd52hi_epu64)((vec){0}, (vec)a, (vec)b);
+}
+
+#define estimate_high mul_high
+
+GEZI_INLINE lanes mul_low(lanes a, lanes b)
+{
+    return (lanes)VEC(madd52lo_epu64)((vec){0}, (vec)a, (vec)b);
+}
+
+GEZI_INLINE lanes remainder_of(lanes a, lanes b, lanes quotient, lanes q)
+{
+    return (lanes)VEC(madd52lo_epu64)((vec)mul_low(a, b), (vec)quotient, (vec)-q) &
+           ((1ULL << RADIX) - 1);
+}
+
+#else
+
+enum { RADIX = WORD_BITS, ESTIMATE_IS_EXACT = WORD_BITS < 64 };
+
+#define mul_low(a, b) ((a) * (b))
+
+GEZI_INLINE lanes remainder_of(lanes a, lanes b, lanes quotient, lanes q)
+{
+    return (lanes)vec_opaque((vec)(a * b - quotient * q));
+}
+
+/* The product of one 32-bit half of each 64 bits of a, and one of b. */
+GEZI_INLINE lanes mul_halves(lanes a, bool a_high, lanes b, bool b_high)
+{
+    return (lanes)VEC(mul_epu32)(a_high ? vec_odd_down((vec)a) : (vec)a,
+                                 b_high ? vec_odd_down((vec)b) : (vec)b);
+}
+
+GEZI_INLINE lanes mul_high(lanes a, lanes b)
+{
+#if WORD_BITS == 16
+    return (lanes)VEC(mulhi_epu16)((vec)a, (vec)b);
+#elif WORD_BITS == 32
+    return (lanes)vec_high_halves((vec)mul_halves(a, 0, b, 0), (vec)mul_halves(a, 1, b, 1));
+#else
+    const lanes middle = mul_halves(a, 1, b, 0) + (mul_halves(a, 0, b, 0) >> 32);
+
+    return mul_halves(a, 1, b, 1) + (middle >> 32) +
+           ((mul_halves(a, 0, b, 1) + (middle & UINT32_MAX)) >> 32);
+#endif
+}
+
+/* At 64 bits, leaves out the lowest product and the carries. */
+GEZI_INLINE lanes estimate_high(lanes a, lanes b)
+{
+#if WORD_BITS == 64
+    return mul_halves(a, 1, b, 1) + (mul_halves(a, 1, b, 0) >> 32) + (mul_halves(a, 0, b, 1) >> 32);
+#else
+    return mul_high(a, b);
+#endif
+}
+
+#endif
+
+/* Where a - m wraps around, it is the larger. */
+GEZI_INLINE lanes reduce_once(lanes a, lanes modulus)
+{
+    const vec less = (vec)(a - modulus);
+
+#if WORD_BITS == 16
+    return (lanes)VEC(min_epu16)((vec)a, less);
+#elif WORD_BITS == 32
+    return (lanes)VEC(min_epu32)((vec)a, less);
+#elif LANES_BYTES == 64
+    return (lanes)VEC(min_epu64)((vec)a, less);
+#else
+    return (lanes)VEC(blendv_pd)((__m256d)less, (__m256d)a, (__m256d)less);
+#endif
+}
+
+/* All but the shortest are loads alone. */
+GEZI_INLINE lanes repeated(const void *words, size_t period)
+{
+    uint64_t value = 0;
+
+    if (period * sizeof(word) > sizeof value) {
+        return (lanes)vec_repeat_bytes(words, period * sizeof(word));
+    }
+    memcpy(&value, words, period * sizeof(word));
+    if (period == 1) {
+        return splat(value);
+    }
+    return (lanes)(period * sizeof(word) == 4 ? vec_splat32((int)value) : vec_splat64(value));
+}

@@ -1,4 +1,0 @@
-#include "curve/field_sm2.h"
-
-#define SM2_KERNEL(name) gezi_sm2_portable_##name
-#include "curve/sm2_serial.h"

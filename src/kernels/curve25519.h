@@ -1,0 +1,77 @@
+/*
+ * The contract of the Curve25519 kernels. Each takes from 1 to GEZI_CURVE_GROUP independent items.
+ * A coordinate is any number below 2^256 of the right residue, unless it is called canonical.
+ */
+#pragma once
+
+#include "generated/common/curve25519_constants.h"
+#include "kernels/curves.h"
+
+typedef uint8_t gezi_bytes32[32];
+
+/* Projective coordinates on the Edwards curve; or from the ladder, u = x / z. */
+typedef struct {
+    gezi_u256 x, y, z;
+} gezi_curve25519_point;
+
+/* y - x, y + x and 2 d x y, canonical. */
+typedef struct {
+    gezi_u256 part[3];
+} gezi_curve25519_entry;
+
+/* 1 to 8 times 16^row B, for every row that is a multiple of GEZI_COMB_STRIDE. */
+enum {
+    GEZI_COMB_STRIDE = GEZI_SMALL ? 16 : 1,
+    GEZI_BASE_WINDOW = GEZI_SMALL ? 5 : 7,
+    GEZI_POINT_WINDOW = GEZI_SMALL ? 4 : 5
+};
+extern const gezi_curve25519_entry gezi_curve25519_comb[64 / GEZI_COMB_STRIDE * 8];
+
+/* B, 3B, 5B and so on. */
+extern const gezi_curve25519_entry gezi_curve25519_odd_multiples[1 << (GEZI_BASE_WINDOW - 2)];
+
+/* The Montgomery ladder of RFC 7748, section 5. Scalars and u are below 2^255. */
+typedef void gezi_curve25519_ladder(gezi_curve25519_point *out, const gezi_u256 *scalars,
+                                    const gezi_u256 *u, size_t count);
+
+/* scalar B, for scalars below 2^255. */
+typedef void gezi_curve25519_base(gezi_curve25519_point *out, const gezi_u256 *scalars,
+                                  size_t count);
+
+/* s B - k A, for s and k below 2^253, and A from decode. */
+typedef void gezi_curve25519_recommit(gezi_curve25519_point *out, const gezi_u256 *s,
+                                      const gezi_u256 *k, const gezi_curve25519_point *a,
+                                      size_t count);
+
+/*
+ * RFC 8032, section 5.1.3. Gives canonical x and y, and z = 1; or if there is no such
+ * point, z = 0.
+ */
+typedef void gezi_curve25519_decode(gezi_curve25519_point *out, const gezi_u256 *encoded,
+                                    size_t count);
+
+typedef enum { GEZI_AS_EDWARDS, GEZI_AS_U_OF_EDWARDS, GEZI_AS_U_OF_LADDER } gezi_curve25519_form;
+
+/* The canonical encodings, with one inversion for all. The point at infinity has u = 0. */
+typedef void gezi_curve25519_encode(gezi_bytes32 *out, const gezi_curve25519_point *points,
+                                    gezi_curve25519_form form, size_t count);
+
+#define GEZI_CURVE25519(X, prefix)                                                                 \
+    X(gezi_curve25519_ladder, ladder, prefix)                                                      \
+    X(gezi_curve25519_base, base, prefix)                                                          \
+    X(gezi_curve25519_recommit, recommit_vartime, prefix)                                          \
+    X(gezi_curve25519_decode, decode_vartime, prefix)                                              \
+    X(gezi_curve25519_encode, encode, prefix)
+
+typedef struct {
+    GEZI_CURVE25519(GEZI_MEMBER, )
+} gezi_curve25519_kernels;
+
+extern const gezi_curve25519_kernels gezi_curve25519_backends[GEZI_BACKENDS];
+GEZI_DECLARE_FAMILY(GEZI_CURVE25519, curve25519)
+
+/* Raises each canonical value to (p - 5) / 8, in place. A back end may lend this to decoding. */
+typedef void gezi_curve25519_powers(gezi_u256 *values, size_t count);
+typedef void gezi_curve25519_decode_with(gezi_curve25519_point *out, const gezi_u256 *encoded,
+                                         size_t count, gezi_curve25519_powers *take_powers);
+gezi_curve25519_decode_with gezi_curve25519_portable_decode_with_vartime;

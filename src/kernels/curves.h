@@ -1,0 +1,14 @@
+/* What the contracts of both curves share. */
+#pragma once
+
+#include "base/backend.h"
+#include "base/u256.h"
+#include "base/wipe.h"
+
+enum { GEZI_CURVE_GROUP = GEZI_GROUP };
+
+/* What the kernels that take secrets may use beyond the stack of other kernels. */
+enum { GEZI_CURVE_STACK = GEZI_X86_BACKENDS ? 12288 : 3072 };
+
+/* The same for the ladder, and the encoding of its result. */
+enum { GEZI_LADDER_STACK = GEZI_CORTEX_M4 ? 224 : GEZI_CURVE_STACK };

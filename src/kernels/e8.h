@@ -1,0 +1,39 @@
+/*
+ * The E8 code of CTRU and CNTR (Liang, Fang, Zheng and Zhao, "Compact and efficient KEMs over NTRU
+ * lattices"): four message bits to eight coefficients. It is constant time.
+ */
+#pragma once
+
+#include "base/bytes.h"
+#include "kernels/poly16.h"
+
+enum { GEZI_E8_MESSAGE_BYTES = GEZI_N / 16, GEZI_E8_CODE_BYTES = GEZI_N / 8 };
+
+/* Each nibble becomes a byte, the sum of a row for each of its bits. */
+static inline void gezi_e8_encode(uint8_t code[GEZI_E8_CODE_BYTES],
+                                  const uint8_t m[GEZI_E8_MESSAGE_BYTES])
+{
+    const uint64_t ones = 0x0101010101010101;
+
+    for (size_t i = 0; i < GEZI_E8_MESSAGE_BYTES; i += 4) {
+        uint64_t x = gezi_load32(m + i);
+
+        x = (x | x << 16) & 0x0000FFFF0000FFFF;
+        x = (x | x << 8) & 0x00FF00FF00FF00FF;
+        x |= x << 4;
+        gezi_store64(code + 2 * i, (x & ones) * 0x55 ^ (x >> 1 & ones) * 0x0F ^
+                                       (x >> 2 & ones) * 0x3C ^ (x >> 3 & ones) * 0xF0);
+    }
+}
+
+/* The message whose code word, times 2^(bits - 1), is nearest modulo 2^bits. bits <= 12. */
+typedef void gezi_e8_decode(uint8_t *m, const gezi_poly16 *in, size_t bits);
+
+#define GEZI_E8(X, prefix) X(gezi_e8_decode, decode, prefix)
+
+typedef struct {
+    GEZI_E8(GEZI_MEMBER, )
+} gezi_e8_kernels;
+
+extern const gezi_e8_kernels gezi_e8_backends[GEZI_BACKENDS];
+GEZI_DECLARE_FAMILY(GEZI_E8, e8)

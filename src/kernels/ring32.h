@@ -1,0 +1,62 @@
+/*
+ * The contract of the kernels for a ring Z_q[x]/(x^256 + 1) with a q of up to 24 bits and a full
+ * NTT. All but the uniform sampler are constant time. As in ring16.h, the form of NTT-domain values
+ * belongs to the back end, so these are replaced as a group.
+ */
+#pragma once
+
+#include "kernels/coding.h"
+#include "kernels/keccak.h"
+
+enum { GEZI_MAX_DOT32_LENGTH = 8 };
+
+typedef struct {
+    int32_t opaque[GEZI_N];
+} gezi_ntt32;
+
+/*
+ * A uniform NTT-domain element in three bytes for each value, with room for kernels
+ * to overshoot.
+ */
+typedef struct {
+    GEZI_BY_WORDS(uint8_t) opaque[3 * GEZI_N + 16];
+} gezi_entry32;
+
+/* Room for a polynomial that is transformed in place. */
+typedef union {
+    gezi_poly32 poly;
+    gezi_ntt32 ntt;
+} gezi_element32;
+
+/* The NTT (FIPS 204, Algorithm 41) of coefficients in [-q, q]. */
+typedef void gezi_ring32_ntt(gezi_element32 *element);
+
+/* Its inverse (Algorithm 42), on a result of dot. Gives coefficients in [0, q). */
+typedef void gezi_ring32_inverse(gezi_element32 *element);
+
+/* x y, where both are results of ntt. If y is NULL, x is a result of dot, or NULL for 0. */
+typedef struct {
+    const gezi_ntt32 *x, *y;
+} gezi_term32;
+
+/*
+ * out = term + a[0] b[0] + ..., for length <= GEZI_MAX_DOT32_LENGTH. Each b is a result of ntt. out
+ * may be x.
+ */
+typedef void gezi_ring32_dot(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
+                             const gezi_element32 *b, size_t length);
+
+/* uniform_vartime fills an entry from SHAKE128 (Algorithm 30). GEZI_N are missing at first. */
+#define GEZI_RING32(X, prefix)                                                                     \
+    X(gezi_ring32_ntt, ntt, prefix)                                                                \
+    X(gezi_ring32_inverse, inverse, prefix)                                                        \
+    X(gezi_ring32_dot, dot, prefix)                                                                \
+    X(gezi_sink, uniform_vartime, prefix)
+
+typedef struct {
+    GEZI_RING32(GEZI_MEMBER, )
+} gezi_ring32_kernels;
+
+/* The ring of ML-DSA. */
+extern const gezi_ring32_kernels gezi_q8380417_backends[GEZI_BACKENDS];
+GEZI_DECLARE_FAMILY(GEZI_RING32, q8380417)

@@ -1,0 +1,88 @@
+/*
+ * The contract of ML-DSA's own kernels, modulo 8380417 (FIPS 204, sections 7.3 and 7.4). All are
+ * constant time, except that the sampler's choice of nibbles is public.
+ *
+ * A "small" operand is a result of the inverse NTT modulo 3329 whose true values are at most 1024
+ * in magnitude. The kernels find those values.
+ */
+#pragma once
+
+#include "base/ct.h"
+#include "generated/common/q8380417_constants.h"
+#include "kernels/coding.h"
+#include "kernels/keccak.h"
+
+enum { GEZI_DROPPED_BITS = 13, GEZI_T1_BITS = 10, GEZI_SMALL_Q = 3329 };
+
+typedef struct {
+    int32_t gamma2;
+    int32_t steps;      /* (q - 1) / (2 gamma2) */
+    int32_t reciprocal; /* 2^32 / gamma2, rounded up */
+    uint32_t bits;      /* of a value below steps */
+} gezi_rounding;
+
+#define GEZI_ROUNDING_IN(steps, bits)                                                              \
+    {(RING32_Q - 1) / 2 / (steps), steps, (int32_t)((1ULL << 33) * (steps) / (RING32_Q - 1) + 1),  \
+     bits}
+
+/* r / (2 gamma2) for r in [0, q), with halves rounded down. 2 gamma2 is a multiple of 2^9. */
+GEZI_INLINE int32_t gezi_nearest_step(int32_t r, gezi_rounding rounding)
+{
+    return (((r + rounding.gamma2 - 1) >> 9) * rounding.reciprocal) >> 24;
+}
+
+/* Decompose (Algorithm 36) of r in [0, q). Returns r1. */
+GEZI_INLINE int32_t gezi_decompose(int32_t *r0, int32_t r, gezi_rounding rounding)
+{
+    const int32_t step = gezi_nearest_step(r, rounding);
+    const int32_t wraps = (int32_t)gezi_ct_mask_less((uint32_t)rounding.steps - 1, (uint32_t)step);
+
+    *r0 = r - step * 2 * rounding.gamma2 + wraps;
+    return step & ~wraps;
+}
+
+/* The target of the sink `bounded`: RejBoundedPoly (Algorithm 31), as the fields eta - s. */
+typedef struct {
+    gezi_poly16 fields;
+    int16_t overshoot[GEZI_X86_BACKENDS ? 32 : 8];
+    int16_t eta; /* 2 or 4 */
+} gezi_bounded;
+
+/* Power2Round (Algorithm 35) of w + s, packed as in the keys. w is in [0, q), and |s| <= 4. */
+typedef void gezi_rounding_power2round(uint8_t *t1, uint8_t *t0, const gezi_poly32 *w,
+                                       const gezi_poly16 *s);
+
+/* Packs HighBits(w), for w in [0, q). */
+typedef void gezi_rounding_high_bits(uint8_t *w1, const gezi_poly32 *w, gezi_rounding rounding);
+
+/*
+ * Adds small to z, unless it is NULL, and says whether all of z is then below bound
+ * in magnitude.
+ */
+typedef bool gezi_rounding_add_fits(gezi_poly32 *z, const gezi_poly16 *small, int32_t bound);
+
+/* Subtracts small from w, within [0, q), and says the same of LowBits(w). */
+typedef bool gezi_rounding_low_bits_fit(gezi_poly32 *w, const gezi_poly16 *small, int32_t bound,
+                                        gezi_rounding rounding);
+
+/*
+ * Packs one bit for each place where adding z changes HighBits(r): MakeHint(-z, r + z) of Algorithm
+ * 39. Both are in [0, q). Says whether z is below gamma2 in magnitude, modulo q.
+ */
+typedef bool gezi_rounding_make_hint(uint8_t *hint, const gezi_poly32 *r, const gezi_poly32 *z,
+                                     gezi_rounding rounding);
+
+#define GEZI_ROUNDING(X, prefix)                                                                   \
+    X(gezi_sink, bounded, prefix)                                                                  \
+    X(gezi_rounding_power2round, power2round, prefix)                                              \
+    X(gezi_rounding_high_bits, high_bits, prefix)                                                  \
+    X(gezi_rounding_add_fits, add_fits, prefix)                                                    \
+    X(gezi_rounding_low_bits_fit, low_bits_fit, prefix)                                            \
+    X(gezi_rounding_make_hint, make_hint, prefix)
+
+typedef struct {
+    GEZI_ROUNDING(GEZI_MEMBER, )
+} gezi_rounding_kernels;
+
+extern const gezi_rounding_kernels gezi_rounding_backends[GEZI_BACKENDS];
+GEZI_DECLARE_FAMILY(GEZI_ROUNDING, rounding)

@@ -1,0 +1,81 @@
+/*
+ * The contract of the SM2 kernels, which take from 1 to GEZI_CURVE_GROUP independent items, and the
+ * portable functions around them. Coordinates are below p and carry the factor R = 2^256.
+ */
+#pragma once
+
+#include "generated/common/sm2_constants.h"
+#include "kernels/curves.h"
+
+typedef struct {
+    gezi_u256 x, y;
+} gezi_sm2_affine;
+
+/* Projective coordinates. Infinity has z = 0. */
+typedef struct {
+    gezi_u256 x, y, z;
+} gezi_sm2_point;
+
+/* Scalars are cut into signed digits of these widths (Zhang's thesis, chapter 3). */
+enum { GEZI_SM2_BASE_WINDOW = 7, GEZI_SM2_POINT_WINDOW = GEZI_SMALL ? 3 : 5 };
+enum {
+    GEZI_SM2_ROWS = 256 / GEZI_SM2_BASE_WINDOW + 1,
+    GEZI_SM2_COLUMNS = 1 << (GEZI_SM2_BASE_WINDOW - 1)
+};
+
+/* 1 to 64 times 128^row G. The small profile has no table. */
+extern const gezi_sm2_affine gezi_sm2_comb[GEZI_SM2_ROWS * GEZI_SM2_COLUMNS];
+
+/* Where a public digit's entry is in its row. For 0, whose entry is not used, any will do. */
+static inline size_t gezi_sm2_column(int8_t digit)
+{
+    return (size_t)((digit < 0 ? -digit : digit) + GEZI_SM2_COLUMNS - 1) % GEZI_SM2_COLUMNS;
+}
+
+/* scalar G, and scalar P for P on the curve. Scalars are below n; public for the vartime ones. */
+typedef void gezi_sm2_base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count);
+typedef void gezi_sm2_multiply(gezi_sm2_point *out, const gezi_u256 *scalars,
+                               const gezi_sm2_affine *points, size_t count);
+
+/* Adds each b to its a, whatever they are. */
+typedef void gezi_sm2_add(gezi_sm2_point *a, const gezi_sm2_point *b, size_t count);
+
+#define GEZI_SM2(X, prefix)                                                                        \
+    X(gezi_sm2_base, base, prefix)                                                                 \
+    X(gezi_sm2_base, base_vartime, prefix)                                                         \
+    X(gezi_sm2_multiply, multiply, prefix)                                                         \
+    X(gezi_sm2_multiply, multiply_vartime, prefix)                                                 \
+    X(gezi_sm2_add, add, prefix)
+
+typedef struct {
+    GEZI_SM2(GEZI_MEMBER, )
+} gezi_sm2_kernels;
+
+extern const gezi_sm2_kernels gezi_sm2_backends[GEZI_BACKENDS];
+GEZI_DECLARE_FAMILY(GEZI_SM2, sm2)
+
+extern const gezi_modulus gezi_sm2_p;
+
+/* gezi_montgomery_multiply modulo n. */
+gezi_u256 gezi_sm2_a64_scalar_product(const gezi_u256 *a, const gezi_u256 *b);
+
+static inline gezi_u256 gezi_sm2_portable_scalar_product(const gezi_u256 *a, const gezi_u256 *b)
+{
+    static const gezi_modulus n = {SM2_N, (gezi_limb)SM2_N_INVERSE};
+
+    return gezi_montgomery_multiply(a, b, &n);
+}
+
+#define gezi_sm2_scalar_product GEZI_OPTIONAL(known, sm2, scalar_product)
+
+/* 04, x and y. */
+typedef uint8_t gezi_sm2_encoding[65];
+
+/* With one inversion for all. Infinity comes out as zeros, without the 04. */
+void gezi_sm2_encode(gezi_sm2_encoding *out, const gezi_sm2_point *points, size_t count);
+
+/* From x and y. Whether both are below p and on the curve. */
+bool gezi_sm2_decode_vartime(gezi_sm2_affine *out, const uint8_t xy[64]);
+
+/* The y of that parity, if x has one; otherwise a y that does not decode. */
+void gezi_sm2_recover_y_vartime(uint8_t y[32], const uint8_t x[32], unsigned parity);

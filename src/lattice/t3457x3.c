@@ -1,7 +1,0 @@
-#include "lattice/t3457x3_constants.h"
-#include "lattice/t3457x3_tables.h"
-
-#define RING_KERNEL(name) gezi_t3457x3_portable_##name
-#include "lattice/trinomial_portable.h"
-
-#include "lattice/trinomial_keys_portable.h"

@@ -1,0 +1,11 @@
+#include "generated/common/trinomial3457_radix3_constants.h"
+
+#define CHOSEN(name) GEZI_KERNEL(trinomial3457_radix3, name)
+#define PORTABLE(name) gezi_trinomial3457_radix3_portable_##name
+#define HOLDS_KEYS 1
+#include "kernels_trinomial.h"
+
+void test_trinomial3457_radix3(void)
+{
+    test_trinomial();
+}
