@@ -1,12 +1,14 @@
-# The front door. CMake builds, and pytest runs every test.
+# Short commands for everyday work. CMake does the building, and pytest runs every test.
 JOBS ?= $(shell nproc)
 PYTHON ?= python3
 VENV := build/venv
 BIN := $(VENV)/bin
 OPENSSLS := build/openssl/bin/openssl build/openssl-3.5/bin/openssl
+DEEP_STAGES := test-sanitizers test-platforms test-fpga test-openssl
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo package test test-deep test-all lint format bench bench-m4 bench-riscv bench-aarch64 bench-rtl clean
+.PHONY: all demo package test test-deep $(DEEP_STAGES) test-all lint format clean \
+    bench bench-m4 bench-riscv bench-aarch64 bench-rtl
 
 all:
 	cmake --preset default --log-level=WARNING
@@ -21,6 +23,11 @@ test: package
 test-deep: LINT = --shallow
 test-deep: lint $(OPENSSLS)
 	$(BIN)/pytest -n $(JOBS) --dist worksteal -m 'not wide'
+
+# The parts that test-deep adds to lint and test.
+test-openssl: $(OPENSSLS)
+$(DEEP_STAGES): test-%: package
+	$(BIN)/pytest -n $(JOBS) --dist worksteal -m 'not wide' --stage $*
 
 test-all: lint $(OPENSSLS) build/go/bin/go
 	$(BIN)/pytest -n $(JOBS) --dist worksteal

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from support import targets
+from support import stages, targets
 from support.builds import build, cases
 from support.driver import Driver, ShardedDriver
 
@@ -12,13 +12,19 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--stage", choices=stages.STAGES, help="keep only this CI stage's tests")
+
+
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    for item in items:
-        values = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        names = (getattr(value, "preset", value) for value in values)
-        if any(isinstance(name, str) and name in targets.WIDE for name in names):
-            item.add_marker(pytest.mark.wide)
+def pytest_collection_modifyitems(config, items):
+    """It runs before pytest applies -m, which must see the marks that it adds."""
+    for item in filter(stages.is_wide, items):
+        item.add_marker(pytest.mark.wide)
+    if stage := config.getoption("stage"):
+        others = [item for item in items if stages.stage_of(item) != stage]
+        items[:] = [item for item in items if stages.stage_of(item) == stage]
+        config.hook.pytest_deselected(items=others)
 
 
 def driver_for(target):

@@ -236,6 +236,7 @@ def test_force_replaces_the_file_behind_a_link(cli):
 
 
 @pytest.mark.deep
+@pytest.mark.stage("platforms")
 @pytest.mark.parametrize(
     ("cpu", "backend"),
     [("max", "avx2"), ("max,-avx2", "portable"), ("max,-bmi2", "portable"), ("qemu64", "portable")],

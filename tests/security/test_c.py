@@ -17,6 +17,7 @@ def test_arguments_entropy_and_threads(target):
     target.run("api")
 
 
+@pytest.mark.never_wide
 @pytest.mark.parametrize("target", cases(targets.QUICK, targets.OTHER_BUILDS))
 def test_stack_is_bounded_and_wiped(target):
     target.run("stack")

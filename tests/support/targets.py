@@ -42,9 +42,19 @@ OTHER_LEVELS = [
     f"{preset}-O{level}" for preset in ("valgrind", "valgrind-clang") for level in "13s"
 ]
 
-# A test that takes one of these presets or panels is wide. Each varies a build that is not.
+# A test that takes one of these presets or sharded groups is wide, and so CI leaves it out. Each
+# is a variation on a build that CI does test. -Os is not here: it is the level at which compilers
+# most often keep a division or turn a mask into a branch.
 WIDE = {
-    *("clang", "sanitize-small", "valgrind-small", *OTHER_LEVELS),
+    *("clang", "sanitize-small", "valgrind-small"),
+    *(preset for preset in OTHER_LEVELS if not preset.endswith("-Os")),
     *("m4-no-fpu", "aarch64-clang", "riscv-others"),
     *{target.preset for target in RISCV}.difference(RISCV_CORNERS),
 }
+
+
+def is_emulated(value):
+    """Whether a test's parameter is an emulated target, or names a sharded group of them."""
+    if isinstance(value, str):
+        return value in SHARDED
+    return isinstance(value, Emulated | Bochs | CortexM4)
