@@ -15,7 +15,7 @@ RATIO_COLUMNS = {"AVX-512": 3, "AVX2": 6}
 
 
 def leads(column: int) -> list[float]:
-    """Over the best peer of the same algorithm."""
+    """For each case, Gezi's speed as a multiple of the best peer's on the same algorithm."""
     lines = (DOCS / "performance.md").read_text().splitlines()
     rows = [[cell.strip() for cell in line.split("|")[1:]] for line in lines if line[:1] == "|"]
     return [

@@ -1,4 +1,4 @@
-"""The command line and the output of the benchmarks that count against limits."""
+"""The options and output that the embedded and FPGA benchmarks share."""
 
 import argparse
 import json

@@ -1,4 +1,4 @@
-"""Fetches the peers, races Gezi against them, prints a table and writes build/bench.json."""
+"""Fetches the peers, times Gezi against them, prints a table and writes build/bench.json."""
 
 import argparse
 import json
@@ -93,7 +93,8 @@ def build(processors: list[str]) -> None:
 
 def compare(group: str, backend: str, cpu: str) -> list[Row]:
     environment = {"GEZI_BACKEND": backend}
-    # Hiding takes over SIGSEGV, which the compiler and the servers of the TLS rows handle too.
+    # hide_avx512.c takes over SIGSEGV. The TLS group must do without it, because the compiler and
+    # the servers that it starts handle that signal themselves.
     if backend != "avx512" and group != "tls" and "avx512f" in Path("/proc/cpuinfo").read_text():
         environment["LD_PRELOAD"] = str(BUILD / "bench/libhide_avx512.so")
         environment["GLIBC_TUNABLES"] = "glibc.cpu.hwcaps=-AVX512F,-AVX512VL"

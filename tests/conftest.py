@@ -78,11 +78,11 @@ class CommandLine:
         return result.stdout
 
     def fails(self, *arguments, saying, status=2, **options):
-        """The command gives one line with that cause, and changes no file."""
+        """Checks that the command fails with one line that names the cause, and changes no file."""
         before = self.files()
         result = self.attempt(*arguments, **options)
         [line] = result.stderr.decode().splitlines()
-        assert line.startswith("gezi: ") and saying in line
+        assert line.startswith("gezi: ") and saying and saying in line
         assert result.returncode == status and not result.stdout
         assert self.files() == before
 

@@ -17,7 +17,7 @@ VARIANTS = {
 }
 CORES = "tsv110", "neoverse-n1", "neoverse-v1", "ampere1"  # the last two have SHA3 instructions
 
-# Thousands of instructions.
+# The limits, in thousands of instructions.
 LIMITS = {
     "ML-KEM-768 cortex-a72": {"keygen": 135, "encaps": 147, "decaps": 182},
     "ML-KEM-768 sha3": {"keygen": 76, "encaps": 85, "decaps": 110},

@@ -15,7 +15,7 @@ PRESETS = {"default": "m4", "small": "m4-small"}
 # Every wipe reaches this far below the call, in case an interrupt has saved registers there.
 EXCEPTION_FRAME = 208
 
-# Thousands of cycles, and bytes of stack besides that frame.
+# The limits of each operation: thousands of cycles, and bytes of stack without that frame.
 LIMITS: dict[str, dict[str, tuple[int, int | None]]] = {
     "ML-KEM-768 default": {
         "keygen": (625, None),
@@ -38,7 +38,8 @@ LIMITS: dict[str, dict[str, tuple[int, int | None]]] = {
 }
 FLASH_LIMITS = {"ML-KEM-768 small": 32 << 10}
 
-# The function, the calls in one operation, its arrays, the argument after them, and the limit.
+# For each kernel: its function, how many calls make one operation, how many arrays it takes, the
+# argument that follows them, and its limit in cycles.
 KERNELS = {
     "Keccak-f1600": ("gezi_keccak_m4_permute", 1, 1, 1, 9790),
     "ML-KEM NTT": ("gezi_q3329_m4_ntt", 1, 1, 0, None),
@@ -54,7 +55,7 @@ KERNELS = {
 
 
 def link(profile: str, entries: list[str]) -> Path:
-    """Those symbols and all that they need, with the C library's memcpy and its kin."""
+    """Links those symbols and all that they need, including memcpy and the like from libc."""
     program = library(PRESETS[profile]).with_name("bench.elf")
     options = ["--gc-sections", "-Ttext=0x100", "-e0", "--defsym=gezi_platform_entropy=0"]
     options += [f"--require-defined={name}" for name in entries]

@@ -10,7 +10,7 @@ from bench.report import Row
 from rigs.emulators.machine import Cost, Machine
 
 Call = tuple[str, str, tuple[int, ...]]  # an operation's name, its function and the arguments
-Calls = Callable[[Machine, int, int], Iterator[Call]]  # from a descriptor and a seed
+Calls = Callable[[Machine, int, int], Iterator[Call]]  # given a descriptor and a seed
 
 
 def buffer(memory: Machine, data: bytes | int) -> tuple[int, int]:
@@ -71,11 +71,11 @@ SIG = "gezi_sig_keygen gezi_sig_sign gezi_sig_verify"
 @dataclass(frozen=True)
 class Algorithm:
     calls: Calls
-    entries: str  # what a program that uses it links; the first is its descriptor
+    entries: str  # the symbols that a user's program links; the first is the descriptor
     seeds: tuple[int, ...] = tuple(range(8))
 
     def symbols(self) -> list[str]:
-        """All that its calls need."""
+        """The symbols that must be linked for the measured calls."""
         entries = self.entries.split()
         entries += [
             f"{name}_derand" for name in entries if name.endswith(("keygen", "encaps", "sign"))
@@ -84,7 +84,8 @@ class Algorithm:
         return entries + [f"gezi_kem_{use}" for use in uses if self.calls is kem_calls]
 
 
-# With Aigis-enc's last seed, a matrix entry needs more than its first blocks, and so more stack.
+# Aigis-enc's last seed is chosen so that rejection sampling of a matrix entry runs past its first
+# blocks of output. That path takes the most stack.
 ALGORITHMS = {
     "ML-KEM-768": Algorithm(kem_calls, f"gezi_ml_kem_768 {KEM}"),
     "ML-DSA-65": Algorithm(signature_calls, f"gezi_ml_dsa_65 {SIG}", tuple(range(100))),

@@ -16,7 +16,8 @@ SMALL = "rv32imac-small"
 PRESETS = [*(f"rv{xlen}im{more}" for xlen in (32, 64) for more in ("", "b", "v", "bv")), SMALL]
 OPERATIONS = {"keygen": 0, "encaps": 1, "sign": 1, "decaps": 2, "verify": 2}
 
-# Thousands of instructions, thousands of cycles, and bytes of stack, for the three operations.
+# The limits of the three operations. The tables below hold thousands of instructions, thousands of
+# cycles, and bytes of stack.
 INSTRUCTIONS = {
     "ML-KEM-768 rv32im": (873, 907, 1105),
     "ML-KEM-768 rv32imb": (769, 814, 972),
@@ -31,7 +32,8 @@ CYCLES = {
     "ML-DSA-65 rv64imb": (752, 3067, 790),
     "ML-DSA-65 rv64imbv": (718, 2189, 694),
 }
-# Besides the trap frame, which every wipe covers in case an interrupt has saved registers there.
+# The stack limits leave out this trap frame. Every wipe covers it, in case an interrupt has saved
+# registers there.
 TRAP_FRAME = 144
 STACK = {
     f"LightSaber+ {SMALL}": (3804, 4396, 4428),
@@ -46,7 +48,8 @@ TRANSFORMS = {
     "ML-DSA NTT": ("gezi_q8380417_{}_ntt", 7054, 8258, 3395),
     "ML-DSA inverse NTT": ("gezi_q8380417_{}_inverse", 7561, 8484, 3540),
 }
-# For each lane. RV64's have 8% more than the thesis's: without gp and tp, two words must spill.
+# The limits in cycles for one permutation. RV64's are 8% above the figures of the thesis
+# (docs/papers.md), because Gezi leaves gp and tp alone and so must keep two words on the stack.
 KECCAK = {
     "rv32im": 7808,
     "rv32imb": 6222,

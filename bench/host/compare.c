@@ -35,7 +35,7 @@ static double pass_ns(operation *run, uint8_t *out, size_t inputs, size_t stride
     return (now_ns() - start) / (double)inputs;
 }
 
-/* A warm turn runs for a millisecond before its timed pass. */
+/* Times one pass. If warm is set, it first runs untimed passes for a millisecond. */
 static double turn_ns(operation *run, uint8_t *out, size_t inputs, size_t stride, bool warm)
 {
     for (double spent = 0; warm && spent < 1e6;) {
@@ -86,7 +86,7 @@ static void run_comparison(workload load, comparison row, bool warm)
         passes[count].gezi_ns = turn_ns(row.gezi, ours, load.inputs, stride, warm);
         passes[count].peer_ns = turn_ns(row.peer_call, theirs, load.inputs, peer_stride, warm);
     }
-    /* The host drifts, so the two times of one pass stay together. */
+    /* The machine's speed drifts, so both times come from the one pass with the median ratio. */
     qsort(passes, count, sizeof passes[0], by_ratio);
     printf("{\"case\": \"%s %s\", \"peer\": \"%s\", \"gezi_ns\": %.1f, \"peer_ns\": %.1f, "
            "\"target\": %g}\n",

@@ -1,4 +1,4 @@
-/* The benchmark's harness: one race between Gezi and a peer makes one row. */
+/* The benchmark's harness. Each comparison of Gezi with a peer makes one row of results. */
 #pragma once
 
 #include <gezi/gezi.h>
@@ -8,7 +8,7 @@
 /* Runs an operation on the input of that number, and writes all its outputs to out. */
 typedef void operation(uint8_t *out, size_t index);
 
-/* The wanted peer_ns / gezi_ns on each back end. 0 is none. */
+/* The target for peer_ns / gezi_ns on each back end, or 0 for no target. */
 typedef struct {
     double avx512, avx2;
 } speed_target;
@@ -26,25 +26,26 @@ typedef struct {
     operation *peer_call;
     speed_target target;
     size_t batch; /* unless 0, Gezi takes this many inputs in one call, and the peer one by one */
-    _Bool both_batch; /* the peer takes as many */
+    _Bool both_batch; /* the peer takes the same batches as Gezi */
 } comparison;
 
 /* Checks that the outputs agree, times both sides in turn, and prints one line of JSON. */
 void compare(workload load, comparison row);
 
 /*
- * The row, and then the same warm and with no target. A slow peer's turn is a pause, after which
- * Intel's processors run vector code slowly for longer than a short pass lasts.
+ * Prints the row, and then a second one, with no target, for which each side is warmed up first.
+ * While a slow peer runs, the vector units are idle, and Intel's processors then run vector code
+ * slowly for longer than a short pass lasts.
  */
 void compare_cold_and_warm(workload load, comparison row);
 
-/* Against the system's OpenSSL, with the row as it is and then with batches of eight. */
+/* Compares with the system's OpenSSL, first as the row says and then with batches of eight. */
 void compare_baseline(workload load, comparison row, operation *batch);
 
-/* The same bytes in every run. */
+/* Fills the inputs with pseudorandom bytes, which are the same in every run. */
 void fill_inputs(void *inputs, size_t len);
 
-/* An array of the expression for each item i of a batch, whose input is in[n]. */
+/* Builds the array of items for a batch. The expression gives item i, whose input is in[n]. */
 #define ITEMS(type, ...)                                                                           \
     __extension__({                                                                                \
         static type items[BATCH];                                                                  \
@@ -60,7 +61,7 @@ typedef const uint8_t *input;
 #define REQUIRE(condition) ((condition) ? (void)0 : abort())
 #define MUST(call) REQUIRE((call) == GEZI_OK)
 
-/* The groups. */
+/* The groups of rows that main.c can run. */
 void compare_ml_kem(void);
 void compare_ml_dsa(void);
 void compare_curve25519(void);

@@ -161,7 +161,7 @@ static void mb_verify(uint8_t *out, size_t first)
 void compare_curve25519(void)
 {
     const workload x = {"X25519", KEYS}, ed = {"Ed25519", KEYS};
-    /* crypto_mb has these only for IFMA, so the other batches race AWS-LC. */
+    /* crypto_mb has these only for IFMA, so on other back ends the peer is AWS-LC. */
     const _Bool mb = strcmp(gezi_backend(), "avx512") == 0;
     const char *const peer_call = mb ? "crypto_mb" : "AWS-LC";
 

@@ -1,4 +1,4 @@
-/* Runs one group of races. bench/run.py builds it and collects the rows. */
+/* Runs one group of comparisons. bench/run.py builds this program and collects its rows. */
 #include "compare.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-"""Races `gezi sign` on a pipe of 4 GiB against hashing the same bytes in memory."""
+"""Times `gezi sign` on a pipe of 4 GiB against hashing the same bytes in memory."""
 
 import json
 import random

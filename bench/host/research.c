@@ -53,7 +53,7 @@ typedef struct {
     speed_target target;
 } peer_call;
 
-/* Another scheme's outputs cannot be compared. */
+/* The outputs are checked against the peer's only if it implements the same scheme. */
 static void compare_kem(const gezi_kem *chosen, _Bool is_same_scheme, const peer_call others[3])
 {
     static const char *const names[] = {"keygen", "encaps", "decaps"};
@@ -72,7 +72,7 @@ static int (*pqmagic_keypair)(uint8_t *pk, uint8_t *sk, const uint8_t *coins);
 static int (*pqmagic_enc)(uint8_t *ct, uint8_t *ss, const uint8_t *pk, const uint8_t *coins);
 static int (*pqmagic_dec)(uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
 
-/* Its two builds have the same names. */
+/* PQMagic's SHAKE and SM3 builds export the same names, so each is loaded with dlopen. */
 static void load_pqmagic(const char *path)
 {
     void *const library = dlopen(path, RTLD_NOW | RTLD_LOCAL);

@@ -1,4 +1,4 @@
-/* Whole products, from coefficients to coefficients. Each side keeps its own words. */
+/* Times whole products, from coefficients to coefficients, each side in its own word size. */
 #include "compare.h"
 #include "peers.h"
 
@@ -16,7 +16,10 @@ static size_t n;
 static void *plan;
 static nmod_t flint_modulus;
 
-/* Input i is the elements i and i + 1. The products are compared beforehand. */
+/*
+ * Input i is the pair of elements i and i + 1. The output is only a status, since the products are
+ * compared with the peer's before the timing.
+ */
 static void ours(uint8_t *out, size_t i)
 {
     const size_t len = n * ring->mod.word_len;

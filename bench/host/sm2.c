@@ -20,7 +20,10 @@ static struct {
     uint8_t seed[32], coins[32], message[32], sk[32], pk[65], signature[64], der[72], p256_der[72];
 } in[KEYS];
 
-/* Signers with their own nonces cannot agree, so these only report success; setting up checks. */
+/*
+ * Signers that draw their own nonces give different signatures, so these operations output only
+ * whether they succeeded. The results are checked during set-up.
+ */
 static uint8_t made[BATCH][72];
 
 static void sign(uint8_t *out, size_t n)
@@ -146,7 +149,10 @@ static void set_up(size_t n)
     REQUIRE(good[0] && good[1] && good[2]);
 }
 
-/* Intel IPP takes e, so its side hashes with its own SM3 first. It keeps no Z. */
+/*
+ * Intel IPP signs the digest e, so its side first hashes with IPP's SM3. It does not cache the
+ * identity hash Z.
+ */
 static IppsGFpState *ipp_field;
 static IppsGFpECState *ipp_curve;
 static IppsGFpECPoint *ipp_keys[KEYS];

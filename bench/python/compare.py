@@ -1,4 +1,4 @@
-"""The harness of race.c, for the rows that are timed in Python."""
+"""The counterpart of bench/host/compare.c, for the rows that are timed in Python."""
 
 import json
 import time
@@ -19,7 +19,7 @@ def pass_ns(calls: Calls) -> float:
 def compare(
     case: str, ours: Calls, peer: str, theirs: Calls, target: float | None, items: int = 1
 ) -> None:
-    """Each call does that many items."""
+    """Prints one row. Each call handles `items` items, and the times are for one item."""
     passes = [(pass_ns(ours), pass_ns(theirs)) for _ in range(PASSES)]
     gezi_ns, peer_ns = sorted(passes, key=lambda times: times[1] / times[0])[PASSES // 2]
     times = {"gezi_ns": round(gezi_ns / items, 2), "peer_ns": round(peer_ns / items, 2)}

@@ -1,4 +1,4 @@
-"""Races the Python package against cryptography, with key objects on both sides."""
+"""Times the Python package against cryptography, with key objects on both sides."""
 
 import random
 from functools import partial

@@ -1,4 +1,4 @@
-"""Races the ring toolkit in Python against the same calls in C, and its Gaussian against NumPy."""
+"""Times the ring toolkit in Python against the same calls in C, and its Gaussian against NumPy."""
 
 import ctypes
 from functools import partial

@@ -85,7 +85,7 @@ def synthesize(design: Design, netlist: Path | None = None) -> Counter[str]:
 
 
 def period(design: Design) -> int:
-    """In picoseconds, between registers."""
+    """The shortest clock period after routing, in picoseconds, over paths between registers."""
     yosys(design, f"synth_ecp5 -abc9 -top {design.module} -json {FOLDER}/ecp5.json")
     device = "--25k", "--speed", "8", "--package", "CABGA381", "--freq", str(design.megahertz)
     files = "--json", "ecp5.json", "--report", "timing.json", "--log", f"{design.core}.log"
@@ -99,7 +99,7 @@ def period(design: Design) -> int:
 
 
 def cycles(model: Path, design: Design) -> Iterator[tuple[str, int, int]]:
-    """For each operation, those of its work and those of loading and unloading."""
+    """Yields each operation's name, its cycles of work, and its cycles of loading and unloading."""
     core = Core(model, design.core)
     clock = core.control
     if design.core == "iterative":

@@ -27,7 +27,10 @@ static void must(gezi_status status)
     }
 }
 
-/* Spins, since a sleep would also cool the caches and the clock, which no warm-up mends. */
+/*
+ * Waits in a busy loop. A sleep would also empty the caches and lower the clock rate, which no
+ * warm-up of the vector units can undo.
+ */
 static void pause_with(const gezi_mod *mod)
 {
     const double start = now_ns();

@@ -1,4 +1,4 @@
-"""Races a TLS server's processor time for each full handshake, with the provider and without."""
+"""Measures a TLS server's processor time for a full handshake, with the provider and without."""
 
 import json
 import os

@@ -1,4 +1,7 @@
-"""Runs the XuanTie C908's pipeline, which also schedules the kernels, over an executed trace."""
+"""Estimates a XuanTie C908's cycles from a trace of the executed code.
+
+The model of the pipeline is the one with which tools/generators/riscv schedules the kernels.
+"""
 
 import re
 import sys
@@ -17,17 +20,17 @@ WRITES_NOTHING = re.compile(r"s[bhwd]$|vs(s|ux)?ei?\d|b(eq|ne|[lg][te])|jr?$|ret
 
 @dataclass(frozen=True)
 class State:
-    """The pipeline between blocks, counted from the present cycle."""
+    """The pipeline's state between two basic blocks. Times are relative to the current cycle."""
 
     issued: int = 0
     ready: frozenset[tuple[Hashable, int]] = frozenset()
     free: frozenset[tuple[str | None, int]] = frozenset()
     shape: Shape = field(default_factory=Shape)
-    following: int | None = None  # the address that needs no branch
+    following: int | None = None  # the next address, if no branch is taken
 
 
 def registers(name: str, operands: str) -> tuple[list[str], list[str]]:
-    """Those that it reads, and those that it writes."""
+    """The registers that an instruction reads, and those that it writes."""
     if name[0] in "bj":
         operands = re.sub(r"\w+ <.*", "", operands)
     named = REGISTER.findall(operands.partition("#")[0])
@@ -46,7 +49,7 @@ class Model:
         self.steps: dict[tuple[int, int], tuple[int, int, int]] = {}
 
     def step(self, state: State, address: int, size: int) -> tuple[int, int, int]:
-        """The number of the next state, and the block's instructions and cycles."""
+        """Runs one block. Returns the next state's number, its instructions and its cycles."""
         pipeline, shape = (
             Pipeline(0, state.issued, dict(state.ready), dict(state.free)),
             state.shape,
@@ -71,7 +74,11 @@ class Model:
         return self.numbers[after], len(block), now
 
     def blocks(self, events: list[int]) -> Iterator[tuple[int, int, int, int]]:
-        """An address, how often it ran from some state, and its instructions and cycles then."""
+        """Yields a block's address, its number of runs, and the instructions and cycles of one run.
+
+        A block's cycles depend on the state in which it is entered, so it appears once for each
+        state.
+        """
         state, steps, keys = 0, self.steps, []
         for event in events:
             keys.append(key := (state, event))

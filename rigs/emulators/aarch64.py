@@ -14,7 +14,8 @@ from rigs.emulators import qemu
 from rigs.emulators.machine import Cost, Run
 
 NAMES = [*(f"x{n}" for n in range(31)), "sp", "pc"]
-# Only the second has instructions for SHA-512, SHA3 and SM3; its own signed returns would be slow.
+# Only "max" has instructions for SHA-512, SHA3 and SM3. Its default algorithm for pointer
+# authentication is slow to emulate, so pauth-impdef selects QEMU's cheap one.
 CPUS = {
     "cortex-a72": "cortex-a72",
     "max": "max,sve=off,pauth-impdef=on",
@@ -55,7 +56,7 @@ class Machine(qemu.Machine):
         self.ask("c")
 
     def cost(self, run: Run) -> Cost:
-        """With no model, it gives each function's instructions in the place of its cycles."""
+        """There is no cycle model for AArch64, so `cycles` holds each function's instructions."""
         cost, starts = Cost(0, Counter(), Counter()), dict(self.functions)
         for event, times in zip(*np.unique(run.events, return_counts=True), strict=True):
             address, size = divmod(int(event), 1 << 32)
@@ -66,7 +67,7 @@ class Machine(qemu.Machine):
 
     @cached_property
     def listing(self) -> dict[int, str]:
-        """For llvm-mca, which cannot follow a branch or know an address."""
+        """The disassembly by address, without the branch targets, which llvm-mca cannot read."""
         command = ["aarch64-linux-gnu-objdump", "-d", "--no-show-raw-insn", str(self.program)]
         lines = re.findall(r"(?m)^ +(\w+):\t([^/\n]*)", subprocess.check_output(command, text=True))
         jump = re.compile(r"(bl?r?|ret)\b(?!\.).*")

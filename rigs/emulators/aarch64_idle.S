@@ -1,4 +1,7 @@
-/* A program that stops once the C library is ready, with the memory of qemu.py. */
+/*
+ * A program that stops once the C library is ready. It reserves the stack and the free memory with
+ * which qemu.py then calls its functions.
+ */
     .globl main, returned, copy_vectors, stack_bottom, arena
 main:
     bl gezi_backend

@@ -91,7 +91,7 @@ class Machine(machine.Machine):
         return self.blocks[event]
 
     def cost(self, run: Run) -> Cost:
-        """It counts the branch into the call, and not the one back."""
+        """The cycles include the branch into the function, but not the return from it."""
         blocks, order = np.unique(run.events, return_inverse=True)
         before = np.concatenate([order[-1:], order[:-1]])
         cost, starts = Cost(0, Counter(), Counter()), dict(self.functions)

@@ -1,4 +1,4 @@
-"""What the emulated processors have in common: they call a program's functions, and record them."""
+"""The base of the emulated processors: each can call a program's function and record the run."""
 
 import os
 import subprocess
@@ -38,8 +38,10 @@ class Cost:
 @dataclass
 class Run:
     result: int
-    stack: bytes  # from the deepest byte that changed
-    events: NDArray[np.uint64]  # an address, over the size of a block of code or 0 for a pointer
+    stack: bytes  # its contents after the call, from the deepest byte that changed up to the top
+    # Each event is (address << 32) + size: a basic block that ran or, with size 0, an address that
+    # a load or store used.
+    events: NDArray[np.uint64]
 
 
 class Machine(ABC):
@@ -72,7 +74,7 @@ class Machine(ABC):
         return [int(word) for word in np.frombuffer(data, f"<u{self.word}")]
 
     def place(self, data: bytes | int) -> int:
-        """Those bytes, or that many zeros, in memory that the program does not use."""
+        """Writes those bytes, or that many zeros, to unused memory. Returns their address."""
         address, data = self.free, bytes(data)
         self.write(address, data)
         self.free += (len(data) + 7) // 8 * 8

@@ -17,7 +17,7 @@ from rigs.emulators import machine
 from rigs.emulators.machine import PAINT, Run
 
 STACK_LEN, EVENTS = 96 << 10, 1 << 28
-BASE = 1 << 40  # of the program's memory, within QEMU's
+BASE = 1 << 40  # where the emulated program's memory begins in the QEMU process
 
 
 class Processor(Protocol):
@@ -39,7 +39,7 @@ def stop(process: subprocess.Popen[bytes], port: socket.socket, files: list[int]
 
 
 class Machine(machine.Machine):
-    """A breakpoint runs the action for its address, which may change the registers."""
+    """At a breakpoint it runs `actions[address]`, which may change the registers, and resumes."""
 
     names: Sequence[str]  # of the registers, in GDB's order
     arguments: Sequence[str]
@@ -67,7 +67,7 @@ class Machine(machine.Machine):
         self.memory = memory
 
     def ask(self, request: str) -> str:
-        """GDB's remote protocol. The plus acknowledges the last reply."""
+        """Makes one request of GDB's remote protocol. The "+" acknowledges the previous reply."""
         self.port.sendall(f"+${request}#{sum(request.encode()) % 256:02x}".encode())
         reply = b""
         while reply[-3:-2] != b"#":

@@ -1,7 +1,7 @@
 /*
- * A plugin for QEMU 7.2, whose package has no header. It sees loads and stores with
- * accesses=on, and on RISC-V stops at a misaligned one. With events=FILE it also records there as
- * recorder.c does, after a count.
+ * A plugin for QEMU 7.2. Debian ships no header for plugins, so the interface is declared here.
+ * With accesses=on it watches loads and stores, and on RISC-V stops at a misaligned one. With
+ * events=FILE it writes to that file a count, and then events in the form of unicorn_hooks.c.
  */
 #include <fcntl.h>
 #include <stdbool.h>

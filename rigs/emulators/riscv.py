@@ -22,7 +22,7 @@ NAMES = [
 
 @dataclass(frozen=True)
 class Processor:
-    """Named as its preset is, such as rv32imbv. It has no extension beyond those."""
+    """A processor with only the extensions in its name, which is a preset's, such as rv32imbv."""
 
     name: str
     vlen: int = 128
@@ -46,7 +46,7 @@ class Processor:
         ]
 
     def link(self, output: Path, *inputs: str | Path) -> Path:
-        """With picolibc's build for speed. Its default memcpy and memset go a byte at a time."""
+        """Links with picolibc's release build: its default memcpy and memset go byte by byte."""
         abi = "ilp32" if self.xlen == 32 else "lp64"
         flags = f"-march=rv{self.xlen}im{'ac' * self.has('c')}", f"-mabi={abi}", "-mcmodel=medany"
         libc = "--specs=picolibc.specs", "--picolibc-buildtype=release", "-nostartfiles"

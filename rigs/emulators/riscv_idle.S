@@ -1,4 +1,7 @@
-/* A program that does nothing, but has the memory in which riscv.py calls functions. */
+/*
+ * A program that stops at once. It reserves the stack and the free memory with which qemu.py then
+ * calls its functions.
+ */
     .globl _start, returned, copy_vectors, stack_bottom, arena
 _start:
 returned:

@@ -8,9 +8,10 @@ typedef struct {
     uint64_t *events;
     size_t count, capacity;
     int (*read_register)(void *engine, int name, void *value);
-    const uint8_t (
-        *pointers)[2]; /* for each halfword of code, the registers that form its address */
-    void (*visit)(uint32_t address); /* for those that have VISITED in their place */
+    /* For each halfword of code, the registers from which its instruction forms an address. */
+    const uint8_t (*pointers)[2];
+    /* Called at each instruction whose entry in that table is VISITED. */
+    void (*visit)(uint32_t address);
 } recording;
 
 static void record(recording *into, uint64_t address, uint64_t size)
@@ -28,8 +29,8 @@ void record_block(void *engine, uint64_t address, uint32_t size, void *into)
 }
 
 /*
- * Records what an instruction's address is formed from, with the size 0. Unicorn's own hook for
- * memory takes twenty times as long, and spoils the state of IT blocks.
+ * Records the registers that form an instruction's address, as events of size 0. Unicorn's own
+ * memory hook takes twenty times as long, and corrupts the state of Thumb's IT blocks.
  */
 void record_pointers(void *engine, uint64_t address, uint32_t size, void *context)
 {

@@ -10,7 +10,7 @@ namespace
 
 struct Control {
     uint64_t core, stalls_in_256, patience; // a transfer gives up after that many cycles
-    uint64_t cycles, moving;                // so far; and those in which data only moved
+    uint64_t cycles, moving;                // all cycles so far, and those that only moved data
     uint64_t first_in, last_in, first_out, last_out, marks;
 };
 

@@ -22,7 +22,7 @@ USES_TRIVIUM = 256
 
 
 def verilate(folder: Path, library: Path, sources: Sequence[Path | str] = SOURCES) -> Path:
-    """Returns a shared object."""
+    """Compiles the cores and their C driver into a shared object, and returns its path."""
     driver, output = folder / "driver.o", folder / "model.so"
     warnings = "-Wall", "-Wextra", "-Wconversion", "-Werror"
     folder.mkdir(parents=True, exist_ok=True)
@@ -73,12 +73,12 @@ class Core:
         self.library.model_write(self.handle, address, value)
 
     def wait(self) -> int:
-        """The status, once the processor is idle."""
+        """Waits until the processor is idle, and returns its status register."""
         statuses = (self.library.model_read(self.handle, STATUS) for _ in range(20000))
         return int(next(status for status in statuses if not status & BUSY))
 
     def transfer(self, data: bytes, out_len: int) -> bytes | None:
-        """None if it ran out of patience."""
+        """Sends the data and returns the reply, or None if the transfer timed out."""
         out = ctypes.create_string_buffer(out_len)
         lengths = c_size_t(out_len), c_size_t(len(data))
         failed = self.library.model_transfer(self.handle, out, lengths[0], data, lengths[1])
@@ -97,7 +97,7 @@ class Core:
 
 
 def packet_lengths(command: int, k: int, uses_trivium: bool = False) -> tuple[int, int]:
-    """In bytes, of the input and of the output."""
+    """The lengths of a command's input and output, in bytes."""
     first, second = (0, 0) if uses_trivium else (192 if k == 2 else 128, 128)
     vector, ciphertext = 384 * k, 32 * (11 * k + 5 if k == 4 else 10 * k + 4)
     return {

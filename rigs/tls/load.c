@@ -16,7 +16,7 @@ enum { CONNECTIONS = 16 };
 
 static const char http_request[] = "GET / HTTP/1.0\r\n\r\n";
 
-/* Its length, a header, and the question of gezi.test's address. */
+/* A DNS query over TCP: its length, a header, and a question for the address of gezi.test. */
 static const char dns_query[] = "\0\33"
                                 "\0\1\1\0\0\1\0\0\0\0\0\0"
                                 "\4gezi\4test\0\0\1\0\1";
@@ -45,7 +45,7 @@ static bool ask_once(void)
     const int request_len = speaks_dns ? sizeof dns_query - 1 : sizeof http_request - 1;
     SSL *const ssl = SSL_new(context);
     char reply[1024];
-    /* A reset leaves no port waiting, so any number of connections can follow. */
+    /* Closing with a reset leaves no port in TIME_WAIT, so the ports never run out. */
     const bool answered =
         connection >= 0 && ssl != NULL &&
         setsockopt(connection, SOL_SOCKET, SO_LINGER, &(struct linger){1, 0},

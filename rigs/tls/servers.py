@@ -16,7 +16,7 @@ from rigs import ROOT
 
 COUNTERS = ("keygen", "derive", "encaps", "decaps", "sign", "verify", "refill", "touch")
 HOST = "127.0.0.1"
-# What req and x509 need of a configuration.
+# The least configuration with which `openssl req` and `openssl x509` work.
 REQUESTS = "[default]", "extensions = none", "[req]", "distinguished_name = none", "[none]"
 
 Command = Sequence[str | Path]
@@ -44,7 +44,10 @@ NEWEST = OpenSSL("4.0", ROOT / "build/openssl")
 
 
 class Config:
-    """That build's provider, as gezi-tls-setup would list it; or, without a build, stock."""
+    """An OpenSSL configuration that loads a build's provider, as gezi-tls-setup would write it.
+
+    With no build, it configures OpenSSL without Gezi.
+    """
 
     def __init__(
         self, folder: Path, build: Path | None, groups: str = "", **settings: object
@@ -70,14 +73,14 @@ class Config:
         self.environment = os.environ | {"OPENSSL_CONF": str(self.path)}
 
     def calls(self) -> Counter[str]:
-        """What the provider has done, in any process, since this was last asked."""
+        """The provider's operations since the last call, summed over all processes."""
         numbers = struct.unpack(f"{len(COUNTERS)}Q", self.counters.read_bytes())
         before, self.seen = self.seen, Counter(dict(zip(COUNTERS, numbers, strict=True)))
         return self.seen - before
 
 
 def certificate(folder: Path, algorithm: str = "ed25519", openssl: OpenSSL = DEBIAN) -> Path:
-    """One file with a key and its own certificate for loopback, made without the provider."""
+    """Makes one file with a key and a self-signed loopback certificate, without the provider."""
     path = folder / f"{algorithm.partition(':')[0]}.pem"
     names = ["-subj", "/CN=localhost", "-addext", f"subjectAltName=IP:{HOST}"]
     request = ["req", "-x509", "-newkey", algorithm, "-nodes", "-keyout", "-", *names]
@@ -154,7 +157,7 @@ def nginx(config: Config, key: Path, workers: int = 1, extra: str = "") -> Itera
 
 @contextmanager
 def unbound(config: Config, key: Path, threads: int = 1) -> Iterator[Server]:
-    """It knows one name, and asks no other server."""
+    """A DNS-over-TLS server that answers for one name, and never asks another server."""
     port, settings = free_port(), config.folder / "unbound.conf"
     settings.write_text(f"""
         server:

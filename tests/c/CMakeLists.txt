@@ -1,4 +1,4 @@
-# A test's objects are kept apart from the platform's, so that bare metal can link them too.
+# A test's objects are an archive without hosted.c, so that bare metal can link them too.
 function(add_c_test name)
   file(GLOB sources CONFIGURE_DEPENDS ${name}*.c)
   add_library(${name}_objects STATIC ${sources} ${ARGN})

@@ -18,7 +18,7 @@ static _Alignas(16) uint8_t public_key[GEZI_ML_KEM_768_PUBLIC_SIZE],
 _Alignas(16) uint8_t a[16384], b[16384];
 bool entropy_fails;
 
-/* Replaces the library's. When it fails, it has already written something. */
+/* Replaces the library's entropy source. It writes to the buffer even when it fails. */
 int gezi_platform_entropy(uint8_t *out, size_t len)
 {
     static atomic_uint calls;

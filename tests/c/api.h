@@ -5,14 +5,14 @@
 
 #include <string.h>
 
-/* Room for outputs. */
+/* Output buffers. */
 extern uint8_t a[16384], b[16384];
 
 extern bool entropy_fails;
 
 bool zeroed_exactly(const uint8_t *buffer, size_t len);
 
-/* The call fails in that way, and zeroes that much of a and b. */
+/* Checks that the call fails with that status, and zeroes that many bytes of a and of b. */
 #define FAILS(status, a_len, b_len, call)                                                          \
     (memset(a, 0xEE, sizeof a), memset(b, 0xEE, sizeof b), CHECK((call) == GEZI_ERR_##status),     \
      CHECK(zeroed_exactly(a, a_len) && zeroed_exactly(b, b_len)))

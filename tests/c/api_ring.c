@@ -60,7 +60,7 @@ static void test_elements(void)
     gezi_ring_free(ring);
 }
 
-/* A copy is all that a forked child has. */
+/* A forked child holds a byte-for-byte copy of the sampler, so a copy serves to test fork. */
 static void test_unseeded_samplers_never_repeat(gezi_sampler *sampler)
 {
     static gezi_sampler copy;

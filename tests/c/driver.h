@@ -1,7 +1,8 @@
 /*
- * The driver carries requests from the Python tests into any build, emulated ones too. A request
- * is a count and that many fields, each a length and its bytes; numbers are 32-bit little-endian.
- * The first field names a handler, which answers with one line of fields in hex.
+ * The driver carries requests from the Python tests into any build, emulated ones too. A request is
+ * a count and that many fields, each a length and its bytes; numbers are 32-bit little-endian. The
+ * first field names a handler, which answers with one line of fields in hex, a status first. A
+ * handler's comment lists the other fields of its request and of its reply.
  */
 #pragma once
 
@@ -14,7 +15,7 @@ typedef struct {
 
 typedef void handler(const field *in, size_t count);
 
-/* Both arguments of a buffer. */
+/* Expands to a pointer and a length, as the library's functions take them. */
 #define BUFFER(f) (f).data, (f).len
 
 /* Filled with junk, so that a failed call can be seen to zero it. */
@@ -23,7 +24,7 @@ field output_field(size_t len);
 void reply(field value);
 void reply_status(gezi_status status);
 
-/* Turns little-endian words into the processor's, or back, in place. */
+/* Converts words between little-endian and the processor's byte order, in place. */
 field turned(field words, size_t word_len);
 
 size_t number_of(field value);

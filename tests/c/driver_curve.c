@@ -5,7 +5,7 @@
 
 #define CURVE(kernel) GEZI_CURVE_KERNEL(curve25519, kernel)
 
-/* From pairs of sk and peer, to the batch's status and each item's status and result. */
+/* Request: pairs of sk and peer. Reply: the batch's status, then each item's status and result. */
 void x25519_batch(const field *in, size_t count)
 {
     gezi_x25519_item *const items = test_allocate_aligned(count / 2 * sizeof *items);
@@ -36,7 +36,7 @@ void x25519_public_batch(const field *in, size_t count)
     }
 }
 
-/* The iteration of RFC 7748, section 5.2, from a number of rounds. */
+/* The iterated test of RFC 7748, section 5.2. Request: the number of rounds. */
 void x25519_iterate(const field *in, size_t count)
 {
     uint8_t k[32] = {9}, u[32] = {9}, next[32];
@@ -51,7 +51,7 @@ void x25519_iterate(const field *in, size_t count)
     reply((field){k, 32});
 }
 
-/* From triples of s, k and A, to the encodings of s B and s B - k A for each. */
+/* Request: triples of s, k and A. Reply: the encodings of s B and s B - k A for each. */
 void curve_multiples(const field *in, size_t count)
 {
     reply_status(GEZI_OK);
@@ -86,7 +86,7 @@ static void reply_number(gezi_u256 value)
     reply(out);
 }
 
-/* From a modulus, its inverse modulo 2^64, a and b, to a b / R and 1 / b. */
+/* Request: a modulus, its inverse modulo 2^64, a and b. Reply: a b / R and 1 / b. */
 void modular_arithmetic(const field *in, size_t count)
 {
     const gezi_modulus modulus = {gezi_u256_load(in[0].data), (gezi_limb)gezi_load64(in[1].data)};
@@ -131,7 +131,7 @@ void modular_arithmetic(const field *in, size_t count)
 #define fe_sub_reduced fe_sub
 #endif
 
-/* To any representatives of a + b, a - b, a b, a^2, 121665 a, a + a b and b - a^2. */
+/* Reply: a + b, a - b, a b, a^2, 121665 a, a + a b and b - a^2, perhaps not fully reduced. */
 void field_arithmetic(const field *in, size_t count)
 {
     const gezi_u256 a = gezi_u256_load(in[0].data), b = gezi_u256_load(in[1].data);

@@ -1,7 +1,7 @@
 #include "driver.h"
 #include "hash/sponge.h"
 
-/* From a name, an output length and the message. */
+/* Request: a hash's name, an output length and the message. */
 void hash_digest(const field *in, size_t count)
 {
     const field out = output_field(number_of(in[1]));
@@ -46,8 +46,8 @@ static size_t keep_block(void *target, size_t missing, const uint8_t *block)
 }
 
 /*
- * From a script and a message for each stream, to the output of each. A step of the script is an
- * action, a stream's number and a 16-bit amount.
+ * Request: a script, and a message for each stream. Reply: the output of each stream. A step of the
+ * script is an action, a stream's number and a 16-bit amount.
  */
 void sponge_script(const field *in, size_t count)
 {

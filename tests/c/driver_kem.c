@@ -130,7 +130,10 @@ void kem_decaps_batch(const field *in, size_t count)
     }
 }
 
-/* A digest of that many rounds, each on the next bytes of SHAKE128 and with a random ciphertext. */
+/*
+ * Replies with a digest over that many rounds. Each round takes its coins from the next bytes of
+ * SHAKE128, and also decapsulates a random ciphertext.
+ */
 void kem_accumulate(const field *in, size_t count)
 {
     const gezi_kem *const kem = kem_of(in, count, 1);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* From a file and the wanted kind, to the algorithm, the kind and the raw key. */
+/* Request: a file and the wanted kind of key. Reply: the algorithm, the kind and the raw key. */
 void key_decode(const field *in, size_t count)
 {
     const field buffer = output_field(in[0].len > 65 ? in[0].len : 65);
@@ -18,7 +18,7 @@ void key_decode(const field *in, size_t count)
     }
 }
 
-/* From those three and a format, to the file. */
+/* Request: the algorithm, the kind, the raw key and a format. Reply: the file. */
 void key_encode(const field *in, size_t count)
 {
     const gezi_key key = {text_of(in[0]), (gezi_key_kind)number_of(in[1]), BUFFER(in[2])};

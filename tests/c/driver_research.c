@@ -16,7 +16,10 @@ static void read_stream(gezi_sponge *sponge, gezi_stream *streams, uint8_t *out,
     furthest = request->offset + request->len;
 }
 
-/* From the first read's length, the block's and a stream, to the entry and how much was read. */
+/*
+ * Request: the length of the first read, the length of a block, and a stream of bytes. Reply: the
+ * matrix entry, and how many bytes were read.
+ */
 void aigis_uniform(const field *in, size_t count)
 {
     const aigis_layer layer = {read_stream, number_of(in[0]), number_of(in[1])};
@@ -33,7 +36,7 @@ void aigis_uniform(const field *in, size_t count)
     reply(turned((field){(uint8_t *)&(uint32_t){(uint32_t)furthest}, 4}, 4));
 }
 
-/* From a layer's name, a seed, a tag, an offset and a length, to that stretch of its stream. */
+/* Request: a hash layer's name, a seed, a tag, an offset and a length. Reply: those bytes. */
 void aigis_stretch(const field *in, size_t count)
 {
     const field out = output_field(number_of(in[count - 1]));
@@ -46,7 +49,7 @@ void aigis_stretch(const field *in, size_t count)
     reply(out);
 }
 
-/* From pairs of polynomials, to the sum of their products. */
+/* Request: pairs of polynomials. Reply: the sum of their products. */
 void saber_dot(const field *in, size_t count)
 {
     saber_image image;
@@ -64,7 +67,7 @@ void saber_dot(const field *in, size_t count)
     reply(turned((field){(uint8_t *)saber_total(&sum), sizeof(gezi_poly16)}, 2));
 }
 
-/* From a set's name, the packed f and a ciphertext, to the message. */
+/* Request: a parameter set's name, the packed f and a ciphertext. Reply: the message. */
 void ctru_decrypt(const field *in, size_t count)
 {
     ctru_call call = {.params = gezi_kem_find(text_of(in[0]))->scheme->params};
@@ -75,7 +78,7 @@ void ctru_decrypt(const field *in, size_t count)
     reply(m);
 }
 
-/* From packed blocks a, to R^3 / a; or a refusal. */
+/* Request: packed blocks a. Reply: R^3 / a, or a failure if a has no inverse. */
 void ctru_invert(const field *in, size_t count)
 {
     const size_t parts = in[count - 1].len / CTRU_PART_BYTES;

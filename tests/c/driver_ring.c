@@ -20,7 +20,7 @@ static double real_of(field value)
 
 #define IS(name) gezi_same_name(text_of(in[0]), name)
 
-/* From an operation and its numbers. */
+/* Request: an operation and its numbers. */
 void number_theory(const field *in, size_t count)
 {
     const uint64_t a = wide_of(in[1]), b = wide_of(in[count - 1]);
@@ -36,7 +36,7 @@ void number_theory(const field *in, size_t count)
     reply(turned((field){(uint8_t *)out, IS("primes") ? sizeof out : sizeof *out}, 8));
 }
 
-/* From an operation, q, a number, the output's length and one or two arrays. */
+/* Request: an operation, q, a number, the output's length and one or two arrays. */
 void modular_arrays(const field *in, size_t count)
 {
     const uint64_t number = wide_of(in[2]);
@@ -79,7 +79,10 @@ static gezi_status on_elements(const field *in, const gezi_ring *ring, void *out
                                              BUFFER(work));
 }
 
-/* From an operation, n, q and one or two arrays. It is then done again, in place of the last. */
+/*
+ * Request: an operation, n, q and one or two arrays. The operation then runs again with its last
+ * input as the output, and must give the same result.
+ */
 void ring_elements(const field *in, size_t count)
 {
     const field a = in[3], b = in[count - 1];
@@ -110,7 +113,7 @@ static gezi_gaussian *gaussian_of(field sigma, bool walks)
     return gaussian;
 }
 
-/* From a seed and then, for each call, a distribution, its parameter and a count. */
+/* Request: a seed and then, for each call, a distribution, its parameter and a count. */
 void sample_script(const field *in, size_t count)
 {
     gezi_sampler sampler;
@@ -131,7 +134,10 @@ void sample_script(const field *in, size_t count)
     }
 }
 
-/* From sigma and chosen words, to both limbs of the masses and what each kernel draws. */
+/*
+ * Request: sigma, and the random words to sample from. Reply: both limbs of the probabilities, and
+ * the samples of each kernel.
+ */
 void gaussian_kernels(const field *in, size_t count)
 {
     gezi_gaussian *const gaussian = gaussian_of(in[0], false);
@@ -157,7 +163,9 @@ void gaussian_kernels(const field *in, size_t count)
     gezi_gaussian_free(gaussian);
 }
 
-/* From n, q, sigma, a seed and a message, to both keys, the ciphertext and its decryption. */
+/*
+ * Request: n, q, sigma, a seed and a message. Reply: both keys, the ciphertext and its decryption.
+ */
 void rlwe_exchange(const field *in, size_t count)
 {
     gezi_rlwe *rlwe;

@@ -35,7 +35,7 @@ void sig_public_key(const field *in, size_t count)
     reply(pk);
 }
 
-/* From pk, the message, the context, and the name of a pre-hash or an empty one. */
+/* Request: pk, the message, the context, and the name of a pre-hash or an empty string. */
 void sig_mu(const field *in, size_t count)
 {
     const gezi_sig *const sig = sig_of(in);
@@ -56,7 +56,7 @@ void sig_mu(const field *in, size_t count)
     reply(mu);
 }
 
-/* From the way, sk, the message or mu, the context and the coins. */
+/* Request: the way to call (see above), sk, the message or mu, the context and the coins. */
 void sig_sign(const field *in, size_t count)
 {
     const gezi_sig *const sig = sig_of(in);
@@ -80,7 +80,7 @@ void sig_sign(const field *in, size_t count)
     reply(out);
 }
 
-/* From the way, pk, the message or mu, the context and the signature. */
+/* Request: the way to call, pk, the message or mu, the context and the signature. */
 void sig_verify(const field *in, size_t count)
 {
     const gezi_sig *const sig = sig_of(in);
@@ -100,7 +100,10 @@ void sig_verify(const field *in, size_t count)
                        : gezi_sig_verify_mu_prepared(BUFFER(in[5]), BUFFER(in[3]), key.data));
 }
 
-/* From those last four for each item, to the batch's status and then each item's. */
+/*
+ * Request: pk, a message, a context and a signature for each item. Reply: the batch's status, then
+ * each item's.
+ */
 void sig_verify_batch(const field *in, size_t count)
 {
     const gezi_sig *const sig = sig_of(in++);
@@ -116,7 +119,10 @@ void sig_verify_batch(const field *in, size_t count)
     }
 }
 
-/* From a seed, a message and coins for each item, by batches to its status, pk and signature. */
+/*
+ * Makes keys and signs, both in batches. Request: a seed, a message and coins for each item. Reply:
+ * each item's status, pk and signature.
+ */
 void sig_sign_batch(const field *in, size_t count)
 {
     const gezi_sig *const sig = sig_of(in++);

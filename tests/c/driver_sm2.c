@@ -3,7 +3,10 @@
 
 #include "schemes/sm2/sm2.h"
 
-/* From triples of s, t and P, to s G, t P and their sum, by the public s G, for each. */
+/*
+ * Request: triples of s, t and P. Reply for each: s G, t P, and s G + t P as verification computes
+ * it, with s public.
+ */
 void sm2_multiples(const field *in, size_t count)
 {
     reply_status(GEZI_OK);
@@ -33,7 +36,7 @@ void sm2_multiples(const field *in, size_t count)
     }
 }
 
-/* From sk, pk, e, a message and k, to the signature of e and the message's ciphertext. */
+/* Request: sk, pk, e, a message and k. Reply: the signature of e, and the message's ciphertext. */
 void sm2_with_nonce(const field *in, size_t count)
 {
     const gezi_u256 k = gezi_u256_load_big(in[4].data);
@@ -50,7 +53,7 @@ void sm2_with_nonce(const field *in, size_t count)
     reply(ct);
 }
 
-/* From sk and the ciphertext. */
+/* Request: sk and the ciphertext. */
 void sm2_decrypt(const field *in, size_t count)
 {
     const field msg = output_field(in[1].len - GEZI_SM2_CT_BYTES(0));
@@ -69,7 +72,7 @@ void sm2_ecdh(const field *in, size_t count)
     reply(shared);
 }
 
-/* From the key's length, the role, and each side's ID and two keys. */
+/* Request: the shared key's length, the role, and each side's ID and two keys. */
 void sm2_exchange(const field *in, size_t count)
 {
     const field key = output_field(number_of(in[0]));

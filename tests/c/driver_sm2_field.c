@@ -14,7 +14,7 @@
 #include "arch/portable/field_sm2.h"
 #endif
 
-/* From a and b below p, to a + b, a - b, a b / R and a^2 / R. */
+/* Request: a and b, both below p. Reply: a + b, a - b, a b / R and a^2 / R. */
 void sm2_field(const field *in, size_t count)
 {
     const gezi_u256 a = gezi_u256_load_big(in[0].data), b = gezi_u256_load_big(in[1].data);
@@ -30,7 +30,7 @@ void sm2_field(const field *in, size_t count)
     }
 }
 
-/* From any a and from b below n, to a b / R and b^2 / R modulo n. */
+/* Request: any a, and b below n. Reply: a b / R and b^2 / R modulo n. */
 void sm2_scalars(const field *in, size_t count)
 {
     const gezi_u256 factors[] = {gezi_u256_load_big(in[0].data), gezi_u256_load_big(in[1].data)};

@@ -1,4 +1,4 @@
-/* What a test needs from where it runs: a hosted system (hosted.c) or bare metal (../bare). */
+/* What a test needs from where it runs: a hosted system (hosted.c) or bare metal (bare/). */
 #pragma once
 
 #include "base/config.h"
@@ -17,7 +17,10 @@ _Noreturn void test_abort(void);
 /* The bytes that the test was started with. */
 const uint8_t *test_input(size_t *len);
 
-/* Memory at an odd address, which ends where a sanitizer can see it; or aligned as by malloc. */
+/*
+ * The first returns an odd address, to catch code that assumes alignment, and the second is aligned
+ * as by malloc. Both end exactly at len, so a sanitizer sees any overrun.
+ */
 uint8_t *test_allocate(size_t len);
 void *test_allocate_aligned(size_t len);
 void test_free_all(void);

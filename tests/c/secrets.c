@@ -119,7 +119,7 @@ static void through_key_file(gezi_key key, gezi_key_format format)
     size_t len;
 
     if (kem == &gezi_x25519_ml_kem_768 || kem == &gezi_sm2_ml_kem_768) {
-        return; /* it has no files */
+        return; /* these hybrids have no key file format */
     }
     MUST(gezi_key_encode(file, sizeof file, &len, &key, format));
     MUST(gezi_key_decode(&key, first[0], CAPACITY, file, len, GEZI_KEY_PRIVATE));
@@ -256,7 +256,10 @@ bool set_up_case(secret_case *test_case, size_t index, uint8_t variant)
     kem = gezi_kem_at(index);
     hash = kem == NULL ? gezi_hash_at(index - kems) : NULL;
     if (kem != NULL && strcmp(kem->standing, "research") == 0) {
-        /* These check their secrets' range, so each variant takes that of a real key. */
+        /*
+         * The research KEMs check the range of a private key's coefficients, so each variant takes
+         * its secret from a real key.
+         */
         const size_t z_at = kem->sk_len - 32,
                      s_len = z_at - kem->pk_len - (kem->name[0] == 'C' ? 0 : 32);
 
@@ -288,7 +291,9 @@ bool set_up_case(secret_case *test_case, size_t index, uint8_t variant)
         if (is_sm2) {
             memcpy(ct, pk, GEZI_SM2_PK_BYTES); /* a point on the curve */
         }
-        /* Decapsulation takes any s and z beside the same public half. */
+        /*
+         * Decapsulation accepts any s and z, so both variants can keep the same public part of sk.
+         */
         *test_case = (secret_case){kem->name,
                                    kem_calls,
                                    {{seed, kem->seed_len},

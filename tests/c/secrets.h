@@ -14,7 +14,7 @@ typedef struct {
 typedef struct {
     const char *name;
     void (*call)(void);
-    bool is_public; /* it is here for its depth, and may leave anything behind */
+    bool is_public; /* it has no secret, so only its stack depth is checked */
 } secret_call;
 
 #define CALL(name) {#name, name, false}
@@ -22,13 +22,14 @@ typedef struct {
 
 typedef struct {
     const char *algorithm;
-    const secret_call *calls; /* up to one without a name */
+    const secret_call *calls; /* ends with an entry whose name is NULL */
     secret secrets[8];        /* the calls' secret inputs; the unused ones are empty */
 } secret_case;
 
 /*
- * Sets the test case for the algorithm of that number, or returns false after the last. Its two
- * variants have different secrets at the same addresses, and where they can the same public inputs.
+ * Sets up the test case for the algorithm with that index, or returns false after the last. The two
+ * variants, 0 and 1, have different secrets at the same addresses. Where possible, they have the
+ * same public inputs.
  */
 bool set_up_case(secret_case *test_case, size_t index, uint8_t variant);
 bool set_up_sig_case(secret_case *test_case, size_t index, uint8_t variant);
@@ -38,5 +39,5 @@ void fill_secret(secret bytes, size_t label);
 
 /* The entropy source of these checks. Each variant of a test case starts from a label of its own.
  */
-extern size_t entropy_label[2]; /* that, and the number of draws so far */
+extern size_t entropy_label[2]; /* the label, and the number of draws so far */
 void fill_coins(secret bytes);

@@ -27,7 +27,7 @@ static void sign(void)
 static void sign_by_seed(void)
 {
     if (sig == &gezi_sm2) {
-        sign(); /* its key is no seed */
+        sign(); /* SM2 has no seed form of its private key */
         return;
     }
     sign_with(seed, sizeof seed);
@@ -134,7 +134,10 @@ static void searched_file(void)
     CHECK(!gezi_key_file_has_certificate(first, len));
 }
 
-/* These have no secret, but a stack to measure. They also show that a signature is all public. */
+/*
+ * These calls have no secret, but their stack is measured. They also show that signing declassifies
+ * every byte of a signature.
+ */
 static void verify(void)
 {
     MUST(gezi_sig_verify(sig, signature, sig->signature_len, message, sizeof message, NULL, 0, pk,

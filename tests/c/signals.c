@@ -35,7 +35,9 @@ static void on_trap(int number, siginfo_t *info, void *context)
 {
     mcontext_t *const interrupted = &((ucontext_t *)context)->uc_mcontext;
     const uintptr_t pc = (uintptr_t)interrupted->gregs[REG_PC];
-    /* These lie below the kernel's frame, where a handler saves registers in its turn. */
+    /*
+     * This array lies below the kernel's signal frame, where a real handler would save registers.
+     */
     volatile uint64_t own_frame[HANDLER_WORDS];
 
     (void)number, (void)info, (void)own_frame;
@@ -67,7 +69,7 @@ static void x25519_public(void)
     MUST(gezi_x25519_public(out, secret));
 }
 
-/* These two wipe a signal frame only if their watch saw a signal. */
+/* These two calls wipe a signal's frame only if gezi_interrupt_watch has seen a signal. */
 static void digest(void)
 {
     MUST(gezi_hash_digest(&gezi_sha256, out, 32, secret, sizeof secret));
@@ -88,7 +90,7 @@ static void run_with_secrets(uint8_t variant)
     }
     MUST(gezi_kem_keygen_derand(&gezi_ml_kem_768, pk, GEZI_ML_KEM_768_PK_BYTES, sk,
                                 GEZI_ML_KEM_768_SK_BYTES, secret, sizeof secret));
-    current(); /* binds the C library's symbols */
+    current(); /* so that lazy binding does not happen during the checked run */
     signals = 0;
     is_wiping = false;
     run_on_painted_stack(stack, step_through_current);
@@ -96,7 +98,7 @@ static void run_with_secrets(uint8_t variant)
     CHECK(memmem(stack, STACK, &handler_mark, sizeof handler_mark) == NULL);
 }
 
-/* Without any input, it takes only the first two calls. */
+/* With an empty input it checks only the first two calls, which are short. */
 void test_main(void)
 {
     static void (*const calls[])(void) = {digest, ring_mul, decaps, x25519_public};

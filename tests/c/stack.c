@@ -1,6 +1,7 @@
 /*
- * Runs each call on a painted stack, to measure its depth and see what it leaves there and in the
- * vector registers. Two runs that differ only in their secrets must leave the same bytes.
+ * Runs each call on a stack that is filled with a pattern, to measure its depth and to see what it
+ * leaves there and in the vector registers. Two runs that differ only in their secrets must leave
+ * the same bytes.
  */
 #include "base/interrupt.h"
 #include "painted.h"
@@ -10,7 +11,10 @@
 
 enum { LIMIT = 96 * 1024, SMALL_ML_DSA_LIMIT = 6656, NEEDLE = 8 };
 
-/* Without the room for a signal, which signals.c checks, a wipe that is too shallow shows. */
+/*
+ * The allowance for a signal's frame would hide a wipe that is too shallow, so this test removes
+ * it. signals.c checks the allowance.
+ */
 size_t gezi_interrupt_depth(void)
 {
     return 0;
@@ -39,7 +43,7 @@ static void call_and_save_registers(void)
     current->call();
 #if defined(__x86_64__) || defined(__i386__)
     __asm__ volatile("xsave %0" : "=m"(live.registers) : "a"(0xE6), "d"(0));
-    live.registers[512] = 0; /* which parts are in use, and a context switch changes that */
+    live.registers[512] = 0; /* XSTATE_BV, which a context switch can change */
 #elif defined(__arm__)
     __asm__ volatile(".fpu neon; vstm %0, {d0-d7}; vstm %1, {d16-d31}"
                      :
@@ -48,7 +52,7 @@ static void call_and_save_registers(void)
 #endif
 }
 
-/* Returns the depth of the call. */
+/* Returns how many bytes of stack the call used. */
 static size_t run(const secret_call *call)
 {
     current = call;
@@ -58,14 +62,20 @@ static size_t run(const secret_call *call)
 
 static size_t limit_of(const secret_case *test_case, const secret_call *call)
 {
-    /* The calls whose names have an underscore hold a key besides. */
+    /*
+     * The tighter limit is for plain keygen, sign and verify. The other calls, whose names have an
+     * underscore, may also hold a key on the stack.
+     */
     const bool bounded =
         strchr(call->name, '_') == NULL && strcmp(test_case->algorithm, "ML-DSA-65") == 0;
 
     return bounded && GEZI_SMALL ? SMALL_ML_DSA_LIMIT : LIMIT;
 }
 
-/* A packed secret has runs of zeros and ones, which memory holds anyway. */
+/*
+ * Whether finding these bytes would prove a leak. A packed secret has runs of 0x00 and 0xFF, and
+ * such runs occur in memory anyway.
+ */
 static bool is_telling(const uint8_t *needle)
 {
     size_t plain = 0;
@@ -93,7 +103,7 @@ void test_main(void)
 
     for (size_t i = 0; set_up_case(&test_case, i, 0); i++) {
         for (const secret_call *call = test_case.calls; call->name != NULL; call++) {
-            call->call(); /* binds the C library's symbols */
+            call->call(); /* so that lazy binding does not happen during the checked run */
             set_up_case(&test_case, i, 0);
             const size_t depth = run(call);
 

@@ -1,4 +1,7 @@
-/* Marks the secrets as undefined, so that valgrind or MemorySanitizer reports what they steer. */
+/*
+ * Marks the secrets as undefined, so that valgrind or MemorySanitizer reports any branch or address
+ * that depends on one.
+ */
 #include "secrets.h"
 
 #include "base/ct.h"

@@ -81,7 +81,7 @@ def test_convert(cli):
 
 
 def spellings(raw):
-    """As xxd, PowerShell, C source, web pages and base64 programs give it."""
+    """The same bytes as xxd, PowerShell, C source, web pages and base64 programs write them."""
     in_base64 = base64.b64encode(raw).decode()
     texts = [
         raw.hex("\n", 30) + "\n",

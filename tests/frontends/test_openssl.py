@@ -1,4 +1,4 @@
-"""Keys, ciphertexts and secrets cross with OpenSSL 4.0, both ways."""
+"""Gezi and OpenSSL 4.0 accept each other's keys and ciphertexts, and agree on the secrets."""
 
 import os
 import subprocess

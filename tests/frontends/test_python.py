@@ -155,7 +155,7 @@ def test_errors_name_their_cause(call, error, cause):
     [lambda: gezi.digest("SHA3-512", bytes(1 << 24)), lambda: gezi.batch.generate(NAME, 2000)],
 )
 def test_long_calls_release_the_gil(long_call):
-    """With no forced switches, the other thread can run only if the call lets go."""
+    """With thread switches never forced, another thread runs only if the call releases the GIL."""
     go, ran = threading.Event(), []
     other = threading.Thread(target=lambda: ran.append(go.wait()))
     interval = sys.getswitchinterval()

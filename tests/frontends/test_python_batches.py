@@ -1,4 +1,4 @@
-"""Python's batches of signatures and exchanges. They cross the groups of eight that C works in."""
+"""Python's batches of signatures and exchanges, longer than the groups of eight that C uses."""
 
 import gezi
 import gmalg

@@ -75,7 +75,7 @@ def polynomials():
 
 
 def transforms(core, name):
-    """Back to back. The iterative core changes direction each time."""
+    """Runs transforms back to back. The iterative core changes direction each time."""
     ring, f, t = gezi.Ring(256, Q), polynomials(), np.arange(128)
     if name == "iterative":
         words = np.hstack([f, f | 1 << 12])
@@ -127,7 +127,7 @@ def test_the_pipeline_takes_a_polynomial_every_128_cycles_and_allows_any_gap(mod
 
 
 def trivium(key, iv):
-    """From its specification, whose bits count from 1."""
+    """Trivium as in its specification, which numbers bits from 1."""
     s = [None, *(key >> i & 1 for i in range(93)), *(iv >> i & 1 for i in range(192)), 1, 1, 1]
     for n in itertools.count():
         t1, t2, t3 = s[66] ^ s[93], s[162] ^ s[177], s[243] ^ s[288]

@@ -47,7 +47,7 @@ def test_forms_of_keys_and_signatures(keys):
 
 
 def test_key_files_in_hex(keys):
-    """Java programs print getEncoded() so."""
+    """Java programs commonly print the result of getEncoded() in this form."""
     for name, kind in [("key", "private"), ("pub", "public")]:
         text = keys("convert", name, "--to", "der", "-o", "-").hex().encode()
         assert convert(keys, text, kind, "pem") == keys.read(name)
@@ -57,7 +57,7 @@ def test_key_files_in_hex(keys):
 
 @pytest.mark.parametrize("digits", [62, 63])
 def test_a_short_d_is_not_padded(cli, digits):
-    """It may as well have lost its end as its leading zeros."""
+    """A short d could have lost its last digits as easily as its leading zeros."""
     as_private = ("--alg", "SM2", "--kind", "private", "--to", "pem", "-o", "out")
     cli.fails("convert", "-", *as_private, stdin=SK.hex()[:digits].encode(), saying="leading zeros")
     with pytest.raises(gezi.InvalidKey, match="leading zeros"):

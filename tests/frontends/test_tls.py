@@ -231,7 +231,7 @@ ILLEGAL_PARAMETER, INTERNAL_ERROR = 47, 80
 
 
 def bad_shares(group, good):
-    """Each with the alerts that it may get."""
+    """Yields malformed key shares, each with the alerts that a server may answer it with."""
     yield good[:-1], {ILLEGAL_PARAMETER}
     yield good + b"\0", {ILLEGAL_PARAMETER}
     if "MLKEM" in group:
@@ -242,7 +242,8 @@ def bad_shares(group, good):
         yield b"\4" + b"\xff" * 32 + good[33:], {ILLEGAL_PARAMETER}
         yield bytes([2 + good[64] % 2]) + good[1:33] + good[65:], {ILLEGAL_PARAMETER}
     if "X25519" in group:
-        # Only the result shows a small order, and OpenSSL 3.0 then blames itself.
+        # A point of small order shows only in the result, which OpenSSL 3.0 calls an internal
+        # error.
         yield good[:-32] + b"\1".ljust(32, b"\0"), {ILLEGAL_PARAMETER, INTERNAL_ERROR}
 
 
@@ -382,7 +383,7 @@ def test_100000_handshakes_in_flat_memory(ours, key, load):
                 succeed(asking, load, str(count), group, "http", str(server.port))
             sizes.append(resident_kib(server))
     assert work(config) == as_server("X25519", 50_000) | {"encaps": 50_000, "sign": 100_000}
-    # The least block of the heap, lost in every other handshake, would come to 1,500 KiB.
+    # Leaking the smallest heap block in every other handshake would add 1,500 KiB.
     assert sizes[1] - sizes[0] < 750
 
 

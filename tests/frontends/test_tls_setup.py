@@ -130,7 +130,7 @@ class System:
 
     def refuses(self, *options, saying, status=1):
         before = self.text, set(self.config.folder.iterdir())
-        assert saying in self.tool("setup", *options, status=status)
+        assert saying and saying in self.tool("setup", *options, status=status)
         assert (self.text, set(self.config.folder.iterdir())) == before
 
     def say(self, line):

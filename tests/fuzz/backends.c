@@ -71,7 +71,9 @@ static void try_signature(trial *self, const gezi_sig *sig)
         NULL, 0);
 }
 
-/* Half of the numbers are for the many KEMs. X25519 takes those that name nothing. */
+/*
+ * Numbers below 128 select a KEM, and the others a signature. One that selects nothing runs X25519.
+ */
 static void run(trial *self, uint8_t digest[32])
 {
     const size_t number = self->given.algorithm;

@@ -1,4 +1,4 @@
-"""AArch64's machine code. Its known answers are with each algorithm's, as a driver."""
+"""AArch64's machine code. Its known answers run in tests/schemes, through the `driver` fixture."""
 
 import hashlib
 import json
@@ -43,7 +43,7 @@ def test_a_planted_fault_is_caught(tmp_path):
 
 @pytest.mark.parametrize("target", AARCH64, ids=str)
 def test_the_command_line(tmp_path, cli, target):
-    """It works with the host's, in both directions."""
+    """The AArch64 command and the host's accept each other's output."""
     arm = CommandLine(tmp_path, *target.wrapper, build(target.preset) / "gezi")
     assert json.loads(arm("selftest", "--json"))["backend"] == "aarch64"
     cli.write("message", message := bytes(range(256)) * 5)
@@ -84,7 +84,7 @@ def test_secrets_steer_nothing_and_leave_no_trace(tmp_path, preset, cpu):
 
 
 def test_the_wipe_reaches_below_a_signal_frame(tmp_path):
-    """Linux's has a siginfo of 128 bytes, a ucontext of 4,560 and a frame record."""
+    """Linux's signal frame has a siginfo of 128 bytes, a ucontext of 4,560 and a frame record."""
     assert Aarch64Tracer(tmp_path, "aarch64", "cortex-a72").interrupt_allowance() >= 4704
 
 
@@ -139,7 +139,7 @@ def test_keccak_keeps_saved_registers(tmp_path, kernel):
 
 
 def test_counts_keep_their_limits(tmp_path, monkeypatch):
-    """They are exact, unlike times."""
+    """Counts of instructions are exact, unlike times, so a test can hold them to limits."""
     monkeypatch.setattr(aarch64, "library", lambda preset: build(preset) / "libgezi.a")
     report(aarch64.rows(["ML-KEM-768", "X25519", "Ed25519", "SM2"]), tmp_path / "rows.json")
     limited = [row for row in json.loads((tmp_path / "rows.json").read_text()) if row["limit"]]

@@ -1,4 +1,4 @@
-"""The Cortex-M4's machine code. Its known answers are with each algorithm's, as a driver."""
+"""The Cortex-M4's machine code. Its known answers run in tests/schemes, through `driver`."""
 
 import dataclasses
 import json

@@ -144,7 +144,7 @@ def linked_members(folder, symbols):
 
 @pytest.mark.parametrize("name", SCHEMES)
 def test_one_algorithm_links_no_other_and_no_heap(tmp_path, name):
-    """From the whole library, and not only from an export."""
+    """This holds when linking against the whole library, and not only against an export."""
     pattern = rf"\bgezi_({'|'.join(SCHEMES.values())}|cntr)|(malloc)"
     found = {
         "".join(match).replace("cntr", "ctru")

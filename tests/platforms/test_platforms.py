@@ -69,7 +69,7 @@ def test_assembly_is_chosen_only_where_it_fits(tmp_path, processor, target, kern
 
 @pytest.mark.deep
 def test_a_hardened_build_keeps_its_marks(tmp_path):
-    """Debian 12's own start files lack them, so the library is linked without those."""
+    """Debian 12's start files lack the IBT and shadow-stack marks, so this links without them."""
     whole = "-Wl,--whole-archive", build("hardened") / "libgezi.a", "-Wl,--no-whole-archive"
     run("cc", "-shared", "-nostdlib", *whole, "-o", tmp_path / "library")
     assert "x86 feature: IBT, SHSTK" in run("readelf", "--notes", tmp_path / "library")
@@ -81,7 +81,7 @@ def test_a_hardened_build_keeps_its_marks(tmp_path):
 
 @pytest.mark.deep
 def test_windows_programs_link(tmp_path):
-    """They are not run."""
+    """The programs are linked and their imports checked, but they are not run."""
     run("cmake", "--install", build("windows"), "--prefix", tmp_path)
 
     def pkg_config(*options):

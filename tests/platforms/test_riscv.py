@@ -1,4 +1,4 @@
-"""RISC-V's machine code. Its known answers are with each algorithm's, as a driver."""
+"""RISC-V's machine code. Its known answers run in tests/schemes, through the `driver` fixture."""
 
 import json
 import re
@@ -144,7 +144,7 @@ def test_the_library_holds_no_division(tmp_path, preset):
 
 
 def plantard_is_right(mod, constant, factors):
-    """The three instructions, on Python's integers or in 64 bits."""
+    """Models the three instructions of Plantard's multiplication, and checks residue and range."""
     whole = 2**mod.bits
     wrapped = (factors * mod.words(constant)[0] + mod.offset + whole // 2) % whole - whole // 2
     result = wrapped * mod.q >> mod.bits

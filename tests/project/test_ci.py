@@ -35,9 +35,8 @@ def ci(tmp_path):
 def checks_run_by(make_call):
     """What a call of make would run: each test by its id, and the linter's and demo's commands."""
     # An outer make would pass its own variables down.
-    for line in run(*make_call, "--dry-run", cwd=ROOT, env=os.environ | {"MAKEFLAGS": ""}).split(
-        "\n"
-    ):
+    environment = os.environ | {"MAKEFLAGS": ""}
+    for line in run(*make_call, "--dry-run", cwd=ROOT, env=environment).splitlines():
         if "bin/pytest" in line:
             arguments = *shlex.split(line)[1:], "-n0", "--collect-only", "--quiet"
             listing = run(sys.executable, "-m", "pytest", *arguments, cwd=ROOT)

@@ -141,7 +141,7 @@ def test_an_sdist_becomes_a_wheel_with_the_command(tmp_path):
     [sdist] = tmp_path.glob("*.tar.gz")
     with tarfile.open(sdist) as archive:
         packed = {ROOT / name.partition("/")[2] for name in archive.getnames()}
-    # The build below is portable, to save time, and so would not miss the back ends.
+    # The build below is portable, to save time, so it would not notice a missing back end.
     assert packed >= set((ROOT / "src").rglob("*.[chS]"))
     assert not any(path.is_relative_to(ROOT / "build") for path in packed)
 

@@ -1,4 +1,4 @@
-"""A release's names stay, and what it stored opens. So tests/stored only ever grows."""
+"""Every released name must stay, and every stored file must open. So tests/stored only grows."""
 
 import inspect
 import json

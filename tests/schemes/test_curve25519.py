@@ -126,7 +126,7 @@ def test_batch_keygen_and_signing(driver, name):
 
 @cache
 def odd_signatures():
-    """Keys and commitments of small and mixed order, and every way to miss the one encoding."""
+    """Keys and commitments of small and mixed order, and every kind of non-canonical encoding."""
     source, cases = random.Random(3), []
     for a, torsion, r_torsion in itertools.product((0, 12345), SMALL_ORDER, SMALL_ORDER[::4]):
         pk, r, message = encode(edwards.add(multiply(a, B), torsion)), a * 777, source.randbytes(3)

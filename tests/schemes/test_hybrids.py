@@ -1,4 +1,4 @@
-"""The hybrids, against the draft's answers and their halves' oracles."""
+"""The hybrids, against the draft's answers and independent implementations of their two parts."""
 
 import itertools
 import json

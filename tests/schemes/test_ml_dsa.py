@@ -129,7 +129,7 @@ def pack(values, bits):
 
 @cache
 def forged(name, extreme, hints, spread=9999):
-    """Under t1 = 0, any z and hint make a signature. Returns pk, and that without its hint."""
+    """With t1 = 0, any z and hint make a signature. Returns pk, and the signature less its hint."""
     scheme, source = oracles.SIGNATURES[name], random.Random(4)
     pk = bytes(len(fresh(name, 0)[1]))
     z = [[source.randint(-spread, spread) for _ in range(256)] for _ in range(scheme.l)]

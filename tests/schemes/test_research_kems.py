@@ -24,7 +24,7 @@ def published(vectors, name):
 
 
 def calls(name, case):
-    """Every way to reach one case's answers."""
+    """Every request that should give one of a test case's answers, each with its reply."""
     seed, pk, sk, coins, ct, ss, bad_ct, bad_ss = case
     yield ("kem_keygen", name, seed), ("OK", pk, sk)
     yield ("kem_public_key", name, sk), ("OK", pk)
@@ -112,7 +112,7 @@ def test_fresh_cases(driver_without_bochs):
 
 @cache
 def extreme_cases():
-    """Any string is a ciphertext, and outside CTRU a public key."""
+    """Any bytes of the right length are a valid ciphertext and, except in CTRU, a public key."""
     pairs = []
     for name, model in MODELS.items():
         _, pk, sk, coins, ct, *_ = fresh(name)
@@ -225,10 +225,10 @@ def test_saber_products_are_exact_at_their_worst(driver):
     source, pairs = np.random.default_rng(1), []
     for rank, bound, top in (2, 5, 4096), (3, 4, 4096), (4, 3, 4096), (4, 8, 512):
         for period, sign in itertools.product([1, 2, 16, 256, 0], [1, -1]):
-            waves = (-1) ** (np.arange(256) // period if period else source.integers(2, size=256))
-            a = np.minimum(-top * waves, top - 1)
+            signs = (-1) ** (np.arange(256) // period if period else source.integers(2, size=256))
+            a = np.minimum(-top * signs, top - 1)
             # Every term of the last coefficient has the same sign.
-            s = sign * bound * waves[::-1]
+            s = sign * bound * signs[::-1]
             operands = [x.astype("<i2").tobytes() for x in (a, s)] * rank
             expected = research.negacyclic_dot([a] * rank, [s] * rank)
             pairs.append((("saber_dot", *operands), ("OK", expected.astype("<i2").tobytes())))

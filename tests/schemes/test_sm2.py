@@ -171,7 +171,7 @@ def test_bad_keys_and_signatures(driver):
         pairs.append((("sm2_ecdh", sk, bad), "PUBLIC_KEY"))
     for bad in (big(0) + s, r + big(0), big(N) + s, r + big(N), r + big(N - number(r))):
         pairs.append((("sig_verify", "SM2", PLAIN, pk, message, b"", bad), "SIGNATURE"))
-    # With e chosen freely, r and s can be small enough to have a second spelling.
+    # With e chosen freely, r and s can be so small that r + n and s + n also fit in 32 bytes.
     e = big((5 - number(multiple(7 + 12 * number(sk))[1:33])) % N)
     for r, s, verdict in [(5, 7, "OK"), (5 + N, 7, "SIGNATURE"), (5, 7 + N, "SIGNATURE")]:
         pairs.append((("sig_verify", "SM2", BY_MU, pk, e, b"", big(r) + big(s)), verdict))

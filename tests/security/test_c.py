@@ -34,7 +34,7 @@ def test_signals_leave_no_secret_where_nothing_can_watch_for_them(monkeypatch):
     Target("host", "portable").run("signals")
 
 
-# What these take and give is public. gezi_wipe takes a secret, but never reads it.
+# These functions handle only public data. gezi_wipe takes a secret, but never reads it.
 WITHOUT_SECRETS = """
     backend version status_message wipe
     kem_find kem_at kem_public_size kem_private_size

@@ -8,7 +8,7 @@ from support.targets import OTHER_LEVELS
 
 pytestmark = pytest.mark.deep
 
-# Long unrolled vector code exhausts its translator, unless it takes few instructions at a time.
+# Long unrolled vector code overflows valgrind's translator, unless its blocks are kept short.
 VALGRIND = ("valgrind", "--quiet", "--error-exitcode=1", "--vex-guest-max-insns=20")
 TAINTED = [
     *(
@@ -154,7 +154,10 @@ def escapes(assembly):
 
 
 def test_avx512_assembly_keeps_data_in_vector_registers():
-    """No tool here sees inside it. General registers load only the array of pointers."""
+    """Neither valgrind nor MemorySanitizer can follow this assembly, so its text is checked.
+
+    General registers may load only the array of pointers.
+    """
     sources = [path.read_text() for path in (ROOT / "src/generated/avx512").glob("*.S")]
     assert sources and [escapes(source) for source in sources] == [[]] * len(sources)
     for leak in ("vmovq rcx, xmm3", "vptestmq k1, zmm0, zmm0", "mov rdx, qword ptr [r8+8]"):

@@ -25,7 +25,7 @@ COMPILE += f"-I{ROOT}/include", f"-I{ROOT}/src", "-Wall", "-Wextra", "-Werror"
 
 
 def instrument(folder):
-    """Only the parsers. The rest is constant time, and so has no paths to find."""
+    """Only the parsers get coverage feedback. The rest is constant time, so has one path."""
     sources = *(ROOT / "src/api").glob("*.c"), ROOT / "src/schemes/ml_dsa/verify.c"
     run(*COMPILE, "-fsanitize=fuzzer-no-link", "-c", *sources, cwd=folder)
     run("ar", "rcs", "parsers.a", *folder.glob("*.o"), cwd=folder)

@@ -1,4 +1,4 @@
-"""Input past each stated limit is refused, under caps that any real work on it would break."""
+"""Input past each stated limit is refused before any work: resource limits would stop the work."""
 
 import json
 import os

@@ -32,7 +32,10 @@ def run(*command, **options):
 
 
 def once(name, make):
-    """Fills a folder of build/. The tests run in several processes, of which the first does so."""
+    """Calls make(folder) for build/NAME once in each run of the tests, and returns the folder.
+
+    The tests run in several processes. The first to arrive does the work, and the others wait.
+    """
     folder = ROOT / "build" / name
     folder.mkdir(parents=True, exist_ok=True)
     with (folder / "lock").open("w") as lock:
@@ -45,7 +48,7 @@ def once(name, make):
 
 @cache
 def build(name):
-    """A preset, which may end in a level of optimization, as valgrind-O3 does."""
+    """Builds a preset, and returns its folder. A suffix, as in valgrind-O3, sets the level."""
     preset, _, level = name.partition("-O")
     options = [f"-DGEZI_OPTIMIZE=-O{level}"] if level else []
 
@@ -57,7 +60,7 @@ def build(name):
 
 
 def archives(preset, name):
-    """A C test without its platform, and the library."""
+    """The archives to link for a C test: its own objects without hosted.c, and the library."""
     return build(preset) / f"tests/c/lib{name}_objects.a", build(preset) / "libgezi.a"
 
 
@@ -75,7 +78,7 @@ def require_cpu(backend):
 
 @dataclass(frozen=True)
 class Target:
-    """A preset's programs on one back end."""
+    """One way to run the C tests: a preset, a back end and perhaps a wrapper, such as valgrind."""
 
     preset: str
     backend: str
@@ -117,14 +120,17 @@ def on_each_backend(preset, **options):
 
 
 def cases(quick, deep=()):
-    """Parameters for pytest, of which `make test` leaves out the deep ones."""
+    """Parameters for pytest. Those in `deep` are marked so, and `make test` leaves them out."""
     return [pytest.param(target, id=str(target)) for target in quick] + [
         pytest.param(target, id=str(target), marks=pytest.mark.deep) for target in deep
     ]
 
 
 def plant(folder, preset, source, good, bad):
-    """Compiles a library source as the preset does, but with a fault. Returns the object."""
+    """Compiles a library source as the preset does, but with the text `good` replaced by `bad`.
+
+    Returns the faulty object, and the compiler with its flags.
+    """
     original = ROOT / "src" / source
     assert original.read_text().count(good) == 1
     faulty = folder / original.name
@@ -139,7 +145,7 @@ def plant(folder, preset, source, good, bad):
 
 
 def planted_program(folder, preset, name, *fault):
-    """A C test, linked with such an object in place of the library's."""
+    """Links a C test with a faulty object from plant(), which replaces the library's."""
     faulty, flags = plant(folder, preset, *fault)
     run(*flags, ROOT / "tests/c/hosted.c", faulty, *archives(preset, name), "-o", folder / name)
     return folder / name

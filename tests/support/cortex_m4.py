@@ -12,7 +12,7 @@ QEMU = ["qemu-system-arm", "-M", "mps2-an386", "-display", "none", "-nic", "none
 
 
 def link(preset, name, output, *extra):
-    """Objects in `extra` take the place of the library's."""
+    """Links a C test. Objects in `extra` replace the library's own."""
     folder, abi = build(preset), "soft" if preset == "m4-no-fpu" else "hard"
     run(
         *("arm-none-eabi-gcc", "-mcpu=cortex-m4", "-mthumb", f"-mfloat-abi={abi}", "-O2"),

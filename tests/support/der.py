@@ -1,4 +1,4 @@
-"""Key files built by hand, so that tests can bend each rule."""
+"""Key files built by hand, so that tests can break each rule of the format."""
 
 import base64
 import textwrap

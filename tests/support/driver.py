@@ -37,7 +37,10 @@ class Driver:
         return [(STATUSES[status[0]], *fields) for status, *fields in replies]
 
     def check(self, pairs):
-        """Takes requests beside their replies. A reply that is a bare status has only zeros."""
+        """Checks pairs of a request and its expected reply.
+
+        Where only a status is expected, every output must be zero, as after a failed call.
+        """
         pairs = list(pairs)
         replies = self.ask([request for request, _ in pairs])
         for number, ((request, expected), reply) in enumerate(zip(pairs, replies, strict=True)):
@@ -49,9 +52,12 @@ class Driver:
 
 
 class ShardedDriver(Driver):
-    """Shares requests among many slow targets. All get the first of each kind, and must agree."""
+    """Divides the requests among several slow targets.
 
-    # These loop over calls that other requests make singly, so one target takes each.
+    Every target also gets the first request of each kind, and their replies to it must agree.
+    """
+
+    # These long requests repeat calls that other requests make singly, so each goes to one target.
     LONG = "kem_accumulate", "x25519_iterate"
 
     def __init__(self, targets):

@@ -64,7 +64,7 @@ def verdict(pk, message, signature):
 
 
 def ladder(scalar, u):
-    """RFC 7748's function, which unlike cryptography's also gives zero."""
+    """RFC 7748's X25519. Unlike cryptography's, it does not refuse an all-zero result."""
     x2, z2, x3, z3 = 1, 0, u, 1
     for bit in f"{scalar:0255b}":
         total = (x2 * x3 - z2 * z3) ** 2 % P, u * (x2 * z3 - z2 * x3) ** 2 % P

@@ -94,7 +94,7 @@ def sign(name, sk, message, context, coins):
 
 
 def keygen(name):
-    """The key of the published examples, whose seed counts up."""
+    """The key pair of the published examples, whose seed is the bytes 0, 1, 2 and so on."""
     seed = bytes(range(SEED_LENGTHS.get(name, 32)))
     return seed, *(kem_keygen if name in [*KEMS, *HYBRIDS, *MODELS] else sig_keygen)(name, seed)
 

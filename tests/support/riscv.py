@@ -10,7 +10,7 @@ PLATFORM = ROOT / "tests/c/bare/riscv.c"
 
 
 def link(preset, name, output, *extra):
-    """Objects in `extra` take the place of the library's."""
+    """Links a C test. Objects in `extra` replace the library's own."""
     return Processor(preset).link(output, *FLAGS, PLATFORM, *extra, *archives(preset, name))
 
 

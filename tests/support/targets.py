@@ -30,7 +30,7 @@ RISCV = [
 ]
 AARCH64 = [Aarch64(preset, cpu) for preset in ("aarch64", "aarch64-clang") for cpu in CPUS]
 
-# Between them they hold every kernel but the hybrid without Zbb, and both profiles.
+# These four presets cover both profiles, and every kernel except the hybrid one without Zbb.
 RISCV_CORNERS = ["rv32imac-small", "rv32imbv", "rv64im", "rv64imbv"]
 CORNER_SHARDS = [Riscv(*each) for each in zip(RISCV_CORNERS, (128, 256, 128, 128), strict=True)]
 SHARDED = {
@@ -42,9 +42,9 @@ OTHER_LEVELS = [
     f"{preset}-O{level}" for preset in ("valgrind", "valgrind-clang") for level in "13s"
 ]
 
-# A test that takes one of these presets or sharded groups is wide, and so CI leaves it out. Each
-# is a variation on a build that CI does test. -Os is not here: it is the level at which compilers
-# most often keep a division or turn a mask into a branch.
+# A test that takes one of these presets or sharded groups is wide, so CI leaves it out. Each is a
+# variation on a build that CI does test. CI keeps -Os, since at that level a compiler may emit a
+# division where the others multiply.
 WIDE = {
     *("clang", "sanitize-small", "valgrind-small"),
     *(preset for preset in OTHER_LEVELS if not preset.endswith("-Os")),

@@ -80,7 +80,7 @@ def first_reply(port, hello):
 
 
 def extension_in(record, kind):
-    """Of either hello."""
+    """The body of an extension in a ClientHello or a ServerHello."""
     assert record[0] == 0x16, record
     is_client, rest = record[5] == 1, record[44 + record[43] :]
     rest = rest[2 + int.from_bytes(rest[:2]) + 2 + 2 :] if is_client else rest[5:]
@@ -91,7 +91,7 @@ def extension_in(record, kind):
 
 
 def share_in(record):
-    """The group and the first key share of either hello."""
+    """The group and the first key share in a ClientHello or a ServerHello."""
     entry = extension_in(record, KEY_SHARE)[2 * (record[5] == 1) :]
     return int.from_bytes(entry[:2]), entry[4 : 4 + int.from_bytes(entry[2:4])]
 

@@ -1,4 +1,4 @@
-"""Outside answers for the ring toolkit: FLINT's polynomials, and models of the samplers."""
+"""Independent answers for the ring toolkit: FLINT's polynomials, and models of the samplers."""
 
 import hashlib
 import itertools
@@ -49,7 +49,10 @@ def product(a, b, q):
 
 
 def prime_near(start, modulus, direction=-1):
-    """The first prime that is 1 but not 1 + modulus modulo twice the modulus, from start on."""
+    """The nearest prime to start, in that direction, that is 1 + modulus modulo 2 * modulus.
+
+    So modulus divides q - 1, and twice the modulus does not.
+    """
     q = start - (start - 1 - modulus) % (2 * modulus) + (2 * modulus if direction > 0 else 0)
     while not flint.fmpz(q).is_prime():
         q += direction * 2 * modulus

@@ -1,4 +1,9 @@
-"""Plays the test cases of tests/c/secrets.h on an emulated processor's machine code."""
+"""Checks an emulated processor's machine code for constant time and wiping.
+
+Each call of tests/c/secrets.h runs twice, with different secrets. Both runs must take the same
+branches, use the same addresses, and leave the same stack and registers. Wherever the library
+declassifies a value, the second run is given the first run's value, so that the two stay in step.
+"""
 
 import itertools
 import re
@@ -12,8 +17,8 @@ TRACED = (
     ROOT / "tests/c/bare/traced.c",
     "-Wl,--wrap=gezi_platform_entropy,--wrap=gezi_interrupt_depth,-u,set_up_case,-u,test_case",
 )
-# Seeds, coins and key files take one path for all sets.
-# Only the small profile plays each set of a scheme.
+# The calls with seeds, coins and key files run the same code for all parameter sets of a scheme, so
+# only FIRST_SETS trace them. OTHER_SETS are traced only where a test asks for all sets.
 FIRST_SETS = "ML-KEM-512", "ML-DSA-44", "Ed25519", "SM2"
 OTHER_SETS = re.compile(
     r"ML-KEM-1024|ML-DSA-(65|87)|Aigis-enc-[134].*|(CTRU-1024|CNTR-512)|(Light|Fire)Saber.?"
@@ -29,12 +34,15 @@ class Case:
 
 
 class Tracer:
-    """Mixed into a machine, which calls turn_public at each mark."""
+    """A mixin for a machine, which must call turn_public wherever the library declassifies."""
 
     public, replay = None, None
 
     def turn_public(self, names):
-        """The mark names a value, or an address and a length. A replay gets the first run's."""
+        """Records a declassified value in the first run, and restores it in the second.
+
+        `names` is one register that holds the value, or two that hold its address and length.
+        """
         operands = [self.get_register(name) for name in names]
         own = self.read(*operands) if len(names) == 2 else operands[0]
         if self.replay is None:
@@ -62,7 +70,7 @@ class Tracer:
         return itertools.takewhile(bool, (self.set_up_case(i, 0) for i in itertools.count()))
 
     def differences(self, case, names):
-        """Runs each call twice with different secrets, and names all else that differs."""
+        """Runs each call twice with different secrets, and yields a message for each leak."""
         start = self.address["data_start"]
         memory = self.read(start, self.address["bss_end"] - start)
         others = [self.read(*span) for span in self.set_up_case(case.index, 1).secrets]
@@ -80,7 +88,7 @@ class Tracer:
             yield from (f"{case.algorithm} {name}: {what}" for what in self.compare(*runs))
 
     def interrupt_allowance(self):
-        """How much deeper the wipe goes for the sake of an interrupt."""
+        """How many bytes deeper the wipe goes to cover the frame of an interrupt."""
         encaps, depths = next(self.cases()).calls["encaps"], []
         for flag in b"\1", b"\0":
             self.write(self.address["wipes_interrupt_frames"], flag)
@@ -109,7 +117,7 @@ class Tracer:
 def leaks_in(tracer, all_sets):
     found, traced = [], set()
     for case in tracer.cases():
-        # A batch runs the kernels of plain calls, and a signature's check has no secret.
+        # Batches run the same kernels as single calls, and verification has no secret.
         skipped = "batch|verify" + "|seed|coins|file" * (case.algorithm not in FIRST_SETS)
         if all_sets or not OTHER_SETS.fullmatch(case.algorithm):
             names = [name for name in case.calls if not re.search(skipped, name)]

@@ -1,4 +1,4 @@
-"""Plays the test cases on the Cortex-M4's machine code, in Unicorn."""
+"""The tracer for the Cortex-M4's machine code, in Unicorn."""
 
 import re
 from functools import partial
@@ -47,7 +47,7 @@ class M4Tracer(Tracer, Machine):
                 self.at(address & ~1, self.turn_public, [REGISTERS[r] for r in name.split(".")[2:]])
 
     def at(self, address, action, *arguments):
-        """A hook of Unicorn's for each would slow every instruction down."""
+        """Runs the action at that address. A Unicorn hook for each would slow every instruction."""
         self.pointers[address // 2] = VISITED
         self.actions[address] = partial(action, *arguments)
 

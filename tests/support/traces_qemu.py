@@ -1,4 +1,4 @@
-"""Plays the test cases on the machine code of RISC-V and AArch64, in QEMU."""
+"""The tracers for the machine code of RISC-V and AArch64, in QEMU."""
 
 from functools import partial
 
@@ -11,12 +11,12 @@ from . import riscv
 from .builds import FLAGS, ROOT, archives
 from .traces import TRACED, Tracer
 
-# The breakpoint for each kind of nop.
+# Each encoding of a nop, and the breakpoint of the same length that replaces it.
 BREAKS = {"0100": "0290", "13000000": "73001000", "1f2003d5": "000020d4"}
 
 
 def break_at_marks(program):
-    """Returns the length of each mark, by its address."""
+    """Turns the nop at each declassification into a breakpoint. Returns lengths by address."""
     lengths = {}
     with program.open("r+b") as file:
         elf = ELFFile(file)

@@ -27,7 +27,7 @@ def ring_case(operation, n, q, operands, expected):
 
 def test_primality(native_driver):
     source = random.Random(1)
-    # Each of these passes the test to several of the first bases.
+    # Each of these composites passes the Miller-Rabin test for several of the first prime bases.
     pseudoprimes = [2047, 1373653, 25326001, 3215031751, 2152302898747, 3474749660383]
     pseudoprimes += [341550071728321, 3825123056546413051, 561, 4294967291**2]
     numbers = [*range(300), *pseudoprimes, *range(2**64 - 100, 2**64)]
@@ -147,7 +147,7 @@ def product_cases(largest):
     rings += [(n, prime_near(max(edge, 2**24), 2 * n)) for n in sizes[9:] for edge in EDGES[1:]]
     rings += [(n, 12289) for n in sizes[9:]] + [(512, prime_near(2**30, 32)), (64, 7681 * 12289)]
     rings += [(source.choice(sizes[:8]), q) for q in MODULI]
-    # Where one more auxiliary prime is needed: of 50 bits, and of 30.
+    # Sizes (n, bits of q) at which the CRT needs one more auxiliary prime, of 50 or of 30 bits.
     fullest = (4, 23), (64, 21), (64, 46), (4, 28), (64, 26), (64, 41), (64, 56)
     rings += [(n, 2 ** (bits + more)) for n, bits in fullest for more in (0, 1)]
     rings += [(64, 2**32), (64, 2**32 + 1)]  # where inputs no longer fit the narrow primes' words

@@ -194,7 +194,7 @@ def test_a_key_of_even_numbers_shows_which_noise_is_zero():
 
 
 def test_rounding_does_strip_the_noise_under_a_compressed_key():
-    """The attack behind the first of those cases, up to its linear algebra."""
+    """Why a compressed key can be insecure: rounding v gives equations in r without noise."""
     ring, small = Ring(1024, 8380417), Ring(1024, 2**11)
     t = Uniform(2**11).sample(1024, seed=1)
     r, e2 = CentredBinomial(2).sample((2, 1024), seed=2)

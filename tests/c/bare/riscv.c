@@ -67,7 +67,7 @@ void _start(void)
 
 #endif
 
-/* These are in the section that a stage does not save between runs. */
+/* These are in .noinit, which the tracer does not save and restore between runs. */
 static _Alignas(16) uint8_t heap[1 << 24] __attribute__((section(".noinit")));
 static _Alignas(16) uint8_t arena[3 << 20] __attribute__((section(".noinit")));
 

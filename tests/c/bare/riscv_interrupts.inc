@@ -1,4 +1,6 @@
-/* What tests/platforms/test_riscv.py puts after each instruction of the kernels, and before each kernel. */
+/*
+ * The macros that test_riscv.py inserts after each instruction of a kernel, and before it starts.
+ */
 
 /* A handler needs gp, tp and an aligned sp, and writes below sp. Here gp and tp are 0. */
     .text

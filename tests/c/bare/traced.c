@@ -4,7 +4,10 @@
 secret_case test_case;
 bool wipes_interrupt_frames;
 
-/* The test sets the label, so that the coins which a call draws are a secret like any other. */
+/*
+ * The tracer changes entropy_label between runs, so the coins that a call draws differ like any
+ * other secret.
+ */
 int __wrap_gezi_platform_entropy(uint8_t *out, size_t len)
 {
     fill_coins((secret){out, len});
@@ -13,7 +16,10 @@ int __wrap_gezi_platform_entropy(uint8_t *out, size_t len)
 
 size_t __real_gezi_interrupt_depth(void);
 
-/* Without the room for an interrupt, a wipe that is too shallow shows. */
+/*
+ * The allowance for an interrupt's frame would hide a wipe that is too shallow, so it is normally
+ * left out.
+ */
 size_t __wrap_gezi_interrupt_depth(void)
 {
     return wipes_interrupt_frames ? __real_gezi_interrupt_depth() : 0;

@@ -42,7 +42,10 @@ static bool supply_stacks(void)
 
 #else
 
-/* OpenSSL 3.0 takes a job's stack from its allocator, and gets the top of a painted one. */
+/*
+ * OpenSSL 3.0 takes a job's stack from its allocator. This one returns the top of a larger block
+ * that is filled with a pattern, so that the depth can be measured.
+ */
 static void *allocate(size_t len, const char *file, int line)
 {
     (void)line;

@@ -1,6 +1,7 @@
 /*
- * Contexts that are reused, and calls that are refused. It runs with the provider and without, so
- * each expectation is the default provider's too. An argument adds those that are Gezi's alone.
+ * Tests contexts that are reused, and calls that must be refused. It runs with Gezi's provider and
+ * without, so the default provider meets each expectation too. Given an argument, it also checks
+ * the expectations that only Gezi meets.
  */
 #include "expect.h"
 

@@ -49,7 +49,10 @@ static EVP_PKEY *generated(const char *name, int side)
     return key;
 }
 
-/* Whatever both say of the same key is the same, and Gezi is silent on none of the main things. */
+/*
+ * Every parameter that both providers report for a key must be equal, and Gezi must report all the
+ * main ones.
+ */
 static void compare_params(EVP_PKEY *ours, EVP_PKEY *theirs)
 {
     for (const OSSL_PARAM *known = EVP_PKEY_gettable_params(ours); known->key != NULL; known++) {
@@ -108,7 +111,7 @@ static int verdict(EVP_PKEY *key, int side, const unsigned char *signature, size
     return result;
 }
 
-/* A copy of a context signs alone, after the first and the key have been freed. */
+/* A copy of a context can still sign after the original and the key have been freed. */
 static void check_signing(const char *name)
 {
     EVP_PKEY *const key = generated(name, OURS);

@@ -1,6 +1,6 @@
 /*
- * Asks much of every name that the provider takes, as a program that knows nothing of providers
- * does, and prints the answers. They must be the same with Gezi as without.
+ * Makes many calls on every algorithm name that the provider claims, as a program that knows
+ * nothing of providers would, and prints the results. They must be the same with Gezi as without.
  */
 #include "expect.h"
 

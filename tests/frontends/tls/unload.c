@@ -25,7 +25,7 @@ static void *shake(void *group)
     return NULL;
 }
 
-/* Ends, with keys left in its pool, only after the provider has gone. */
+/* A thread that ends only after the provider has been unloaded, with keys still in its pool. */
 static void *linger(void *group)
 {
     shake(group);

@@ -42,7 +42,8 @@ pub extern "C" fn dalek_verify(signature: &[u8; 64], message: &[u8; 32], pk: &[u
         .is_ok()
 }
 
-/// A plan, and the product of two elements in a row. out has room for two, as the peer works in place.
+/// Defines a function that makes a plan, and one that multiplies two adjacent elements.
+/// out must hold two elements, since the peer works in place.
 macro_rules! tfhe_product {
     ($module:ident, $word:ty, $plan:ident, $multiply:ident) => {
         #[no_mangle]
