@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS
   api/*.c base/*.c formats/*.c hash/*.c schemes/*/*.c toolkit/*.c
-  arch/portable/*.c generated/common/*.c)
+  arch/portable/*.c generated/common/*.c generated/portable/*.c)
 
 # A scheme's two schedules implement one header, and the profile picks one of them.
 if(GEZI_SMALL)
@@ -14,57 +14,49 @@ if(hosted)
   list(APPEND sources base/entropy_${entropy}.c)
 endif()
 
-set(x86_backends OFF)
+# A back end is what is written in arch/ and what is generated for it, in folders of its name.
+set(backend_folders ${backend})
 if(backend STREQUAL "x86")
-  set(x86_backends ON)
+  set(backend_folders avx2 avx512)
+endif()
+if(NOT backend STREQUAL "portable")
   enable_language(ASM)
-  file(GLOB dispatch CONFIGURE_DEPENDS dispatch/*.c)
-  file(GLOB avx2 CONFIGURE_DEPENDS arch/avx2/*.c generated/avx2/*.[cS])
-  file(GLOB avx512 CONFIGURE_DEPENDS arch/avx512/*.c generated/avx512/*.[cS])
+  file(GLOB dispatch CONFIGURE_DEPENDS generated/dispatch/${backend}/*.c)
+  list(APPEND sources ${dispatch})
+  foreach(folder ${backend_folders})
+    file(GLOB ${folder}_sources CONFIGURE_DEPENDS arch/${folder}/*.[cS] generated/${folder}/*.[cS])
+    list(APPEND sources ${${folder}_sources})
+  endforeach()
+endif()
+
+if(backend STREQUAL "x86")
   set(avx2_flags -mavx2 -mbmi -mbmi2 -mpopcnt)
   set(avx512_flags ${avx2_flags} -mavx512f -mavx512vl -mavx512bw -mavx512dq -mavx512vbmi
       -mavx512vbmi2 -mavx512ifma)
-  set_source_files_properties(${avx2} PROPERTIES COMPILE_OPTIONS "${avx2_flags}")
-  set_source_files_properties(${avx512} PROPERTIES COMPILE_OPTIONS "${avx512_flags}")
+  set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS "${avx2_flags}")
+  set_source_files_properties(${avx512_sources} PROPERTIES COMPILE_OPTIONS "${avx512_flags}")
   set_property(SOURCE arch/avx2/sha256.c APPEND PROPERTY COMPILE_OPTIONS -msha)
   set_property(SOURCE arch/avx2/curve25519.c arch/avx2/sm2.c APPEND PROPERTY COMPILE_OPTIONS -madx)
-  list(APPEND sources ${dispatch} ${avx2} ${avx512})
-endif()
-
-set(aarch64 OFF)
-if(backend STREQUAL "aarch64")
-  set(aarch64 ON)
-  enable_language(ASM)
-  file(GLOB kernels CONFIGURE_DEPENDS arch/aarch64/*.c generated/aarch64/*.[cS])
-  list(APPEND sources ${kernels})
+elseif(backend STREQUAL "aarch64")
   set_property(SOURCE arch/aarch64/sha256.c PROPERTY COMPILE_OPTIONS -march=armv8-a+crypto)
   set_property(SOURCE arch/aarch64/sha512.c PROPERTY COMPILE_OPTIONS -march=armv8.2-a+sha3)
   set_property(SOURCE arch/aarch64/sm3.c PROPERTY COMPILE_OPTIONS -march=armv8.2-a+sm4)
   add_compile_options(-mbranch-protection=standard -ffixed-x18)
 endif()
 
-set(cortex_m4 OFF)
-if(backend STREQUAL "cortex_m4")
-  set(cortex_m4 ON)
-  enable_language(ASM)
-  file(GLOB kernels CONFIGURE_DEPENDS arch/cortex_m4/*.c generated/cortex_m4/*.[cS])
-  list(APPEND sources ${kernels})
-endif()
-
-set(riscv OFF)
-if(backend STREQUAL "riscv")
-  set(riscv ON)
-  enable_language(ASM)
-  file(GLOB kernels CONFIGURE_DEPENDS arch/riscv/*.c generated/riscv/*.[cS])
-  list(APPEND sources ${kernels})
+# The macro of base/build.h that selects this platform.
+set(backend_macro "")
+if(backend STREQUAL "x86")
+  set(backend_macro GEZI_X86_BACKENDS=1)
+elseif(NOT backend STREQUAL "portable")
+  string(TOUPPER "GEZI_${backend}=1" backend_macro)
 endif()
 
 # What code needs to include the private headers: the library itself, and its tests.
 add_library(gezi_internal INTERFACE)
 target_include_directories(gezi_internal INTERFACE . ../include)
 target_compile_definitions(gezi_internal INTERFACE
-  GEZI_SMALL=$<BOOL:${GEZI_SMALL}> GEZI_X86_BACKENDS=$<BOOL:${x86_backends}>
-  GEZI_CORTEX_M4=$<BOOL:${cortex_m4}> GEZI_RISCV=$<BOOL:${riscv}> GEZI_AARCH64=$<BOOL:${aarch64}>
+  GEZI_SMALL=$<BOOL:${GEZI_SMALL}> ${backend_macro}
   $<$<BOOL:${GEZI_TAINT}>:GEZI_TAINT_${GEZI_TAINT}>)
 
 add_library(gezi_objects OBJECT ${sources})

@@ -3,18 +3,22 @@
 import argparse
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from generators import (
+    catalog,
     curve25519,
+    dispatch,
     ifma25519,
+    instances,
     keccak,
     keccak_aarch64,
     keccak_avx2,
     keccak_avx512,
     keccak_scalar,
+    ring16,
+    ring_tests,
     rtl,
     sha2,
     shuffles,
@@ -29,26 +33,22 @@ from generators.m4 import ring16 as m4_ring16
 from generators.m4 import ring32 as m4_ring32
 from generators.m4 import rounding as m4_rounding
 from generators.m4 import trinomial as m4_trinomial
-from generators.ring16 import Q3329, Q7681_7LAYER, Q7681_8LAYER, Ring, VectorTables
-from generators.ring32 import Q8380417
 from generators.riscv import fields as riscv_fields
 from generators.riscv import keccak as riscv_keccak
 from generators.riscv import rings as riscv_rings
-from generators.trinomial import RINGS, TrinomialTables
+from generators.trinomial import Trinomial
 
-SOURCES = Path(__file__).resolve().parent.parent / "src/generated"
+ROOT = Path(__file__).resolve().parent.parent
+OWNED_FOLDERS = "src/generated", "tests/c/generated"  # which hold nothing but this script's output
 
 
-def ring16_files(
-    name: str, ring: Ring, tables: type[VectorTables] = VectorTables
-) -> dict[str, Callable[[], str]]:
-    return {
-        f"common/{name}_constants.h": ring.constants,
-        f"portable/{name}_tables.h": ring.portable_tables,
-        f"avx2/{name}_tables.h": tables(ring, 8).text,
-        f"avx512/{name}_tables.h": tables(ring, 16).text,
-        f"aarch64/{name}_tables.h": tables(replace(ring, barrett_twiddles=True), 4).text,
-    }
+def cortex_m4_ring(name: str) -> str:
+    ring = catalog.RINGS[name]
+    if isinstance(ring, Trinomial):
+        return m4_trinomial.source_file(name, ring)
+    if isinstance(ring, ring16.Ring):
+        return m4_ring16.source_file(name, ring)
+    return m4_ring32.source_file(name, ring)
 
 
 CORTEX_M4: dict[str, Callable[[], str]] = {
@@ -57,45 +57,25 @@ CORTEX_M4: dict[str, Callable[[], str]] = {
     "e8": m4_e8.source_file,
     "rounding": m4_rounding.source_file,
     "poly16": m4_poly16.source_file,
-    "q8380417": partial(m4_ring32.source_file, "q8380417", Q8380417),
     **{
-        name: partial(m4_ring16.source_file, name, ring)
-        for name, ring in {
-            "q3329": Q3329,
-            "q7681_8layer": Q7681_8LAYER,
-            "q7681_7layer": Q7681_7LAYER,
-        }.items()
-    },
-    **{
-        name: partial(m4_trinomial.source_file, name, ring, holds_keys=name != "trinomial7681")
-        for name, ring in RINGS.items()
+        name: partial(cortex_m4_ring, name)
+        for name in catalog.RINGS
+        if name not in catalog.CORTEX_M4.skipped_rings
     },
     **{field: partial(m4_curves.source_file, field) for field in m4_curves.FIELDS},
 }
 
 RISCV = {"keccak": riscv_keccak.source, "fields": riscv_fields.source, **riscv_rings.SOURCES}
 
+# By their paths in src/generated.
 OUTPUTS: dict[str, Callable[[], str]] = {
-    "../../rtl/gezi_twiddles.sv": rtl.twiddles,
     "portable/keccak_tables.h": keccak.portable_tables,
     "aarch64/keccak_lanes.S": keccak_aarch64.source_file,
     "avx2/keccak_x1.S": keccak_scalar.source_file,
     "avx2/keccak_x4.S": keccak_avx2.source_file,
     "avx512/keccak_lanes.S": keccak_avx512.source_file,
-    **ring16_files("q3329", Q3329),
-    **ring16_files("q7681_8layer", Q7681_8LAYER),
-    **ring16_files("q7681_7layer", Q7681_7LAYER),
-    **{
-        path: generator
-        for name, ring in RINGS.items()
-        for path, generator in ring16_files(name, ring, TrinomialTables).items()
-    },
+    **dict(instances.outputs()),
     "common/sha2_tables.h": sha2.tables,
-    "common/q8380417_constants.h": Q8380417.constants,
-    "portable/q8380417_tables.h": Q8380417.portable_tables,
-    "avx2/q8380417_tables.h": lambda: Q8380417.vector_tables(units=8),
-    "avx512/q8380417_tables.h": lambda: Q8380417.vector_tables(units=16),
-    "aarch64/q8380417_tables.h": Q8380417.neon_tables,
     "common/curve25519_constants.h": curve25519.constants,
     "common/curve25519_tables.c": curve25519.tables,
     "avx512/fe25519_x4.h": lambda: ifma25519.source_file(chained=False),
@@ -110,23 +90,36 @@ OUTPUTS: dict[str, Callable[[], str]] = {
 }
 
 
+def generate() -> dict[str, str]:
+    """The text of every generated file, by its path in the repository."""
+    sources = {name: generator() for name, generator in OUTPUTS.items()}
+    sources.update(dispatch.outputs(dispatch.defined_symbols(sources)))
+    return {
+        **{f"src/generated/{name}": text for name, text in sources.items()},
+        **{f"tests/c/generated/{name}": text for name, text in ring_tests.outputs()},
+        "rtl/gezi_twiddles.sv": rtl.twiddles(),
+    }
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="write nothing; fail on a difference")
     check = parser.parse_args().check
-    for path in sorted(SOURCES.rglob("*")):
-        if path.is_file() and path.relative_to(SOURCES).as_posix() not in OUTPUTS:
-            if check:
-                sys.exit(f"{path} has no generator: move it out, or run tools/generate.py")
+    outputs = generate()
+    for path in (path for folder in OWNED_FOLDERS for path in sorted((ROOT / folder).rglob("*"))):
+        name = path.relative_to(ROOT).as_posix()
+        if path.is_file() and name not in outputs:
+            # What bears the banner was generated once. Anything else may be someone's work.
+            if check or not path.read_bytes().startswith(b"/* Generated by tools/"):
+                sys.exit(f"{name} has no generator: move it elsewhere, or remove it")
             path.unlink()
-    for name, generator in OUTPUTS.items():
-        path, text = SOURCES / name, generator()
+    for name, text in outputs.items():
+        path = ROOT / name
         if path.exists() and path.read_text() == text:
             continue
         if check:
-            sys.exit(
-                f"src/generated/{name} differs from its generator's output: run tools/generate.py"
-            )
+            sys.exit(f"{name} differs from its generator's output: run tools/generate.py")
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text)
 
 

@@ -4,13 +4,7 @@
 
 #include <gezi/common.h>
 
-#if GEZI_AARCH64
-static const char *const names[GEZI_BACKENDS] = {"portable", "aarch64"};
-#elif GEZI_RISCV
-static const char *const names[GEZI_BACKENDS] = {"portable", "riscv", "rvv"};
-#else
-static const char *const names[GEZI_BACKENDS] = {"portable", "avx2", "avx512"};
-#endif
+static const char *const names[GEZI_BACKENDS] = {GEZI_BACKEND_NAMES};
 
 #if GEZI_CHOOSES_AT_RUN_TIME
 
@@ -47,11 +41,5 @@ gezi_cpu gezi_cpu_detect(void)
 
 const char *gezi_backend(void)
 {
-#if GEZI_CHOOSES_AT_RUN_TIME
-    return names[gezi_cpu_get().chosen];
-#elif GEZI_RISCV
     return names[GEZI_CHOSEN];
-#else
-    return GEZI_CORTEX_M4 ? "cortex_m4" : names[GEZI_PORTABLE];
-#endif
 }

@@ -1,44 +1,13 @@
-/* The choice of back end, and how a call reaches its kernel. */
+/* Which back end runs, and what the processor offers. kernels/dispatch.h sends each call to it. */
 #pragma once
 
 #include "base/config.h"
-
-/* A processor that runs one of these runs all before it. */
-#if GEZI_RISCV
-typedef enum { GEZI_PORTABLE, GEZI_RV, GEZI_RVV, GEZI_BACKENDS } gezi_backend_id;
-#elif GEZI_AARCH64
-typedef enum { GEZI_PORTABLE, GEZI_A64, GEZI_BACKENDS } gezi_backend_id;
-#else
-typedef enum { GEZI_PORTABLE, GEZI_AVX2, GEZI_AVX512, GEZI_BACKENDS } gezi_backend_id;
-#endif
+#include "generated/common/backends.h"
 
 #if GEZI_X86_BACKENDS || GEZI_AARCH64 || (GEZI_RISCV && defined(__linux__))
 #define GEZI_CHOOSES_AT_RUN_TIME 1
 #else
 #define GEZI_CHOOSES_AT_RUN_TIME 0
-#endif
-
-/*
- * A family lists its kernels once, as X(type, name, prefix). These make of that list the members
- * of a table, the declarations of one back end's functions, and its entries in the table.
- */
-#define GEZI_MEMBER(type, name, prefix) type *name; /* NOLINT(bugprone-macro-parentheses) */
-#define GEZI_DECLARE(type, name, prefix) type prefix##_##name;
-#define GEZI_ENTRY(type, name, prefix) .name = prefix##_##name,
-
-/* Declares the kernels of a family that GEZI_KERNEL may name directly. */
-#if GEZI_CORTEX_M4
-#define GEZI_DECLARE_FAMILY(LIST, family)                                                          \
-    LIST(GEZI_DECLARE, gezi_##family##_portable) LIST(GEZI_DECLARE, gezi_##family##_m4)
-#elif GEZI_RISCV
-#define GEZI_DECLARE_FAMILY(LIST, family)                                                          \
-    LIST(GEZI_DECLARE, gezi_##family##_portable)                                                   \
-    LIST(GEZI_DECLARE, gezi_##family##_rv) LIST(GEZI_DECLARE, gezi_##family##_rvv)
-#elif GEZI_AARCH64
-#define GEZI_DECLARE_FAMILY(LIST, family)                                                          \
-    LIST(GEZI_DECLARE, gezi_##family##_portable) LIST(GEZI_DECLARE, gezi_##family##_a64)
-#else
-#define GEZI_DECLARE_FAMILY(LIST, family) LIST(GEZI_DECLARE, gezi_##family##_portable)
 #endif
 
 #if GEZI_CHOOSES_AT_RUN_TIME
@@ -74,56 +43,21 @@ GEZI_INLINE gezi_cpu gezi_cpu_get(void)
 
 #endif
 
-#if GEZI_X86_BACKENDS
-
-/* A member of the chosen back end's table for a family. The tables are in src/dispatch. */
-#define GEZI_KERNEL(family, name) (gezi_##family##_backends[gezi_cpu_get().chosen].name)
-#define GEZI_CURVE_KERNEL(family, name)                                                            \
-    (gezi_##family##_backends[gezi_cpu_get().chosen_for_curves].name)
-
-#elif GEZI_AARCH64
-
-#define GEZI_KERNEL(family, name)                                                                  \
-    (gezi_cpu_get().chosen == GEZI_A64 ? gezi_##family##_a64_##name                                \
-                                       : gezi_##family##_portable_##name)
-#define GEZI_CURVE_KERNEL GEZI_KERNEL
-
-#elif GEZI_CORTEX_M4
-
-#include "base/inherited_m4.h"
-
-#define GEZI_KERNEL(family, name) gezi_##family##_m4_##name
-#define GEZI_CURVE_KERNEL GEZI_KERNEL
-
-#elif GEZI_RISCV
-
-#include "base/inherited_riscv.h"
+#if GEZI_RISCV
 #include "base/riscv.h"
+#endif
 
+/* The gezi_backend_id of the back end in use. It is a constant where the build decides. */
 #if GEZI_CHOOSES_AT_RUN_TIME
 #define GEZI_CHOSEN (gezi_cpu_get().chosen)
-#define GEZI_HAS_ZBB (gezi_cpu_get().zbb)
-#else
+#elif GEZI_RISCV
 #define GEZI_CHOSEN (GEZI_RISCV_VECTORS ? GEZI_RVV : GEZI_RV)
+#else
+#define GEZI_CHOSEN (GEZI_BACKENDS - 1)
+#endif
+
+#if GEZI_RISCV && GEZI_CHOOSES_AT_RUN_TIME
+#define GEZI_HAS_ZBB (gezi_cpu_get().zbb)
+#elif GEZI_RISCV
 #define GEZI_HAS_ZBB GEZI_RISCV_ZBB
-#endif
-
-#define GEZI_KERNEL(family, name) GEZI_SERVES_##family(family, name)
-#define GEZI_CURVE_KERNEL GEZI_UP_TO_PORTABLE
-
-#else
-
-#define GEZI_KERNEL(family, name) gezi_##family##_portable_##name
-#define GEZI_CURVE_KERNEL GEZI_KERNEL
-
-#endif
-
-/* A kernel that only AArch64 replaces, where the processor has that feature; any is `known`. */
-#if GEZI_AARCH64
-#define GEZI_OPTIONAL(feature, family, name)                                                       \
-    (gezi_cpu_get().chosen == GEZI_A64 && gezi_cpu_get().feature                                   \
-         ? gezi_##family##_a64_##name                                                              \
-         : gezi_##family##_portable_##name)
-#else
-#define GEZI_OPTIONAL(feature, family, name) gezi_##family##_portable_##name
 #endif

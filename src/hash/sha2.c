@@ -7,9 +7,9 @@
 static void compress(gezi_block_hash *self, const uint8_t *blocks, size_t len)
 {
     if (self->block_len == 64) {
-        GEZI_SHA256_COMPRESS(self->words.narrow, blocks, len / 64);
+        GEZI_KERNEL(sha256, compress)(self->words.narrow, blocks, len / 64);
     } else {
-        GEZI_OPTIONAL(sha512, sha512, compress)(self->words.wide, blocks, len / 128);
+        GEZI_KERNEL(sha512, compress)(self->words.wide, blocks, len / 128);
     }
 }
 

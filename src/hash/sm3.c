@@ -6,7 +6,7 @@
 
 static void compress(gezi_block_hash *self, const uint8_t *blocks, size_t len)
 {
-    GEZI_OPTIONAL(sm3, sm3, compress)(self->words.narrow, blocks, len / 64);
+    GEZI_KERNEL(sm3, compress)(self->words.narrow, blocks, len / 64);
 }
 
 static void init(void *state, const gezi_hash *hash)

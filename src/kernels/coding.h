@@ -40,17 +40,13 @@ typedef void gezi_coding_pack_shifted(uint8_t *bytes, const gezi_poly16 *in, siz
 typedef void gezi_coding_unpack_shifted(gezi_poly16 *out, const uint8_t *bytes, size_t bits,
                                         size_t shift);
 
-#define GEZI_CODING(X, prefix)                                                                     \
-    X(gezi_coding_pack_fields, pack_fields, prefix)                                                \
-    X(gezi_coding_pack_shifted, pack_shifted, prefix)                                              \
-    X(gezi_coding_unpack_shifted, unpack_shifted, prefix)                                          \
-    X(gezi_coding_unpack16, unpack16, prefix)                                                      \
-    X(gezi_coding_unpack32, unpack32, prefix)                                                      \
-    X(gezi_coding_pack32, pack32, prefix)
-
 typedef struct {
-    GEZI_CODING(GEZI_MEMBER, )
+    gezi_coding_pack_fields *pack_fields;
+    gezi_coding_pack_shifted *pack_shifted;
+    gezi_coding_unpack_shifted *unpack_shifted;
+    gezi_coding_unpack16 *unpack16;
+    gezi_coding_unpack32 *unpack32;
+    gezi_coding_pack32 *pack32;
 } gezi_coding_kernels;
 
-extern const gezi_coding_kernels gezi_coding_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_CODING, coding)
+#include "generated/dispatch/coding.h"

@@ -56,22 +56,18 @@ typedef enum { GEZI_AS_EDWARDS, GEZI_AS_U_OF_EDWARDS, GEZI_AS_U_OF_LADDER } gezi
 typedef void gezi_curve25519_encode(gezi_bytes32 *out, const gezi_curve25519_point *points,
                                     gezi_curve25519_form form, size_t count);
 
-#define GEZI_CURVE25519(X, prefix)                                                                 \
-    X(gezi_curve25519_ladder, ladder, prefix)                                                      \
-    X(gezi_curve25519_base, base, prefix)                                                          \
-    X(gezi_curve25519_recommit, recommit_vartime, prefix)                                          \
-    X(gezi_curve25519_decode, decode_vartime, prefix)                                              \
-    X(gezi_curve25519_encode, encode, prefix)
-
 typedef struct {
-    GEZI_CURVE25519(GEZI_MEMBER, )
+    gezi_curve25519_ladder *ladder;
+    gezi_curve25519_base *base;
+    gezi_curve25519_recommit *recommit_vartime;
+    gezi_curve25519_decode *decode_vartime;
+    gezi_curve25519_encode *encode;
 } gezi_curve25519_kernels;
-
-extern const gezi_curve25519_kernels gezi_curve25519_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_CURVE25519, curve25519)
 
 /* Raises each canonical value to (p - 5) / 8, in place. A back end may lend this to decoding. */
 typedef void gezi_curve25519_powers(gezi_u256 *values, size_t count);
 typedef void gezi_curve25519_decode_with(gezi_curve25519_point *out, const gezi_u256 *encoded,
                                          size_t count, gezi_curve25519_powers *take_powers);
 gezi_curve25519_decode_with gezi_curve25519_portable_decode_with_vartime;
+
+#include "generated/dispatch/curve25519.h"

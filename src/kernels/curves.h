@@ -1,9 +1,9 @@
 /* What the contracts of both curves share. */
 #pragma once
 
-#include "base/backend.h"
 #include "base/u256.h"
 #include "base/wipe.h"
+#include "kernels/dispatch.h"
 
 enum { GEZI_CURVE_GROUP = GEZI_GROUP };
 

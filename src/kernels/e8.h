@@ -29,11 +29,8 @@ static inline void gezi_e8_encode(uint8_t code[GEZI_E8_CODE_BYTES],
 /* The message whose code word, times 2^(bits - 1), is nearest modulo 2^bits. bits <= 12. */
 typedef void gezi_e8_decode(uint8_t *m, const gezi_poly16 *in, size_t bits);
 
-#define GEZI_E8(X, prefix) X(gezi_e8_decode, decode, prefix)
-
 typedef struct {
-    GEZI_E8(GEZI_MEMBER, )
+    gezi_e8_decode *decode;
 } gezi_e8_kernels;
 
-extern const gezi_e8_kernels gezi_e8_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_E8, e8)
+#include "generated/dispatch/e8.h"

@@ -1,7 +1,7 @@
 /* The contract of the kernels for a narrow discrete Gaussian. All are constant time. */
 #pragma once
 
-#include "base/backend.h"
+#include "kernels/dispatch.h"
 
 /* A probability is a multiple of 2^-126, in a high and a low limb of 63 bits. */
 enum { GEZI_GAUSSIAN_LIMBS = 2, GEZI_GAUSSIAN_LIMB_BITS = 63, GEZI_GAUSSIAN_MAX_ROWS = 512 };
@@ -31,14 +31,10 @@ typedef void gezi_gaussian_draw(int64_t *out, const uint64_t *words, size_t coun
                                 const gezi_gaussian_table *table);
 
 /* search counts the tails above the fraction. walk follows its bits down Knuth and Yao's tree. */
-#define GEZI_GAUSSIAN(X, prefix)                                                                   \
-    X(gezi_gaussian_transpose, transpose, prefix)                                                  \
-    X(gezi_gaussian_draw, search, prefix)                                                          \
-    X(gezi_gaussian_draw, walk, prefix)
-
 typedef struct {
-    GEZI_GAUSSIAN(GEZI_MEMBER, )
+    gezi_gaussian_transpose *transpose;
+    gezi_gaussian_draw *search;
+    gezi_gaussian_draw *walk;
 } gezi_gaussian_kernels;
 
-extern const gezi_gaussian_kernels gezi_gaussian_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_GAUSSIAN, gaussian)
+#include "generated/dispatch/gaussian.h"

@@ -1,7 +1,7 @@
 /* The contract of the Keccak kernels. Only the sponge calls them. */
 #pragma once
 
-#include "base/backend.h"
+#include "kernels/dispatch.h"
 
 enum { GEZI_KECCAK_BYTES = 200, GEZI_KECCAK_MAX_LANES = 8 };
 
@@ -48,31 +48,18 @@ typedef struct {
     gezi_keccak_absorb *absorb;
 } gezi_keccak_kernels;
 
-extern const gezi_keccak_kernels gezi_keccak_backends[GEZI_BACKENDS];
+enum { gezi_keccak_portable_lanes = 1, gezi_keccak_avx2_lanes = 4, gezi_keccak_avx512_lanes = 8 };
 
-enum { gezi_keccak_portable_lanes = 1 };
-gezi_keccak_permute gezi_keccak_portable_permute;
-gezi_keccak_absorb gezi_keccak_portable_absorb;
-
-#if GEZI_AARCH64
-gezi_keccak_permute gezi_keccak_a64_permute;
-gezi_keccak_absorb gezi_keccak_a64_absorb;
 /* The Kunpeng 920's vectors would hold its scalars back. */
 #define gezi_keccak_a64_lanes                                                                      \
     ((size_t)(gezi_cpu_get().sha3 ? 2 : gezi_cpu_get().slow_shifts ? 1 : 3))
-#endif
 
-#if GEZI_RISCV
-gezi_keccak_permute gezi_keccak_rv_permute, gezi_keccak_rvv_permute;
-gezi_keccak_absorb gezi_keccak_rv_absorb;
 size_t gezi_keccak_rvv_count_lanes(void);
-#define gezi_keccak_rv_lanes ((size_t)1)
 #define gezi_keccak_rvv_lanes gezi_keccak_rvv_count_lanes()
-#endif
+
+#include "generated/dispatch/keccak.h"
 
 #if GEZI_CORTEX_M4
-
-gezi_keccak_permute gezi_keccak_m4_permute;
 
 /* Adds at least that many 64-bit words of the window to the state, and zeroes them. */
 void gezi_keccak_m4_take_in(gezi_keccak_state *state, size_t words);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "base/backend.h"
+#include "kernels/dispatch.h"
 
 enum { GEZI_N = 256, GEZI_MAX_ETA = 8 };
 
@@ -35,15 +35,11 @@ typedef struct {
 typedef void gezi_poly16_crt(gezi_poly16 *out, const gezi_poly16 *large, const gezi_poly16 *small,
                              const gezi_crt16 *prime);
 
-#define GEZI_POLY16(X, prefix)                                                                     \
-    X(gezi_poly16_combine, add, prefix)                                                            \
-    X(gezi_poly16_combine, sub, prefix)                                                            \
-    X(gezi_poly16_crt, crt, prefix)                                                                \
-    X(gezi_poly16_binomial, binomial, prefix)
-
 typedef struct {
-    GEZI_POLY16(GEZI_MEMBER, )
+    gezi_poly16_combine *add;
+    gezi_poly16_combine *sub;
+    gezi_poly16_crt *crt;
+    gezi_poly16_binomial *binomial;
 } gezi_poly16_kernels;
 
-extern const gezi_poly16_kernels gezi_poly16_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_POLY16, poly16)
+#include "generated/dispatch/poly16.h"

@@ -76,32 +76,20 @@ typedef void gezi_ring16_decompress(gezi_poly16 *out, const uint8_t *bytes, size
  */
 #define GEZI_UNIFORM_BLOCK(bits) ((bits) == 12 ? GEZI_SHAKE128_RATE : 12 * (bits))
 
-#define GEZI_RING16(X, prefix)                                                                     \
-    X(gezi_ring16_ntt, ntt, prefix)                                                                \
-    X(gezi_ring16_inverse, inverse, prefix)                                                        \
-    X(gezi_ring16_factor, factor, prefix)                                                          \
-    X(gezi_ring16_dot, dot, prefix)                                                                \
-    X(gezi_sink, uniform_vartime, prefix)                                                          \
-    X(gezi_ring16_import, import, prefix)                                                          \
-    X(gezi_ring16_export, export, prefix)                                                          \
-    X(gezi_ring16_compress, compress, prefix)                                                      \
-    X(gezi_ring16_encode, encode, prefix)                                                          \
-    X(gezi_ring16_decompress, decompress, prefix)
-
 typedef struct {
-    GEZI_RING16(GEZI_MEMBER, )
+    gezi_ring16_ntt *ntt;
+    gezi_ring16_inverse *inverse;
+    gezi_ring16_factor *factor;
+    gezi_ring16_dot *dot;
+    gezi_sink *uniform_vartime;
+    gezi_ring16_import *import;
+    gezi_ring16_export *export;
+    gezi_ring16_compress *compress;
+    gezi_ring16_encode *encode;
+    gezi_ring16_decompress *decompress;
 } gezi_ring16_kernels;
 
-/* The ring of ML-KEM, whose wire format has 12 bits for each value. */
-enum { GEZI_Q3329_BYTES = 384 };
-extern const gezi_ring16_kernels gezi_q3329_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_RING16, q3329)
+/* The bytes of import and export, at 12 bits for each value in q3329 and 13 in q7681_8layer. */
+enum { GEZI_Q3329_BYTES = 384, GEZI_Q7681_BYTES = 416 };
 
-/* The complete ring of Aigis-enc, with 13 bits. */
-enum { GEZI_Q7681_BYTES = 416 };
-extern const gezi_ring16_kernels gezi_q7681_8layer_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_RING16, q7681_8layer)
-
-/* The same modulus with seven layers, which is faster where no format needs the eighth. */
-extern const gezi_ring16_kernels gezi_q7681_7layer_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_RING16, q7681_7layer)
+#include "generated/dispatch/ring16.h"

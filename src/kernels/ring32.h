@@ -47,16 +47,11 @@ typedef void gezi_ring32_dot(gezi_ntt32 *out, gezi_term32 term, const gezi_entry
                              const gezi_element32 *b, size_t length);
 
 /* uniform_vartime fills an entry from SHAKE128 (Algorithm 30). GEZI_N are missing at first. */
-#define GEZI_RING32(X, prefix)                                                                     \
-    X(gezi_ring32_ntt, ntt, prefix)                                                                \
-    X(gezi_ring32_inverse, inverse, prefix)                                                        \
-    X(gezi_ring32_dot, dot, prefix)                                                                \
-    X(gezi_sink, uniform_vartime, prefix)
-
 typedef struct {
-    GEZI_RING32(GEZI_MEMBER, )
+    gezi_ring32_ntt *ntt;
+    gezi_ring32_inverse *inverse;
+    gezi_ring32_dot *dot;
+    gezi_sink *uniform_vartime;
 } gezi_ring32_kernels;
 
-/* The ring of ML-DSA. */
-extern const gezi_ring32_kernels gezi_q8380417_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_RING32, q8380417)
+#include "generated/dispatch/ring32.h"

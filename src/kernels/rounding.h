@@ -72,17 +72,13 @@ typedef bool gezi_rounding_low_bits_fit(gezi_poly32 *w, const gezi_poly16 *small
 typedef bool gezi_rounding_make_hint(uint8_t *hint, const gezi_poly32 *r, const gezi_poly32 *z,
                                      gezi_rounding rounding);
 
-#define GEZI_ROUNDING(X, prefix)                                                                   \
-    X(gezi_sink, bounded, prefix)                                                                  \
-    X(gezi_rounding_power2round, power2round, prefix)                                              \
-    X(gezi_rounding_high_bits, high_bits, prefix)                                                  \
-    X(gezi_rounding_add_fits, add_fits, prefix)                                                    \
-    X(gezi_rounding_low_bits_fit, low_bits_fit, prefix)                                            \
-    X(gezi_rounding_make_hint, make_hint, prefix)
-
 typedef struct {
-    GEZI_ROUNDING(GEZI_MEMBER, )
+    gezi_sink *bounded;
+    gezi_rounding_power2round *power2round;
+    gezi_rounding_high_bits *high_bits;
+    gezi_rounding_add_fits *add_fits;
+    gezi_rounding_low_bits_fit *low_bits_fit;
+    gezi_rounding_make_hint *make_hint;
 } gezi_rounding_kernels;
 
-extern const gezi_rounding_kernels gezi_rounding_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_ROUNDING, rounding)
+#include "generated/dispatch/rounding.h"

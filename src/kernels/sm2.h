@@ -40,24 +40,19 @@ typedef void gezi_sm2_multiply(gezi_sm2_point *out, const gezi_u256 *scalars,
 /* Adds each b to its a, whatever they are. */
 typedef void gezi_sm2_add(gezi_sm2_point *a, const gezi_sm2_point *b, size_t count);
 
-#define GEZI_SM2(X, prefix)                                                                        \
-    X(gezi_sm2_base, base, prefix)                                                                 \
-    X(gezi_sm2_base, base_vartime, prefix)                                                         \
-    X(gezi_sm2_multiply, multiply, prefix)                                                         \
-    X(gezi_sm2_multiply, multiply_vartime, prefix)                                                 \
-    X(gezi_sm2_add, add, prefix)
+/* gezi_montgomery_multiply modulo n, the order of the group. */
+typedef gezi_u256 gezi_sm2_multiply_scalars(const gezi_u256 *a, const gezi_u256 *b);
 
 typedef struct {
-    GEZI_SM2(GEZI_MEMBER, )
+    gezi_sm2_base *base;
+    gezi_sm2_base *base_vartime;
+    gezi_sm2_multiply *multiply;
+    gezi_sm2_multiply *multiply_vartime;
+    gezi_sm2_add *add;
+    gezi_sm2_multiply_scalars *scalar_product;
 } gezi_sm2_kernels;
 
-extern const gezi_sm2_kernels gezi_sm2_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_SM2, sm2)
-
 extern const gezi_modulus gezi_sm2_p;
-
-/* gezi_montgomery_multiply modulo n. */
-gezi_u256 gezi_sm2_a64_scalar_product(const gezi_u256 *a, const gezi_u256 *b);
 
 static inline gezi_u256 gezi_sm2_portable_scalar_product(const gezi_u256 *a, const gezi_u256 *b)
 {
@@ -66,7 +61,7 @@ static inline gezi_u256 gezi_sm2_portable_scalar_product(const gezi_u256 *a, con
     return gezi_montgomery_multiply(a, b, &n);
 }
 
-#define gezi_sm2_scalar_product GEZI_OPTIONAL(known, sm2, scalar_product)
+#define gezi_sm2_scalar_product GEZI_KERNEL(sm2, scalar_product)
 
 /* 04, x and y. */
 typedef uint8_t gezi_sm2_encoding[65];
@@ -79,3 +74,5 @@ bool gezi_sm2_decode_vartime(gezi_sm2_affine *out, const uint8_t xy[64]);
 
 /* The y of that parity, if x has one; otherwise a y that does not decode. */
 void gezi_sm2_recover_y_vartime(uint8_t y[32], const uint8_t x[32], unsigned parity);
+
+#include "generated/dispatch/sm2.h"

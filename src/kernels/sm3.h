@@ -1,7 +1,7 @@
 /* The contract of the SM3 kernels, which are constant time. */
 #pragma once
 
-#include "base/backend.h"
+#include "kernels/dispatch.h"
 
 /* The initial value (GB/T 32905, section 4.1). */
 static const uint32_t sm3_start_words[8] = {0x7380166F, 0x4914B2B9, 0x172442D7, 0xDA8A0600,
@@ -9,7 +9,6 @@ static const uint32_t sm3_start_words[8] = {0x7380166F, 0x4914B2B9, 0x172442D7, 
 
 /* Compresses count blocks of 64 bytes into the eight words of a state. */
 typedef void gezi_sm3_compress(uint32_t state[8], const uint8_t *blocks, size_t count);
-gezi_sm3_compress gezi_sm3_portable_compress, gezi_sm3_a64_compress;
 
 /*
  * Counter mode hashes many short messages in lanes. Stream s is SM3(c || seed || tag s) for c =
@@ -24,11 +23,9 @@ typedef struct {
 /* Writes the blocks of one stream after another. */
 typedef void gezi_sm3_expand(uint8_t *out, const gezi_sm3_streams *request);
 
-#define GEZI_SM3(X, prefix) X(gezi_sm3_expand, expand, prefix)
-
 typedef struct {
-    GEZI_SM3(GEZI_MEMBER, )
+    gezi_sm3_expand *expand;
+    gezi_sm3_compress *compress;
 } gezi_sm3_kernels;
 
-extern const gezi_sm3_kernels gezi_sm3_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_SM3, sm3)
+#include "generated/dispatch/sm3.h"

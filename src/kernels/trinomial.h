@@ -23,10 +23,11 @@ typedef void gezi_trinomial_transform(gezi_element16 *element, size_t parts);
 /* a = a b / R. */
 typedef void gezi_trinomial_multiply(gezi_element16 *a, const gezi_element16 *b, size_t parts);
 
-#define GEZI_TRINOMIAL(X, prefix)                                                                  \
-    X(gezi_trinomial_transform, ntt, prefix)                                                       \
-    X(gezi_trinomial_transform, inverse, prefix)                                                   \
-    X(gezi_trinomial_multiply, multiply, prefix)
+typedef struct {
+    gezi_trinomial_transform *ntt;
+    gezi_trinomial_transform *inverse;
+    gezi_trinomial_multiply *multiply;
+} gezi_trinomial_kernels;
 
 /* a = R^2 / a. Whether there is an inverse is still secret. */
 typedef bool gezi_trinomial_invert(gezi_element16 *a, size_t parts);
@@ -41,26 +42,15 @@ typedef bool gezi_trinomial_multiply_packed(gezi_element16 *a, const uint8_t *by
 typedef void gezi_trinomial_export(uint8_t *bytes, gezi_element16 *in, size_t parts);
 
 /* A ring that holds keys has these too. */
-#define GEZI_TRINOMIAL_KEY(X, prefix)                                                              \
-    GEZI_TRINOMIAL(X, prefix)                                                                      \
-    X(gezi_trinomial_invert, invert, prefix)                                                       \
-    X(gezi_trinomial_import, import, prefix)                                                       \
-    X(gezi_trinomial_export, export, prefix)                                                       \
-    X(gezi_trinomial_multiply_packed, multiply_packed, prefix)                                     \
-    X(gezi_ring16_encode, encode, prefix)
-
 typedef struct {
-    GEZI_TRINOMIAL(GEZI_MEMBER, )
-} gezi_trinomial_kernels;
-
-typedef struct {
-    GEZI_TRINOMIAL_KEY(GEZI_MEMBER, )
+    gezi_trinomial_transform *ntt;
+    gezi_trinomial_transform *inverse;
+    gezi_trinomial_multiply *multiply;
+    gezi_trinomial_invert *invert;
+    gezi_trinomial_import *import;
+    gezi_trinomial_export *export;
+    gezi_trinomial_multiply_packed *multiply_packed;
+    gezi_ring16_encode *encode;
 } gezi_trinomial_key_kernels;
 
-/* Modulo 3457 for 2 or 4 parts, and for 3; and modulo 7681 for all of these. */
-extern const gezi_trinomial_key_kernels gezi_trinomial3457_backends[GEZI_BACKENDS],
-    gezi_trinomial3457_radix3_backends[GEZI_BACKENDS];
-extern const gezi_trinomial_kernels gezi_trinomial7681_backends[GEZI_BACKENDS];
-GEZI_DECLARE_FAMILY(GEZI_TRINOMIAL_KEY, trinomial3457)
-GEZI_DECLARE_FAMILY(GEZI_TRINOMIAL_KEY, trinomial3457_radix3)
-GEZI_DECLARE_FAMILY(GEZI_TRINOMIAL, trinomial7681)
+#include "generated/dispatch/trinomial.h"

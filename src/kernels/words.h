@@ -82,33 +82,24 @@ typedef enum {
     GEZI_RADICES
 } gezi_radix;
 
-extern const gezi_word_kernels gezi_words16_portable, gezi_words32_portable, gezi_words64_portable;
-extern const gezi_word_kernels gezi_words16_a64, gezi_words32_a64;
-
-#define GEZI_PORTABLE_WORDS                                                                        \
-    {&gezi_words16_portable, &gezi_words32_portable, &gezi_words64_portable, &gezi_words64_portable}
+#include "generated/dispatch/words.h"
 
 extern const gezi_word_kernels *const gezi_words_backends[GEZI_BACKENDS][GEZI_RADICES];
 
 /* The best kernels that have at most that many lanes. */
 static inline const gezi_word_kernels *gezi_words_within(gezi_radix radix, size_t most_lanes)
 {
-#if GEZI_X86_BACKENDS
-    for (size_t backend = gezi_cpu_get().chosen; backend != GEZI_PORTABLE; backend--) {
+#if GEZI_HAS_WORDS_TABLE
+    for (size_t backend = GEZI_CHOSEN; backend != GEZI_PORTABLE; backend--) {
         if (gezi_words_backends[backend][radix]->lanes <= most_lanes) {
             return gezi_words_backends[backend][radix];
         }
     }
-#elif GEZI_AARCH64
-    const gezi_word_kernels *const neon =
-        radix == GEZI_RADIX_16 ? &gezi_words16_a64 : &gezi_words32_a64;
-
-    if (gezi_cpu_get().chosen == GEZI_A64 && radix <= GEZI_RADIX_32 && neon->lanes <= most_lanes) {
-        return neon;
-    }
 #endif
     (void)most_lanes;
-    return (const gezi_word_kernels *const[])GEZI_PORTABLE_WORDS[radix];
+    return (const gezi_word_kernels *const[]){&gezi_words16_portable, &gezi_words32_portable,
+                                              &gezi_words64_portable,
+                                              &gezi_words64_portable}[radix];
 }
 
 static inline gezi_radix gezi_radix_of(size_t word_len, uint64_t q)

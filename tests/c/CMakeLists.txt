@@ -1,6 +1,6 @@
 # A test's objects are an archive without hosted.c, so that bare metal can link them too.
 function(add_c_test name)
-  file(GLOB sources CONFIGURE_DEPENDS ${name}*.c)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}*.c generated/${name}*.c)
   add_library(${name}_objects STATIC ${sources} ${ARGN})
   target_link_libraries(${name}_objects PUBLIC gezi_internal)
   target_compile_definitions(${name}_objects PUBLIC _GNU_SOURCE)

@@ -86,12 +86,7 @@ void test_main(void)
     test_encoding_from_2p_up();
     test_permutation();
     test_absorb();
-    test_q3329();
-    test_q7681_8layer();
-    test_q7681_7layer();
-    test_trinomial3457();
-    test_trinomial3457_radix3();
-    test_trinomial7681();
+    test_16_bit_rings();
     test_ring32();
     test_exact();
     test_rounding();

@@ -4,12 +4,7 @@
 
 #include <string.h>
 
-void test_q3329(void);
-void test_q7681_8layer(void);
-void test_q7681_7layer(void);
-void test_trinomial3457(void);
-void test_trinomial3457_radix3(void);
-void test_trinomial7681(void);
+void test_16_bit_rings(void);
 void test_ring32(void);
 void test_exact(void);
 void test_rounding(void);

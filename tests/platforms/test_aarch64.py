@@ -27,7 +27,7 @@ def planted(code):
     fault = (
         f"#undef vec_add\n#define vec_add(x, y) ({{ vec s = (x) + (y); {code}; s; }})\n{include}"
     )
-    return "arch/aarch64/poly16.c", include, fault
+    return "generated/aarch64/poly16.c", include, fault
 
 
 @pytest.mark.parametrize("target", AARCH64, ids=str)

@@ -18,8 +18,7 @@ from bench.embedded import riscv
 from bench.report import report
 from rigs.emulators.riscv import Machine, Processor
 
-from generators.ring16 import Q3329, Q7681_8LAYER  # isort: skip
-from generators.ring32 import Q8380417  # isort: skip
+from generators.catalog import RINGS  # isort: skip
 from generators.riscv.arithmetic import Plantard  # isort: skip
 from generators.riscv.function import Function  # isort: skip
 
@@ -153,7 +152,9 @@ def plantard_is_right(mod, constant, factors):
     )
 
 
-@pytest.mark.parametrize(("ring", "bits"), [(Q3329, 32), (Q7681_8LAYER, 32), (Q8380417, 64)])
+@pytest.mark.parametrize(
+    ("ring", "bits"), [(RINGS["q3329"], 32), (RINGS["q7681_8layer"], 32), (RINGS["q8380417"], 64)]
+)
 def test_plantard_holds_to_its_limit_and_no_further(ring, bits):
     """Its proof is in the generator. The worst constants are those kept as b = ±(q - 1) / 2."""
     mod = Plantard(Function("any"), ring.q, bits)

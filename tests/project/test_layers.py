@@ -9,7 +9,6 @@ LAYERS = [
     "kernels",
     "arch",
     "generated",
-    "dispatch",
     "hash",
     "schemes",
     "toolkit",

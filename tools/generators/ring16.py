@@ -218,8 +218,3 @@ class VectorTables:
                 for name, comment, rows in tables
             ],
         )
-
-
-Q3329 = Ring(q=3329, root=17)
-Q7681_8LAYER = Ring(q=7681, root=62)
-Q7681_7LAYER = Ring(q=7681, root=62**2)

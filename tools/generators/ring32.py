@@ -84,6 +84,3 @@ class Ring:
             f"ring32_inner_{{}}[][{2 * units}]",
             lambda zeta: [self.row(list(map(zeta, row))) for row in inner_twiddles(256, units)],
         )
-
-
-Q8380417 = Ring(q=8380417, root=1753)

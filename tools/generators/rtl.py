@@ -1,12 +1,13 @@
 """The twiddle table of the FPGA cores."""
 
-from .ring16 import Q3329
+from .catalog import RINGS
 from .text import banner
 
 
 def twiddles() -> str:
-    q = Q3329.q
-    values = [Q3329.zeta(k) * pow(divisor, -1, q) % q for divisor in (1, 2) for k in range(128)]
+    ring = RINGS["q3329"]
+    q = ring.q
+    values = [ring.zeta(k) * pow(divisor, -1, q) % q for divisor in (1, 2) for k in range(128)]
     planes = [sum((value >> bit & 1) << k for k, value in enumerate(values)) for bit in range(12)]
     tables = "".join(
         f"  localparam logic [255:0] BIT_{n} = 256'h{plane:064x};\n"

@@ -13,9 +13,14 @@ def c_header(module: str, parts: Iterable[str]) -> str:
     return "\n".join([opening, *parts])
 
 
+def c_source(module: str, lines: Iterable[str]) -> str:
+    return "\n".join([f"{banner(module)}/* clang-format off */", *lines, ""])
+
+
 def c_enum(prefix: str, members: Iterable[tuple[str, object, str]]) -> str:
+    """A ring's constants. The modulus is a macro too, so that a template can test for them."""
     lines = "".join(f"    {prefix}_{name} = {value}, /* {why} */\n" for name, value, why in members)
-    return f"enum {{\n{lines}}};\n"
+    return f"enum {{\n{lines}}};\n#define {prefix}_Q {prefix}_Q\n"
 
 
 def c_array(comment: str, declaration: str, values: Sequence[object]) -> str:

@@ -17,6 +17,7 @@ class Trinomial(Ring):
 
     parts: tuple[int, ...]  # the values of n / 256
     cube_root: int = 0
+    holds_keys: bool = True  # whether it needs the kernels that invert, pack and unpack
 
     @property
     def is_complete(self) -> bool:
@@ -91,10 +92,3 @@ class TrinomialTables(VectorTables):
         order = [n - n % lanes + n % lanes // 2 + n % 2 * self.units for n in range(128)]
         rows = [[row[block] for block in order] for row in self.ring.gammas()]
         return [("gammas", "The constants of each block, by slices.", rows)]
-
-
-RINGS = {
-    "trinomial3457": Trinomial(3457, 55, parts=(2, 4)),
-    "trinomial3457_radix3": Trinomial(3457, 125, parts=(3,), cube_root=5),
-    "trinomial7681": Trinomial(7681, pow(17, 20, 7681), parts=(2, 3, 4)),
-}

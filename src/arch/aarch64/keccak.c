@@ -21,5 +21,5 @@ void gezi_keccak_a64_permute(gezi_keccak_state *const states[], size_t count)
     }
 }
 
-#define ABSORB_KERNEL gezi_keccak_a64_absorb
+#define KERNEL(name) gezi_keccak_a64_##name
 #include "arch/simd/absorb.tmpl.h"

@@ -1,8 +1,15 @@
 /*
- * Lanes of WORD_BITS bits in NEON. It has no 64-bit product, so what arch/simd/words_ntt.tmpl.h
- * asks for is here only at 16 and 32 bits; the scalar multiplier serves wider words.
+ * The lanes of simd/lanes.tmpl.h in NEON. NEON has no 64-bit product, so what simd/words_ntt.tmpl.h
+ * needs is here only for 16 and 32 bits; portable C serves wider words.
+ *
+ * Parameters:
+ *  - WORD_BITS, the width of a lane: 16, 32 or 64
  */
 #pragma once
+
+#if !defined(WORD_BITS)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #define LANES_BYTES 16
 #include "arch/simd/lanes.tmpl.h"

@@ -1,8 +1,16 @@
 /*
- * The modular products of arch/simd's 16-bit rings (Becker, Hwang, Kannwischer, Yang and Yang,
- * "Neon NTT"). NEON's high product doubles.
+ * The modular products of the 16-bit rings in NEON (Becker, Hwang, Kannwischer, Yang and Yang,
+ * "Neon NTT"). NEON's instruction for the high half of a product also doubles it.
+ *
+ * Parameters:
+ *  - the back end's vector.h
+ *  - a ring's generated constants
  */
 #pragma once
+
+#if !defined(vec_add) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 /* a b / R, given also b / q modulo R. */
 GEZI_INLINE vec vec_montgomery(vec a, vec b, vec b_over_q)

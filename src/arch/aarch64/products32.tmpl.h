@@ -1,5 +1,15 @@
-/* The modular products of arch/simd/ring32.tmpl.h, as in products16.h. */
+/*
+ * The modular products of simd/ring32.tmpl.h in NEON, by the methods of products16.tmpl.h.
+ *
+ * Parameters:
+ *  - the back end's vector.h
+ *  - a ring's generated constants
+ */
 #pragma once
+
+#if !defined(vec_add32) || !defined(RING32_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 /* Within q / 2 + q |a| / R, which is less than multiply_fixed may give. */
 GEZI_INLINE vec vec_twiddle32(vec a, const void *table, size_t row)

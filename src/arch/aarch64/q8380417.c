@@ -3,11 +3,11 @@
 
 #include "arch/aarch64/products32.tmpl.h"
 
-#define RING_KERNEL(name) KERNEL(q8380417, name)
+#define KERNEL(name) gezi_q8380417_a64_##name
 #include "arch/simd/ring32.tmpl.h"
 
 /* 19 blocks in 20 hold nothing near q. Those lose only the top bit of each candidate. */
-size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
+size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {
     enum { CANDIDATES = GEZI_SHAKE128_RATE / 3 };
     const size_t count = missing < CANDIDATES ? missing : CANDIDATES;

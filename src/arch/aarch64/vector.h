@@ -6,7 +6,6 @@
 #include <arm_neon.h>
 
 typedef int16x8_t vec;
-#define KERNEL(family, name) gezi_##family##_a64_##name
 #define VEC_PRODUCTS16 "arch/aarch64/products16.tmpl.h"
 
 #include "arch/simd/vector.tmpl.h"

@@ -7,5 +7,5 @@
 #include "arch/avx2/field25519_adx.h"
 #endif
 
-#define CURVE_KERNEL(name) gezi_curve25519_adx_##name
+#define KERNEL(name) gezi_curve25519_avx2_##name
 #include "arch/curve/curve25519_serial.tmpl.h"

@@ -10,5 +10,5 @@ void gezi_keccak_avx2_permute(gezi_keccak_state *const states[], size_t count)
     }
 }
 
-#define ABSORB_KERNEL gezi_keccak_avx2_absorb
+#define KERNEL(name) gezi_keccak_avx2_##name
 #include "arch/simd/absorb.tmpl.h"

@@ -1,5 +1,14 @@
-/* Lanes of WORD_BITS bits in AVX2. */
+/*
+ * The lanes of simd/lanes.tmpl.h in AVX2.
+ *
+ * Parameters:
+ *  - WORD_BITS, the width of a lane: 16, 32 or 64
+ */
 #pragma once
+
+#if !defined(WORD_BITS)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #define LANES_BYTES 32
 #include "arch/avx2/vector.h"

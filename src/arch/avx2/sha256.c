@@ -4,7 +4,8 @@
 
 #include <immintrin.h>
 
-void gezi_sha256_x86_compress(uint32_t state[8], const uint8_t *blocks, size_t count)
+static GEZI_NOINLINE void compress_with_extensions(uint32_t state[8], const uint8_t *blocks,
+                                                   size_t count)
 {
     const __m128i big_endian = _mm_set_epi64x(0x0C0D0E0F08090A0B, 0x0405060700010203);
     const __m128i_u *const constants = (const __m128i_u *)sha256_constants;
@@ -40,4 +41,14 @@ void gezi_sha256_x86_compress(uint32_t state[8], const uint8_t *blocks, size_t c
     cdgh = _mm_shuffle_epi32(cdgh, 0x1B);
     words[0] = _mm_unpacklo_epi64(abef, cdgh);
     words[1] = _mm_unpackhi_epi64(abef, cdgh);
+}
+
+/* A processor may have the SHA extensions or lack them, whichever vectors it has. */
+void gezi_sha256_avx2_compress(uint32_t state[8], const uint8_t *blocks, size_t count)
+{
+    if (gezi_cpu_get().sha) {
+        compress_with_extensions(state, blocks, count);
+    } else {
+        gezi_sha256_portable_compress(state, blocks, count);
+    }
 }

@@ -7,5 +7,5 @@
 #include "arch/avx2/field_sm2_adx.h"
 #endif
 
-#define SM2_KERNEL(name) gezi_sm2_adx_##name
+#define KERNEL(name) gezi_sm2_avx2_##name
 #include "arch/curve/sm2_serial.tmpl.h"

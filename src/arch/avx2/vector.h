@@ -10,7 +10,6 @@ typedef __m256 vec_float;
 #define VEC(name) _mm256_##name
 #define vec_splat64(word) _mm256_set1_epi64x((long long)(word))
 #define vec_load_bytes_as_32(bytes) _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)(bytes)))
-#define KERNEL(family, name) gezi_##family##_avx2_##name
 
 #include "arch/x86/vector.tmpl.h"
 

@@ -38,8 +38,8 @@ void gezi_curve25519_avx512_decode_vartime(gezi_curve25519_point *out, const gez
                                            size_t count)
 {
     if (count > 1) {
-        gezi_curve25519_adx_decode_with_vartime(out, encoded, count, gezi_curve25519_x8_powers);
+        gezi_curve25519_avx2_decode_with_vartime(out, encoded, count, gezi_curve25519_x8_powers);
     } else {
-        gezi_curve25519_adx_decode_vartime(out, encoded, count);
+        gezi_curve25519_avx2_decode_vartime(out, encoded, count);
     }
 }

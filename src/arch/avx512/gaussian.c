@@ -17,5 +17,5 @@ GEZI_INLINE lanes entry_at(const uint64_t *entries, size_t count, lanes index)
 }
 
 #define look_up entry_at
-#define GAUSSIAN_KERNEL(name) gezi_gaussian_avx512_##name
+#define KERNEL(name) gezi_gaussian_avx512_##name
 #include "arch/simd/gaussian.tmpl.h"

@@ -1,8 +1,15 @@
 /*
- * Field elements in IFMA lanes, as five limbs (Zhang's thesis, chapter 4). Define first the vector
- * type word, WORD(name) as its intrinsic, and constant(value).
+ * Field elements in IFMA lanes, as five limbs (Zhang's thesis, chapter 4).
+ *
+ * Parameters:
+ *  - the vector type word, and WORD(name), the intrinsic of that name for its width
+ *  - constant(value), a vector with that value in every lane
  */
 #pragma once
+
+#if !defined(WORD) || !defined(constant)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/curve/digits.h"
 #include "arch/x86/kernels.h"

@@ -1,9 +1,18 @@
 /*
- * Modulo 2^255 - 19, limbs have 51 bits. A limb of fe is at most 2^51 + 2^18, and of a product at
- * most 2^59. fe_loose is a sum of up to eight of either, with any signs. tools/prove_ifma.py proves
- * the kernels for these ranges.
+ * Arithmetic modulo 2^255 - 19 in IFMA lanes, with limbs of 51 bits. A limb of an fe is at most
+ * 2^51 + 2^18, and a limb of a product at most 2^59. An fe_loose is a sum of up to eight of either,
+ * with any signs. tools/prove_ifma.py proves the generated field operations for these ranges.
+ *
+ * Parameters:
+ *  - ifma_x4.h or ifma_x8.h, and the generated field operations for that width
  */
 #pragma once
+
+#if !defined(LIMBWISE)
+#error "This template lacks a parameter: see the list above"
+#endif
+
+#define FE_LOOSE_TERMS 8
 
 /* From the four words of a number below 2^255 in each lane. */
 GEZI_INLINE fe fe_from_words(const word w[4])

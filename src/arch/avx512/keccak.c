@@ -1,3 +1,7 @@
+/*
+ * Keccak in AVX-512. absorb is inherited from AVX2 on purpose: the permutations move states 32
+ * bytes at a time, so wider loads would stall.
+ */
 #include "arch/x86/kernels.h"
 
 /* Narrower registers need less transposing, and have more ports on Intel cores and Zen 4. */

@@ -1,5 +1,15 @@
-/* Lanes of WORD_BITS bits in AVX-512. */
+/*
+ * The lanes of simd/lanes.tmpl.h in AVX-512.
+ *
+ * Parameters:
+ *  - WORD_BITS, the width of a lane: 16, 32 or 64
+ *  - optionally IFMA_LANES, for radix 52 in 64-bit words
+ */
 #pragma once
+
+#if !defined(WORD_BITS)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #define LANES_BYTES 64
 #include "arch/avx512/vector.h"

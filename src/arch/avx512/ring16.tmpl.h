@@ -1,12 +1,23 @@
-/* The kernels of kernels/ring16.h: the shared ones, and this width's uniform sampler. */
+/*
+ * All the kernels of kernels/ring16.h in AVX-512: those of simd/ring16.tmpl.h, and a uniform
+ * sampler that gathers the accepted candidates with VPCOMPRESSW.
+ *
+ * Parameters:
+ *  - those of simd/ring16.tmpl.h
+ */
 #pragma once
+
+#if !defined(KERNEL) || !defined(vec_add) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/simd/ring16.tmpl.h"
 
 /* A quarter of a block at a time, which leaves a vector some lanes to spare. */
 enum { QUARTER = GEZI_UNIFORM_BLOCK(RING_BITS) / 4, CANDIDATES = 8 * QUARTER / RING_BITS };
 
-GEZI_INLINE size_t accept_block(int16_t *end, size_t missing, const uint8_t *block, bool has_room)
+GEZI_INLINE size_t accept_block(int16_t *end, size_t missing, const uint8_t *block,
+                                bool can_overshoot)
 {
     GEZI_UNROLL
     for (size_t i = 0; i < 4; i++, block += QUARTER) {
@@ -20,7 +31,7 @@ GEZI_INLINE size_t accept_block(int16_t *end, size_t missing, const uint8_t *blo
         const vec kept = _mm512_mask_compress_epi16(candidates, good, candidates);
         const size_t found = (size_t)_mm_popcnt_u32(good);
 
-        if (has_room) {
+        if (can_overshoot) {
             vec_store(end - missing, 0, kept);
             missing -= found;
         } else {
@@ -31,7 +42,7 @@ GEZI_INLINE size_t accept_block(int16_t *end, size_t missing, const uint8_t *blo
     return missing;
 }
 
-size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
+size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {
     int16_t *const end = ((gezi_ntt16 *)target)->opaque + GEZI_N;
 

@@ -11,7 +11,6 @@ typedef __m512 vec_float;
 #define vec_splat64(word) _mm512_set1_epi64((long long)(word))
 #define vec_load_bytes_as_32(bytes)                                                                \
     _mm512_cvtepu8_epi32(_mm_loadu_si128((const __m128i_u *)(bytes)))
-#define KERNEL(family, name) gezi_##family##_avx512_##name
 
 #include "arch/x86/vector.tmpl.h"
 

@@ -8,7 +8,7 @@ static gezi_curve25519_ladder serial_ladder __attribute__((unused));
 static gezi_curve25519_encode serial_encode GEZI_NOINLINE;
 gezi_curve25519_decode_with gezi_curve25519_m4_decode_with_vartime;
 
-#define CURVE_KERNEL(name) gezi_curve25519_m4_##name
+#define KERNEL(name) gezi_curve25519_m4_##name
 #define X25519_KERNEL(name) serial_##name
 #include "arch/curve/curve25519_serial.tmpl.h"
 

@@ -1,8 +1,15 @@
 /*
- * A curve's field for the serial formulas, from assembly. Define FIELD(name) first. The assembly's
- * output may be any of its inputs.
+ * A curve's field operations in the form that arch/curve needs, from assembly. The output of each
+ * function in assembly may be any of its inputs.
+ *
+ * Parameters:
+ *  - FIELD(name), the symbol of such a function
  */
 #pragma once
+
+#if !defined(FIELD)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "base/u256.h"
 

@@ -3,5 +3,5 @@
 #define FIELD(name) gezi_field_sm2_m4_##name
 #include "arch/cortex_m4/field.tmpl.h"
 
-#define SM2_KERNEL(name) gezi_sm2_m4_##name
+#define KERNEL(name) gezi_sm2_m4_##name
 #include "arch/curve/sm2_serial.tmpl.h"

@@ -1,18 +1,27 @@
 /*
- * The kernels of curve25519.h, one item after another. Define first CURVE_KERNEL(name), and fe_add,
- * fe_sub, fe_mul, fe_square and fe_mul_a24 on any numbers below 2^256.
+ * The kernels of kernels/curve25519.h, for a back end that takes the items one after another.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - fe_add, fe_sub, fe_mul, fe_square and fe_mul_a24, on any numbers below 2^256
+ *  - optionally fe_select, and SCAN_ROW, a faster constant-time table look-up
  */
 #pragma once
+
+#if !defined(KERNEL)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/curve/digits.h"
 
 /* A back end with its own ladder and encoding gives these two other names. */
 #ifndef X25519_KERNEL
-#define X25519_KERNEL CURVE_KERNEL
+#define X25519_KERNEL KERNEL
 #endif
 
 typedef gezi_u256 fe, fe_loose;
 typedef gezi_limb fe_choice;
+#define FE_LOOSE_TERMS SIZE_MAX /* every sum is reduced at once */
 #define fe_tighten(a) (a)
 #define fe_loosen(a) (a)
 #define fe_small(value) ((fe){{value}})
@@ -86,7 +95,7 @@ GEZI_INLINE addend look_up(const gezi_curve25519_entry row[8], int digit)
     return q;
 }
 
-void CURVE_KERNEL(base)(gezi_curve25519_point *out, const gezi_u256 *scalars, size_t count)
+void KERNEL(base)(gezi_curve25519_point *out, const gezi_u256 *scalars, size_t count)
 {
     for (size_t n = 0; n < count; n++) {
         point sum = identity();
@@ -114,9 +123,8 @@ static void add_vartime(point *sum, const addend *q, const fe *q_z, bool negate,
               q_z, with_t);
 }
 
-void CURVE_KERNEL(recommit_vartime)(gezi_curve25519_point *out, const gezi_u256 *s,
-                                    const gezi_u256 *k, const gezi_curve25519_point *a,
-                                    size_t count)
+void KERNEL(recommit_vartime)(gezi_curve25519_point *out, const gezi_u256 *s, const gezi_u256 *k,
+                              const gezi_curve25519_point *a, size_t count)
 {
     enum { MULTIPLES = 1 << (GEZI_POINT_WINDOW - 2) };
     const fe two_d = CURVE25519_TWO_D;
@@ -165,8 +173,8 @@ static bool is_zero_vartime(fe a)
 }
 
 /* Decodes, with the long powers left to a function that may take them all at once. */
-void CURVE_KERNEL(decode_with_vartime)(gezi_curve25519_point *out, const gezi_u256 *encoded,
-                                       size_t count, gezi_curve25519_powers *take_powers)
+void KERNEL(decode_with_vartime)(gezi_curve25519_point *out, const gezi_u256 *encoded, size_t count,
+                                 gezi_curve25519_powers *take_powers)
 {
     fe u[GEZI_CURVE_GROUP], v[GEZI_CURVE_GROUP], powers[GEZI_CURVE_GROUP] = {0};
 
@@ -203,10 +211,9 @@ static void powers_in_turn(gezi_u256 *values, size_t count)
     }
 }
 
-void CURVE_KERNEL(decode_vartime)(gezi_curve25519_point *out, const gezi_u256 *encoded,
-                                  size_t count)
+void KERNEL(decode_vartime)(gezi_curve25519_point *out, const gezi_u256 *encoded, size_t count)
 {
-    CURVE_KERNEL(decode_with_vartime)(out, encoded, count, powers_in_turn);
+    KERNEL(decode_with_vartime)(out, encoded, count, powers_in_turn);
 }
 
 /*

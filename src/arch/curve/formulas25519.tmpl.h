@@ -1,10 +1,18 @@
 /*
  * The formulas of Curve25519, over any field arithmetic: one element, or eight in vector lanes.
  *
- * Define first: fe, which fe_mul and fe_square take; fe_loose, which they give and which fe_add and
- * fe_sub combine, at most eight at a time; fe_tighten and fe_loosen between the two; and fe_small.
+ * Parameters:
+ *  - the type fe, a field element that fe_mul and fe_square accept
+ *  - the type fe_loose, which they return, and which fe_add and fe_sub combine
+ *  - FE_LOOSE_TERMS, how many terms an fe_loose can hold; these formulas sum at most 8
+ *  - fe_tighten and fe_loosen, which convert between the two, and fe_small(value), a small constant
  */
 #pragma once
+
+#if !defined(FE_LOOSE_TERMS)
+#error "This template lacks a parameter: see the list above"
+#endif
+_Static_assert(FE_LOOSE_TERMS >= 8, "the sums in these formulas must not overflow");
 
 /*
  * The second operand of these is always reduced: a product, or a canonical number, as is every

@@ -1,9 +1,22 @@
 /*
- * The formulas of the SM2 curve, whose a is -3, over any field arithmetic as in formulas25519.h.
- * Sums here have at most 16 terms. Define also fe_constant, fe_select on an fe_choice, the type
- * digit, and its choices has_magnitude and is_negative.
+ * The formulas of the SM2 curve, whose coefficient a is -3, over any field arithmetic: one element,
+ * or eight in vector lanes.
+ *
+ * Parameters:
+ *  - the type fe, a field element that fe_mul and fe_square accept
+ *  - the type fe_loose, which they return, and which fe_add and fe_sub combine
+ *  - FE_LOOSE_TERMS, how many terms an fe_loose can hold; these formulas sum at most 16
+ *  - fe_tighten and fe_loosen, which convert between the two, and fe_small(value), a small constant
+ *  - fe_constant(number), any constant
+ *  - the type fe_choice, a secret condition, and fe_select(a, b, choice), which gives b if it holds
+ *  - the type digit, a signed digit of a scalar, with the conditions has_magnitude and is_negative
  */
 #pragma once
+
+#if !defined(FE_LOOSE_TERMS) || !defined(fe_constant)
+#error "This template lacks a parameter: see the list above"
+#endif
+_Static_assert(FE_LOOSE_TERMS >= 16, "the sums in these formulas must not overflow");
 
 typedef struct {
     fe x, y, z;

@@ -1,14 +1,23 @@
 /*
- * The kernels of sm2.h, one item after another. Define first SM2_KERNEL(name), and fe_add, fe_sub,
- * fe_mul and fe_square on residues below p in Montgomery form.
+ * The kernels of kernels/sm2.h, for a back end that takes the items one after another.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - fe_add, fe_sub, fe_mul and fe_square, on residues below p in Montgomery form
+ *  - optionally fe_select, and SCAN_ROW, a faster constant-time table look-up
  */
 #pragma once
+
+#if !defined(KERNEL)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/curve/digits.h"
 
 typedef gezi_u256 fe, fe_loose;
 typedef gezi_limb fe_choice;
 typedef int8_t digit;
+#define FE_LOOSE_TERMS SIZE_MAX /* every sum is reduced at once */
 #define fe_tighten(a) (a)
 #define fe_loosen(a) (a)
 #define fe_small(value) ((fe){{value}})
@@ -36,8 +45,8 @@ GEZI_INLINE fe_choice has_magnitude(digit d, size_t magnitude)
 
 #include "arch/curve/formulas_sm2.tmpl.h"
 
-void SM2_KERNEL(multiply)(gezi_sm2_point *out, const gezi_u256 *scalars,
-                          const gezi_sm2_affine *points, size_t count)
+void KERNEL(multiply)(gezi_sm2_point *out, const gezi_u256 *scalars, const gezi_sm2_affine *points,
+                      size_t count)
 {
     for (size_t n = 0; n < count; n++) {
         digit digits[POINT_DIGITS];
@@ -92,8 +101,8 @@ static point product_vartime(gezi_u256 scalar, const gezi_sm2_affine *affine)
     return to_projective(sum);
 }
 
-void SM2_KERNEL(multiply_vartime)(gezi_sm2_point *out, const gezi_u256 *scalars,
-                                  const gezi_sm2_affine *points, size_t count)
+void KERNEL(multiply_vartime)(gezi_sm2_point *out, const gezi_u256 *scalars,
+                              const gezi_sm2_affine *points, size_t count)
 {
     for (size_t n = 0; n < count; n++) {
         const point product = product_vartime(scalars[n], &points[n]);
@@ -130,8 +139,8 @@ GEZI_INLINE gezi_sm2_affine look_up(const gezi_sm2_affine *row, digit d)
 static void base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count, bool is_public)
 {
     for (size_t n = 0; GEZI_SMALL && n < count; n++) {
-        SM2_KERNEL(multiply)(&out[n], &scalars[n],
-                             &(gezi_sm2_affine){SM2_GX_TIMES_R, SM2_GY_TIMES_R}, 1);
+        KERNEL(multiply)(&out[n], &scalars[n], &(gezi_sm2_affine){SM2_GX_TIMES_R, SM2_GY_TIMES_R},
+                         1);
     }
     for (size_t n = 0; !GEZI_SMALL && n < count; n++) {
         digit digits[GEZI_SM2_ROWS];
@@ -151,17 +160,17 @@ static void base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count, bo
     }
 }
 
-void SM2_KERNEL(base)(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)
+void KERNEL(base)(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)
 {
     base(out, scalars, count, false);
 }
 
-void SM2_KERNEL(base_vartime)(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)
+void KERNEL(base_vartime)(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count)
 {
     base(out, scalars, count, true);
 }
 
-void SM2_KERNEL(add)(gezi_sm2_point *a, const gezi_sm2_point *b, size_t count)
+void KERNEL(add)(gezi_sm2_point *a, const gezi_sm2_point *b, size_t count)
 {
     for (size_t n = 0; n < count; n++) {
         point sum = {a[n].x, a[n].y, a[n].z};

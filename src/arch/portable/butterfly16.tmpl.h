@@ -1,5 +1,15 @@
-/* The butterflies of a 16-bit ring, with the reductions that its generator has placed. */
+/*
+ * The butterflies of a 16-bit ring. They reduce only in the layers where the generator's range
+ * analysis found that they must.
+ *
+ * Parameters:
+ *  - a ring's generated constants
+ */
 #pragma once
+
+#if !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/portable/reduce16.tmpl.h"
 

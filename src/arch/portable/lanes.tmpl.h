@@ -1,5 +1,15 @@
-/* What words_arrays.h and words_ntt.h ask of a back end, for one lane. Define WORD_BITS first. */
+/*
+ * Portable C as a vector of one lane: what simd/words_arrays.tmpl.h and simd/words_ntt.tmpl.h need
+ * from a back end.
+ *
+ * Parameters:
+ *  - WORD_BITS, the width of a lane: 16, 32 or 64
+ */
 #pragma once
+
+#if !defined(WORD_BITS)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #define LANES_BYTES (WORD_BITS / 8)
 #include "arch/simd/lanes.tmpl.h"

@@ -1,8 +1,15 @@
 /*
- * Scalar arithmetic modulo RING_Q, which a ring's constants define first. R is 2^16. The vector
- * back ends do the same in each lane, and tools/generators/ring16.py checks that nothing overflows.
+ * Scalar arithmetic modulo a 16-bit q, with the Montgomery factor R = 2^16. The vector back ends do
+ * the same in each lane, and tools/generators/ring16.py checks that nothing overflows.
+ *
+ * Parameters:
+ *  - a ring's generated constants
  */
 #pragma once
+
+#if !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "base/config.h"
 

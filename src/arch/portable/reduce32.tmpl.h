@@ -1,8 +1,15 @@
 /*
- * Scalar arithmetic modulo RING32_Q, which a ring's constants define first. R is 2^32. The vector
+ * Scalar arithmetic modulo a q of up to 24 bits, with the Montgomery factor R = 2^32. The vector
  * back ends do the same in each lane, and tools/generators/ring32.py checks that nothing overflows.
+ *
+ * Parameters:
+ *  - a ring's generated constants
  */
 #pragma once
+
+#if !defined(RING32_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "base/ct.h"
 

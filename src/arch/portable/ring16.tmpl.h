@@ -1,8 +1,15 @@
 /*
- * The portable kernels of ring16.h, as a template. Include a ring's constants and tables first,
- * and define RING_KERNEL(name) to name the functions.
+ * The kernels of kernels/ring16.h in portable C.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - a ring's generated constants and portable tables
  */
 #pragma once
+
+#if !defined(KERNEL) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/portable/butterfly16.tmpl.h"
 #include "arch/portable/compress16.tmpl.h"
@@ -20,7 +27,7 @@ GEZI_INLINE void two_layers(int16_t *c, size_t groups, size_t span, unsigned lay
     }
 }
 
-void RING_KERNEL(ntt)(gezi_element16 *element)
+void KERNEL(ntt)(gezi_element16 *element)
 {
     int16_t *const c = element->poly.c;
 
@@ -50,7 +57,7 @@ GEZI_INLINE void two_inverse_layers(int16_t *c, size_t groups, size_t span, unsi
     }
 }
 
-void RING_KERNEL(inverse)(gezi_element16 *element)
+void KERNEL(inverse)(gezi_element16 *element)
 {
     int16_t *const c = element->poly.c;
 
@@ -65,15 +72,15 @@ void RING_KERNEL(inverse)(gezi_element16 *element)
 }
 
 /* A factor carries the R that the reduction of a product removes. */
-void RING_KERNEL(factor)(gezi_factor16 *out, const gezi_ntt16 *in)
+void KERNEL(factor)(gezi_factor16 *out, const gezi_ntt16 *in)
 {
     for (size_t i = 0; i < GEZI_N; i++) {
         out->opaque[i] = montgomery_multiply(in->opaque[i], RING_FACTOR_SCALE);
     }
 }
 
-void RING_KERNEL(dot)(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16 *a,
-                      const gezi_factor16 *b, size_t length)
+void KERNEL(dot)(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16 *a,
+                 const gezi_factor16 *b, size_t length)
 {
     for (size_t i = 0; i < GEZI_N; i += 2) {
         /* The coefficients of 1, x and x^2. This pair is taken modulo x^2 - gamma. */
@@ -107,7 +114,7 @@ void RING_KERNEL(dot)(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt1
     }
 }
 
-size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
+size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {
     gezi_ntt16 *const out = target;
     gezi_bit_reader reader = {.next = block};
@@ -122,7 +129,7 @@ size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t 
     return missing;
 }
 
-bool RING_KERNEL(import)(gezi_ntt16 *out, const uint8_t *bytes)
+bool KERNEL(import)(gezi_ntt16 *out, const uint8_t *bytes)
 {
     gezi_bit_reader reader = {.next = bytes};
     uint32_t signs = 0;
@@ -136,7 +143,7 @@ bool RING_KERNEL(import)(gezi_ntt16 *out, const uint8_t *bytes)
     return !(signs >> 31);
 }
 
-void RING_KERNEL(export)(uint8_t *bytes, const gezi_ntt16 *in)
+void KERNEL(export)(uint8_t *bytes, const gezi_ntt16 *in)
 {
     gezi_bit_writer writer = {.next = bytes};
 
@@ -145,7 +152,7 @@ void RING_KERNEL(export)(uint8_t *bytes, const gezi_ntt16 *in)
     }
 }
 
-void RING_KERNEL(compress)(uint8_t *bytes, const gezi_poly16 *in, size_t bits)
+void KERNEL(compress)(uint8_t *bytes, const gezi_poly16 *in, size_t bits)
 {
     gezi_bit_writer writer = {.next = bytes};
 
@@ -154,7 +161,7 @@ void RING_KERNEL(compress)(uint8_t *bytes, const gezi_poly16 *in, size_t bits)
     }
 }
 
-void RING_KERNEL(decompress)(gezi_poly16 *out, const uint8_t *bytes, size_t bits)
+void KERNEL(decompress)(gezi_poly16 *out, const uint8_t *bytes, size_t bits)
 {
     gezi_bit_reader reader = {.next = bytes};
 

@@ -1,8 +1,15 @@
 /*
- * The portable kernels of ring32.h, as a template. Include a ring's constants and tables first,
- * and define RING_KERNEL(name) to name the functions.
+ * The kernels of kernels/ring32.h in portable C.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - a ring's generated constants and portable tables
  */
 #pragma once
+
+#if !defined(KERNEL) || !defined(RING32_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/portable/reduce32.tmpl.h"
 #include "base/bytes.h"
@@ -25,7 +32,7 @@ GEZI_INLINE void inverse_butterfly(int32_t *x, int32_t *y, size_t k)
 }
 
 /* Each pass over memory does two layers. */
-void RING_KERNEL(ntt)(gezi_element32 *element)
+void KERNEL(ntt)(gezi_element32 *element)
 {
     for (size_t groups = 1, span = 64; span != 0; groups *= 4, span /= 4) {
         int32_t *c = element->poly.c;
@@ -41,7 +48,7 @@ void RING_KERNEL(ntt)(gezi_element32 *element)
     }
 }
 
-void RING_KERNEL(inverse)(gezi_element32 *element)
+void KERNEL(inverse)(gezi_element32 *element)
 {
     for (size_t groups = 64, span = 1; groups != 0; groups /= 4, span *= 4) {
         int32_t *c = element->poly.c;
@@ -62,8 +69,8 @@ void RING_KERNEL(inverse)(gezi_element32 *element)
     }
 }
 
-void RING_KERNEL(dot)(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
-                      const gezi_element32 *b, size_t length)
+void KERNEL(dot)(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a, const gezi_element32 *b,
+                 size_t length)
 {
     for (size_t i = 0; i < GEZI_N; i++) {
         int64_t sum = term.y != NULL ? (int64_t)term.x->opaque[i] * term.y->opaque[i] : 0;
@@ -79,7 +86,7 @@ void RING_KERNEL(dot)(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
     }
 }
 
-size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
+size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {
     uint8_t *const end = ((gezi_entry32 *)target)->opaque + 3 * GEZI_N;
 

@@ -1,8 +1,17 @@
 /*
- * The compression function of FIPS 180-4, sections 6.2.2 and 6.4.2, as a template. Define word,
- * COMPRESS, CONSTANTS, load_word, and the amounts in sums and sigmas.
+ * The compression function of FIPS 180-4, sections 6.2.2 and 6.4.2.
+ *
+ * Parameters:
+ *  - the type word, and load_word(bytes), which reads one in big-endian order
+ *  - the arrays sums and sigmas, the amounts by which the functions of section 4.1 rotate and shift
+ *  - CONSTANTS, the array of round constants
+ *  - COMPRESS, the function's symbol
  */
 #pragma once
+
+#if !defined(COMPRESS) || !defined(CONSTANTS) || !defined(load_word)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 GEZI_INLINE word rotate(word x, unsigned bits)
 {

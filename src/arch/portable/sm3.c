@@ -3,7 +3,7 @@
 
 #include "base/bytes.h"
 
-typedef uint32_t sm3_word;
+#define SM3_WORD uint32_t
 #include "arch/simd/sm3_rounds.tmpl.h"
 
 void gezi_sm3_portable_compress(uint32_t state[8], const uint8_t *blocks, size_t count)

@@ -1,8 +1,16 @@
 /*
- * The portable transforms and product of trinomial.h, in place and in the order of the wire.
- * Include a ring's constants and tables first, and define RING_KERNEL(name).
+ * The transforms and the product of kernels/trinomial.h in portable C. They work in place, and keep
+ * NTT-domain values in the order in which keys store them.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - a ring's generated constants and portable tables
  */
 #pragma once
+
+#if !defined(KERNEL) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/portable/butterfly16.tmpl.h"
 #include "kernels/trinomial.h"
@@ -25,7 +33,7 @@ typedef int16_t coefficient __attribute__((may_alias));
 #include "arch/simd/trinomial_blocks.tmpl.h"
 
 /* The first layer splits the trinomial into x^(n/2) - zeta and x^(n/2) - (1 - zeta). */
-void RING_KERNEL(ntt)(gezi_element16 *element, size_t parts)
+void KERNEL(ntt)(gezi_element16 *element, size_t parts)
 {
     int16_t *const c = (void *)element;
     const size_t n = GEZI_N * parts;
@@ -51,7 +59,7 @@ void RING_KERNEL(ntt)(gezi_element16 *element, size_t parts)
     radix_3(element, ring_gammas, false);
 }
 
-void RING_KERNEL(inverse)(gezi_element16 *element, size_t parts)
+void KERNEL(inverse)(gezi_element16 *element, size_t parts)
 {
     int16_t *const c = (void *)element;
     const size_t n = GEZI_N * parts;

@@ -1,5 +1,14 @@
-/* The other portable kernels of a ring that holds keys. Include trinomial_portable.h first. */
+/*
+ * The further portable kernels of a trinomial ring that holds keys.
+ *
+ * Parameters:
+ *  - trinomial.tmpl.h, with its parameters
+ */
 #pragma once
+
+#if !defined(KERNEL) || !defined(slice_of)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/portable/compress16.tmpl.h"
 
@@ -7,7 +16,7 @@
 #include "arch/simd/trinomial_invert.tmpl.h"
 #include "arch/simd/trinomial_packed.tmpl.h"
 
-bool RING_KERNEL(import)(gezi_element16 *out, const uint8_t *bytes, size_t parts)
+bool KERNEL(import)(gezi_element16 *out, const uint8_t *bytes, size_t parts)
 {
     gezi_bit_reader reader = {.next = bytes};
     uint32_t signs = 0;
@@ -21,7 +30,7 @@ bool RING_KERNEL(import)(gezi_element16 *out, const uint8_t *bytes, size_t parts
     return !(signs >> 31);
 }
 
-void RING_KERNEL(export)(uint8_t *bytes, gezi_element16 *in, size_t parts)
+void KERNEL(export)(uint8_t *bytes, gezi_element16 *in, size_t parts)
 {
     gezi_bit_writer writer = {.next = bytes};
 

@@ -1,16 +1,22 @@
 /*
- * The kernels of kernels/ring16.h that work on packed fields. Include a ring's constants first, and
- * define SCALAR(name) and VECTOR(name) to name the functions.
+ * The scalar kernels of kernels/ring16.h that read or write packed fields. The transforms and
+ * products are in assembly.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - a ring's generated constants
  */
 #pragma once
 
-#include "arch/portable/reduce16.tmpl.h"
-#include "arch/riscv/fields.h"
+#if !defined(KERNEL) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
+
 #include "base/bits.h"
 #include "kernels/ring16.h"
 
 /* A rejected candidate is overwritten by the next. Only the last few need watch for the end. */
-size_t SCALAR(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
+size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {
     const uint8_t *const block_end = block + GEZI_UNIFORM_BLOCK(RING_BITS);
     int16_t *const end = ((gezi_ntt16 *)target)->opaque + GEZI_N, *next = end - missing;
@@ -44,7 +50,7 @@ GEZI_INLINE uint32_t quotient(uint32_t a)
 }
 
 /* restrict lets the products of several coefficients overlap. */
-void SCALAR(export)(uint8_t *restrict bytes, const gezi_ntt16 *restrict in)
+void KERNEL(export)(uint8_t *restrict bytes, const gezi_ntt16 *restrict in)
 {
     gezi_bit_writer writer = {.next = bytes};
 
@@ -55,7 +61,7 @@ void SCALAR(export)(uint8_t *restrict bytes, const gezi_ntt16 *restrict in)
     });
 }
 
-void SCALAR(compress)(uint8_t *restrict bytes, const gezi_poly16 *restrict in, size_t bits)
+void KERNEL(compress)(uint8_t *restrict bytes, const gezi_poly16 *restrict in, size_t bits)
 {
     gezi_bit_writer writer = {.next = bytes};
 
@@ -64,36 +70,3 @@ void SCALAR(compress)(uint8_t *restrict bytes, const gezi_poly16 *restrict in, s
             &writer, quotient(((uint32_t)(in->c[i] + MULTIPLE_OF_Q) << width) + RING_Q / 2), width);
     });
 }
-
-#if GEZI_RISCV_VECTORS
-
-size_t VECTOR(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
-{
-    const ptrdiff_t left =
-        gezi_rvv_uniform_vartime(missing, ((gezi_ntt16 *)target)->opaque + GEZI_N - missing, block,
-                                 block + GEZI_UNIFORM_BLOCK(RING_BITS), RING_BITS, RING_Q);
-
-    return left > 0 ? (size_t)left : 0;
-}
-
-bool VECTOR(import)(gezi_ntt16 *out, const uint8_t *bytes)
-{
-    return gezi_rvv_unpack_16(out, bytes, RING_BITS, (1 << RING_BITS) - 1, 1, 0, 0) < RING_Q;
-}
-
-void VECTOR(export)(uint8_t *bytes, const gezi_ntt16 *in)
-{
-    gezi_rvv_pack_canonical(bytes, in->opaque, RING_BITS, RING_Q, (65536 + RING_Q / 2) / RING_Q);
-}
-
-void VECTOR(compress)(uint8_t *bytes, const gezi_poly16 *in, size_t bits)
-{
-    gezi_rvv_pack_compressed(bytes, in, bits, RING_Q, RING_Q / 2, compression_factor(bits));
-}
-
-void VECTOR(decompress)(gezi_poly16 *out, const uint8_t *bytes, size_t bits)
-{
-    gezi_rvv_unpack_16(out, bytes, bits, (1 << bits) - 1, RING_Q, 1 << (bits - 1), bits);
-}
-
-#endif

@@ -1,9 +1,19 @@
-/* The absorb of kernels/keccak.h, as ABSORB_KERNEL. */
+/*
+ * The absorb of kernels/keccak.h in vectors.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's vector.h
+ */
 #pragma once
+
+#if !defined(KERNEL) || !defined(vec_add)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "base/bytes.h"
 
-void ABSORB_KERNEL(uint8_t *part, const uint8_t *input, size_t len)
+void KERNEL(absorb)(uint8_t *part, const uint8_t *input, size_t len)
 {
     size_t i = 0;
 

@@ -1,9 +1,21 @@
-/* The butterflies of a 16-bit ring, with the reductions that its generator has placed. */
+/*
+ * The vector butterflies of a 16-bit ring. They reduce only in the layers where the generator's
+ * range analysis found that they must.
+ *
+ * Parameters:
+ *  - the back end's vector.h
+ *  - a ring's generated constants, and its tables for this back end
+ */
 #pragma once
+
+#if !defined(vec_add) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/simd/reduce16.tmpl.h"
 
-enum { NTT_LAYERS = 7, BLOCK_LAYERS = 3 };
+#define NTT_LAYERS 7
+#define BLOCK_LAYERS 3
 
 GEZI_INLINE void plain_butterfly(vec *x, vec *y, size_t row, size_t layer)
 {

@@ -1,5 +1,15 @@
-/* The kernels of kernels/coding.h in vectors. */
+/*
+ * The kernels of kernels/coding.h in vectors.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's vector.h
+ */
 #pragma once
+
+#if !defined(KERNEL) || !defined(vec_add)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 /* A field of an even width is two fields of half that width, so 16-bit packing serves for it. */
 GEZI_INLINE vec vec_split_field(vec field, size_t half_bits)
@@ -14,12 +24,12 @@ GEZI_INLINE vec vec_join_field(vec halves, size_t half_bits)
     return vec_mul_pairs(halves, vec_splat32(1 << (16 + half_bits) | 1));
 }
 
-void KERNEL(coding, pack_fields)(uint8_t *bytes, const gezi_poly16 *fields, size_t bits)
+void KERNEL(pack_fields)(uint8_t *bytes, const gezi_poly16 *fields, size_t bits)
 {
     vec_pack(bytes, bits, vec_stored, fields);
 }
 
-bool KERNEL(coding, unpack16)(gezi_poly16 *out, const uint8_t *bytes, gezi_coding coding)
+bool KERNEL(unpack16)(gezi_poly16 *out, const uint8_t *bytes, gezi_coding coding)
 {
     const vec offset = vec_splat((int16_t)coding.offset);
     vec largest = {0};
@@ -40,7 +50,7 @@ GEZI_INLINE vec decoded(vec fields, gezi_coding coding)
                             vec_splat32(coding.shift));
 }
 
-void KERNEL(coding, unpack32)(gezi_poly32 *out, const uint8_t *bytes, gezi_coding coding)
+void KERNEL(unpack32)(gezi_poly32 *out, const uint8_t *bytes, gezi_coding coding)
 {
     const size_t half_bits = coding.bits / 2;
 
@@ -76,7 +86,7 @@ GEZI_INLINE vec coded_at(const void *source, size_t i, size_t half_bits)
     return vec_split_field(vec_sub32(vec_splat32(in->offset), vec_load(in->values, i)), half_bits);
 }
 
-void KERNEL(coding, pack32)(uint8_t *bytes, const gezi_poly32 *in, gezi_coding coding)
+void KERNEL(pack32)(uint8_t *bytes, const gezi_poly32 *in, gezi_coding coding)
 {
     for (size_t i = 0; i < GEZI_N; i += GEZI_N / 2) {
         vec_pack(bytes + i / 8 * coding.bits, coding.bits / 2, coded_at,
@@ -99,14 +109,13 @@ GEZI_INLINE vec shifted_at(const void *source, size_t i, size_t bits)
            vec_splat((int16_t)((1 << bits) - 1));
 }
 
-void KERNEL(coding, pack_shifted)(uint8_t *bytes, const gezi_poly16 *in, size_t bits, size_t shift,
-                                  int16_t addend)
+void KERNEL(pack_shifted)(uint8_t *bytes, const gezi_poly16 *in, size_t bits, size_t shift,
+                          int16_t addend)
 {
     vec_pack(bytes, bits, shifted_at, &(shifted_values){in, shift, addend});
 }
 
-void KERNEL(coding, unpack_shifted)(gezi_poly16 *out, const uint8_t *bytes, size_t bits,
-                                    size_t shift)
+void KERNEL(unpack_shifted)(gezi_poly16 *out, const uint8_t *bytes, size_t bits, size_t shift)
 {
     GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {

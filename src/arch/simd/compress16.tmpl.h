@@ -1,5 +1,16 @@
-/* How any of the 16-bit rings packs its values in vectors. */
+/*
+ * The packing that all 16-bit rings share, in vectors: canonical values, and the kernel encode.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's vector.h
+ *  - a ring's generated constants
+ */
 #pragma once
+
+#if !defined(KERNEL) || !defined(vec_add) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/simd/reduce16.tmpl.h"
 
@@ -25,8 +36,8 @@ GEZI_INLINE vec encoded_at(const void *source, size_t i, size_t bits)
            vec_splat((int16_t)((1 << bits) - 1));
 }
 
-void RING_KERNEL(encode)(uint8_t *bytes, const gezi_poly16 *in, const uint8_t *message, size_t bits,
-                         gezi_bit_weights weights)
+void KERNEL(encode)(uint8_t *bytes, const gezi_poly16 *in, const uint8_t *message, size_t bits,
+                    gezi_bit_weights weights)
 {
     vec_pack(bytes, bits, encoded_at, &(encoding){in, message, weights});
 }

@@ -1,10 +1,19 @@
 /*
- * The decoder of e8.h, a block of eight to each 16-bit lane. Define E8_KERNEL(name) first.
+ * The decoder of kernels/e8.h. Each 16-bit lane decodes one block of eight coefficients.
  *
- * At distance a from 0, reading 1 costs (q2 / 2 - a)^2 - a^2 more than reading 0, which is q2 times
- * q2 / 4 - a. So comparisons need no squares, and sums stay within 16 bits.
+ * Let q2 be 2^bits. For a coefficient at distance a from 0, reading it as 1 adds (q2 / 2 - a)^2 -
+ * a^2 to the squared distance, which is q2 times q2 / 4 - a. So comparisons need no squares, and
+ * sums stay within 16 bits.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's lanes.tmpl.h, at 16 bits
  */
 #pragma once
+
+#if !defined(KERNEL) || !defined(LANES_BYTES)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "kernels/e8.h"
 
@@ -44,7 +53,7 @@ GEZI_INLINE candidate best_in_coset(const lanes extra[8], bool coset)
     return best;
 }
 
-void E8_KERNEL(decode)(uint8_t *m, const gezi_poly16 *in, size_t bits)
+void KERNEL(decode)(uint8_t *m, const gezi_poly16 *in, size_t bits)
 {
     const lanes half = splat(1U << (bits - 1));
     word nibbles[GEZI_N / 8];

@@ -1,8 +1,17 @@
 /*
- * The kernels of gaussian.h, a sample to each 64-bit lane. Define GAUSSIAN_KERNEL(name) first. A
- * back end that can index registers defines look_up(entries, count, index), which reads them all.
+ * The kernels of kernels/gaussian.h. Each 64-bit lane makes one sample.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's lanes.tmpl.h, at 64 bits
+ *  - optionally look_up(entries, count, index), if the processor can index a table in registers. It
+ *    must read every entry
  */
 #pragma once
+
+#if !defined(KERNEL) || !defined(LANES_BYTES)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "kernels/gaussian.h"
 
@@ -51,8 +60,8 @@ GEZI_INLINE void descend(int64_t *out, const uint64_t *words, size_t vectors,
     }
 }
 
-void GAUSSIAN_KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
-                             const gezi_gaussian_table *table)
+void KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
+                    const gezi_gaussian_table *table)
 {
     _Static_assert((size_t)WIDTH == GEZI_GAUSSIAN_GROUP, "a vector holds one group");
     size_t groups = count / GEZI_GAUSSIAN_GROUP, done = 0;
@@ -65,8 +74,8 @@ void GAUSSIAN_KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
     }
 }
 #else
-void GAUSSIAN_KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
-                             const gezi_gaussian_table *table)
+void KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
+                    const gezi_gaussian_table *table)
 {
     const size_t nodes = (size_t)1 << table->levels;
 
@@ -87,8 +96,8 @@ void GAUSSIAN_KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
  * The column weights say at which depth the walk meets a leaf, and which of that column's ones it
  * is. The walk goes on to the last column all the same.
  */
-void GAUSSIAN_KERNEL(walk)(int64_t *out, const uint64_t *words, size_t count,
-                           const gezi_gaussian_table *table)
+void KERNEL(walk)(int64_t *out, const uint64_t *words, size_t count,
+                  const gezi_gaussian_table *table)
 {
     for (size_t i = 0; i < count; i += WIDTH) {
         const coins u = load_coins(words, i);
@@ -119,7 +128,7 @@ void GAUSSIAN_KERNEL(walk)(int64_t *out, const uint64_t *words, size_t count,
 }
 
 /* A column to each lane. */
-void GAUSSIAN_KERNEL(transpose)(gezi_gaussian_table *table)
+void KERNEL(transpose)(gezi_gaussian_table *table)
 {
     for (size_t first = 0; first < GEZI_GAUSSIAN_LIMBS * 64; first += WIDTH) {
         const size_t limb = first / 64, bit = first % 64;

@@ -1,8 +1,15 @@
 /*
- * Vectors of unsigned words, on which C's operators work lane by lane. Define first WORD_BITS, and
- * LANES_BYTES as the size of a vector. Portable C has one lane.
+ * Vectors of unsigned words, on which C's operators work lane by lane. Portable C has one lane.
+ *
+ * Parameters:
+ *  - WORD_BITS, the width of a lane: 16, 32 or 64
+ *  - LANES_BYTES, the size of a vector
  */
 #pragma once
+
+#if !defined(WORD_BITS) || !defined(LANES_BYTES)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "base/ct.h"
 

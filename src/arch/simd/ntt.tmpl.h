@@ -1,16 +1,25 @@
 /*
- * The NTT in vectors, on 32-bit units: one coefficient, or two of 16 bits that are never
- * parted. Both domains keep the standard's order, so samplers and wire formats need no reordering.
+ * The NTT in vectors. It moves 32-bit units: one 32-bit coefficient, or two 16-bit ones that stay
+ * together. Both domains keep the standard's order, so samplers and wire formats need no
+ * reordering.
  *
- * A block of vectors stays in registers for all its layers. The first ones pair whole vectors. For
- * each later one, vec_split first moves the partners into matching lanes. The layers between
- * blocks take a pass of their own.
+ * A block of vectors stays in registers for all its layers. The first of those pair whole vectors.
+ * Before each later ("inner") one, vec_split moves the two inputs of each butterfly into matching
+ * lanes. The top layers, which pair different blocks, take a pass of their own.
  *
- * Define first: ntt_element, NTT_LAYERS, BLOCK_LAYERS, butterfly, inverse_butterfly, and
- * transformed, which has the last word on each vector of a forward transform. A butterfly's row is
- * the number of the twiddle below NTT_VECTORS, and from there counts the pairs of inner layers.
+ * Parameters:
+ *  - the back end's vector.h
+ *  - the type ntt_element
+ *  - NTT_LAYERS, and BLOCK_LAYERS, the number of layers between the vectors of one block
+ *  - butterfly(x, y, row, layer) and inverse_butterfly. A row below NTT_VECTORS is the index of one
+ *    twiddle factor; the rows from there on number the pairs of vectors in the inner layers
+ *  - transformed(v, i), which is applied to each vector of a forward transform before it is stored
  */
 #pragma once
+
+#if !defined(vec_add) || !defined(NTT_LAYERS) || !defined(BLOCK_LAYERS)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 enum {
     INNER_LAYERS = LANES32 == 16  ? 4

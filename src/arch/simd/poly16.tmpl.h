@@ -1,7 +1,17 @@
-/* The kernels of kernels/poly16.h in vectors. */
+/*
+ * The kernels of kernels/poly16.h in vectors.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's vector.h
+ */
 #pragma once
 
-void KERNEL(poly16, add)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
+#if !defined(KERNEL) || !defined(vec_add)
+#error "This template lacks a parameter: see the list above"
+#endif
+
+void KERNEL(add)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
 {
     GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {
@@ -9,7 +19,7 @@ void KERNEL(poly16, add)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly
     }
 }
 
-void KERNEL(poly16, sub)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
+void KERNEL(sub)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b)
 {
     GEZI_UNROLL
     for (size_t i = 0; i < VECTORS; i++) {
@@ -18,7 +28,7 @@ void KERNEL(poly16, sub)(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly
 }
 
 /* The lookups here are shuffles within a register, so secret indices leave no trace. */
-void KERNEL(poly16, binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
+void KERNEL(binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta)
 {
     if (eta == 2) {
         /* The sample for each nibble, plus 2. A lane's high byte looks up entry 0. */
@@ -60,8 +70,8 @@ void KERNEL(poly16, binomial)(gezi_poly16 *out, const uint8_t *bytes, size_t eta
     }
 }
 
-void KERNEL(poly16, crt)(gezi_poly16 *out, const gezi_poly16 *large, const gezi_poly16 *small,
-                         const gezi_crt16 *prime)
+void KERNEL(crt)(gezi_poly16 *out, const gezi_poly16 *large, const gezi_poly16 *small,
+                 const gezi_crt16 *prime)
 {
     const vec q = vec_splat(prime->q), half = vec_shift_right(q, 1),
               factor = vec_splat(prime->factor);

@@ -1,5 +1,15 @@
-/* The arithmetic of arch/portable/reduce16.tmpl.h in every lane, with the same bounds. */
+/*
+ * The arithmetic of portable/reduce16.tmpl.h in every lane, with the same bounds.
+ *
+ * Parameters:
+ *  - the back end's vector.h
+ *  - a ring's generated constants
+ */
 #pragma once
+
+#if !defined(VEC_PRODUCTS16) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/portable/reduce16.tmpl.h"
 

@@ -1,5 +1,15 @@
-/* The arithmetic of arch/portable/reduce32.tmpl.h in every 32-bit lane, with the same bounds. */
+/*
+ * The arithmetic of portable/reduce32.tmpl.h in every 32-bit lane, with the same bounds.
+ *
+ * Parameters:
+ *  - the back end's vector.h
+ *  - a ring's generated constants
+ */
 #pragma once
+
+#if !defined(vec_add32) || !defined(RING32_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 GEZI_INLINE vec vec_times_q32(vec a)
 {

@@ -1,9 +1,17 @@
 /*
- * The kernels of kernels/ring16.h in vectors, all but the uniform sampler. Include the back
- * end's vector.h and a ring's constants and tables first, and define RING_KERNEL(name); and for
- * a complete transform RING_LAST_ZETAS, as that table.
+ * The kernels of kernels/ring16.h in vectors, all but the uniform sampler.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's vector.h
+ *  - a ring's generated constants, and its tables for this back end
+ *  - RING_LAST_ZETAS, the table of the eighth layer, if the ring has one
  */
 #pragma once
+
+#if !defined(KERNEL) || !defined(vec_add) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/simd/butterfly16.tmpl.h"
 #include "arch/simd/compress16.tmpl.h"
@@ -28,12 +36,12 @@ GEZI_INLINE vec transformed(vec pairs, size_t i)
 typedef gezi_element16 ntt_element;
 #include "arch/simd/ntt.tmpl.h"
 
-void RING_KERNEL(ntt)(ntt_element *element)
+void KERNEL(ntt)(ntt_element *element)
 {
     forward_layers(element);
 }
 
-void RING_KERNEL(inverse)(ntt_element *element)
+void KERNEL(inverse)(ntt_element *element)
 {
     inverse_layers(element);
 }
@@ -43,7 +51,7 @@ void RING_KERNEL(inverse)(ntt_element *element)
  * (b0, gamma b1) and (b1, b0), each times the R that the reduction of a sum removes. After an
  * eighth layer, its pairs instead multiply both values and undo that layer, so dot is the same.
  */
-void RING_KERNEL(factor)(gezi_factor16 *out, const gezi_ntt16 *in)
+void KERNEL(factor)(gezi_factor16 *out, const gezi_ntt16 *in)
 {
     const vec swap_halves = vec_repeat(0x0504070601000302, 0x0D0C0F0E09080B0A);
     const vec scale = vec_splat(RING_FACTOR_SCALE);
@@ -81,8 +89,8 @@ GEZI_INLINE void dot(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16
     }
 }
 
-void RING_KERNEL(dot)(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16 *a,
-                      const gezi_factor16 *b, size_t length)
+void KERNEL(dot)(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16 *a,
+                 const gezi_factor16 *b, size_t length)
 {
     /* A copy for each length, so that the sums stay in registers. */
     GEZI_UNROLL
@@ -93,7 +101,7 @@ void RING_KERNEL(dot)(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt1
     }
 }
 
-bool RING_KERNEL(import)(gezi_ntt16 *out, const uint8_t *bytes)
+bool KERNEL(import)(gezi_ntt16 *out, const uint8_t *bytes)
 {
     vec largest = {0};
 
@@ -107,7 +115,7 @@ bool RING_KERNEL(import)(gezi_ntt16 *out, const uint8_t *bytes)
     return !vec_any_greater(largest, vec_splat(RING_Q - 1));
 }
 
-void RING_KERNEL(export)(uint8_t *bytes, const gezi_ntt16 *in)
+void KERNEL(export)(uint8_t *bytes, const gezi_ntt16 *in)
 {
     vec_pack(bytes, RING_BITS, canonical_at, in);
 }
@@ -117,12 +125,12 @@ GEZI_INLINE vec compressed_at(const void *in, size_t i, size_t bits)
     return vec_compress(vec_load(in, i), bits);
 }
 
-void RING_KERNEL(compress)(uint8_t *bytes, const gezi_poly16 *in, size_t bits)
+void KERNEL(compress)(uint8_t *bytes, const gezi_poly16 *in, size_t bits)
 {
     vec_pack(bytes, bits, compressed_at, in);
 }
 
-void RING_KERNEL(decompress)(gezi_poly16 *out, const uint8_t *bytes, size_t bits)
+void KERNEL(decompress)(gezi_poly16 *out, const uint8_t *bytes, size_t bits)
 {
     const vec to_top = vec_splat((int16_t)(1 << (15 - bits)));
 

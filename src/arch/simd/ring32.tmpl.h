@@ -1,8 +1,16 @@
 /*
- * The kernels of kernels/ring32.h, all but the uniform sampler. Include the back end's vector.h, a
- * ring's constants and tables, and its products32.h first, and define RING_KERNEL(name).
+ * The kernels of kernels/ring32.h in vectors, all but the uniform sampler.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's vector.h and products32.tmpl.h
+ *  - a ring's generated constants, and its tables for this back end
  */
 #pragma once
+
+#if !defined(KERNEL) || !defined(vec_add32) || !defined(RING32_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/simd/reduce32.tmpl.h"
 
@@ -30,16 +38,17 @@ GEZI_INLINE void inverse_butterfly(vec *x, vec *y, size_t row, size_t layer)
 
 #define transformed(v, i) (v)
 
-enum { NTT_LAYERS = 8, BLOCK_LAYERS = LANES32 == 16 ? 4 : 3 };
+#define NTT_LAYERS 8
+#define BLOCK_LAYERS (LANES32 == 16 ? 4 : 3)
 typedef gezi_element32 ntt_element;
 #include "arch/simd/ntt.tmpl.h"
 
-void RING_KERNEL(ntt)(ntt_element *element)
+void KERNEL(ntt)(ntt_element *element)
 {
     forward_layers(element);
 }
 
-void RING_KERNEL(inverse)(ntt_element *element)
+void KERNEL(inverse)(ntt_element *element)
 {
     inverse_layers(element);
 }
@@ -66,8 +75,8 @@ GEZI_INLINE void dot(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
     }
 }
 
-void RING_KERNEL(dot)(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
-                      const gezi_element32 *b, size_t length)
+void KERNEL(dot)(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a, const gezi_element32 *b,
+                 size_t length)
 {
     /* A copy for each length, so that the inner loop is unrolled. */
     GEZI_UNROLL

@@ -1,10 +1,19 @@
-/* The kernels of kernels/rounding.h in vectors. arch/portable/rounding.c explains the arithmetic.
+/*
+ * The kernels of kernels/rounding.h in vectors. arch/portable/rounding.c explains the arithmetic.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's vector.h
  */
 #pragma once
 
+#if !defined(KERNEL) || !defined(vec_add)
+#error "This template lacks a parameter: see the list above"
+#endif
+
 #include "arch/simd/reduce32.tmpl.h"
 
-size_t KERNEL(rounding, bounded)(void *target, size_t missing, const uint8_t *block)
+size_t KERNEL(bounded)(void *target, size_t missing, const uint8_t *block)
 {
     enum { NIBBLES = 2 * GEZI_SHAKE256_RATE };
     const bool narrow = ((gezi_bounded *)target)->eta == 2;
@@ -26,8 +35,7 @@ size_t KERNEL(rounding, bounded)(void *target, size_t missing, const uint8_t *bl
     return count < GEZI_N ? GEZI_N - count : 0;
 }
 
-void KERNEL(rounding, power2round)(uint8_t *t1, uint8_t *t0, const gezi_poly32 *w,
-                                   const gezi_poly16 *s)
+void KERNEL(power2round)(uint8_t *t1, uint8_t *t0, const gezi_poly32 *w, const gezi_poly16 *s)
 {
     const vec low_bits = vec_splat32((1 << GEZI_DROPPED_BITS) - 1);
     GEZI_ALIGNED gezi_poly16 high, low;
@@ -86,7 +94,7 @@ GEZI_INLINE vec high_bits_at(const void *source, size_t i, size_t bits)
     return vec_high_bits(vec_load(in->r, 2 * i), vec_load(in->r, 2 * i + 1), in->rounding);
 }
 
-void KERNEL(rounding, high_bits)(uint8_t *w1, const gezi_poly32 *w, gezi_rounding rounding)
+void KERNEL(high_bits)(uint8_t *w1, const gezi_poly32 *w, gezi_rounding rounding)
 {
     vec_pack(w1, rounding.bits, high_bits_at, &(rounded_source){w, NULL, rounding});
 }
@@ -101,7 +109,7 @@ GEZI_INLINE vec true_values(const gezi_poly16 *small, size_t i)
     return vec_widen(vec_sub(residues, multiples), i % 2);
 }
 
-bool KERNEL(rounding, add_fits)(gezi_poly32 *z, const gezi_poly16 *small, int32_t bound)
+bool KERNEL(add_fits)(gezi_poly32 *z, const gezi_poly16 *small, int32_t bound)
 {
     vec largest = {0};
 
@@ -115,8 +123,8 @@ bool KERNEL(rounding, add_fits)(gezi_poly32 *z, const gezi_poly16 *small, int32_
     return !vec_any_greater32(largest, vec_splat32(bound - 1));
 }
 
-bool KERNEL(rounding, low_bits_fit)(gezi_poly32 *w, const gezi_poly16 *small, int32_t bound,
-                                    gezi_rounding rounding)
+bool KERNEL(low_bits_fit)(gezi_poly32 *w, const gezi_poly16 *small, int32_t bound,
+                          gezi_rounding rounding)
 {
     const vec step_size = vec_splat32(2 * rounding.gamma2);
     vec largest = {0};
@@ -145,8 +153,8 @@ GEZI_INLINE vec hint_at(const void *source, size_t i, size_t bits)
                             vec_splat(1));
 }
 
-bool KERNEL(rounding, make_hint)(uint8_t *hint, const gezi_poly32 *r, const gezi_poly32 *z,
-                                 gezi_rounding rounding)
+bool KERNEL(make_hint)(uint8_t *hint, const gezi_poly32 *r, const gezi_poly32 *z,
+                       gezi_rounding rounding)
 {
     vec largest = {0};
 

@@ -1,10 +1,20 @@
-/* The kernel of sm3.h, a message to each 32-bit lane. Define SM3_KERNEL(name) first. */
+/*
+ * The counter mode of kernels/sm3.h. Each 32-bit lane hashes one message.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's lanes.tmpl.h, at 32 bits
+ */
 #pragma once
+
+#if !defined(KERNEL) || !defined(LANES_BYTES)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "base/bytes.h"
 #include "kernels/sm3.h"
 
-typedef lanes sm3_word;
+#define SM3_WORD lanes
 #include "arch/simd/sm3_rounds.tmpl.h"
 
 /* Writes the digests of the first count lanes. */
@@ -45,7 +55,7 @@ static GEZI_NOINLINE void hash_lanes(uint8_t *out, size_t count, const gezi_sm3_
     }
 }
 
-void SM3_KERNEL(expand)(uint8_t *out, const gezi_sm3_streams *request)
+void KERNEL(expand)(uint8_t *out, const gezi_sm3_streams *request)
 {
     const uint8_t *tag = request->tags;
     size_t block = 0;

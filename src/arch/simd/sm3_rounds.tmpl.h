@@ -1,7 +1,18 @@
-/* The rounds of SM3 (GB/T 32905). Define first sm3_word, as 32 bits or as lanes of them. */
+/*
+ * The rounds of SM3 (GB/T 32905).
+ *
+ * Parameters:
+ *  - SM3_WORD, which is uint32_t or a vector of them
+ */
 #pragma once
 
+#if !defined(SM3_WORD)
+#error "This template lacks a parameter: see the list above"
+#endif
+
 #include "base/config.h"
+
+typedef SM3_WORD sm3_word;
 
 #define ROTATE(x, bits) ((x) << (bits) % 32 | (x) >> (32 - (bits) % 32) % 32)
 

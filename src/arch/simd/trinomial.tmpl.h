@@ -1,12 +1,21 @@
 /*
- * The transforms and product of kernels/trinomial.h in vectors. Include the back end's
- * deal.h and a ring's constants and tables first, and define RING_KERNEL(name).
+ * The transforms and the product of kernels/trinomial.h in vectors.
  *
- * Coefficients are dealt out to the parts in turn. Each part is then a polynomial in x^parts, which
- * takes the same seven layers as in ring16.h, and holds coefficients p and p + parts of each block.
- * Last, neighbouring vectors trade lanes, so that each holds only one of the two.
+ * The coefficients are first deinterleaved, so that part p has those whose index is p modulo
+ * `parts`. Each part is then a polynomial in x^parts, which takes the same seven layers as in
+ * ring16.tmpl.h, and ends up with coefficients p and p + parts of each block. Last, neighbouring
+ * vectors exchange lanes, so that each holds only one of the two.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - the back end's deinterleave.h
+ *  - a ring's generated constants, and its tables for this back end
  */
 #pragma once
+
+#if !defined(KERNEL) || !defined(vec_add) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/simd/butterfly16.tmpl.h"
 
@@ -62,26 +71,26 @@ GEZI_INLINE void trade_lanes(gezi_element16 *out, const gezi_element16 *in)
     }
 }
 
-void RING_KERNEL(ntt)(gezi_element16 *element, size_t parts)
+void KERNEL(ntt)(gezi_element16 *element, size_t parts)
 {
-    GEZI_ALIGNED gezi_element16 dealt[GEZI_MAX_PARTS];
+    GEZI_ALIGNED gezi_element16 separated[GEZI_MAX_PARTS];
 
-    WITH_KNOWN(parts, deal(dealt, element, known, false))
+    WITH_KNOWN(parts, deinterleave(separated, element, known, false))
     for (size_t p = 0; p < parts; p++) {
-        forward_layers(&dealt[p]);
-        trade_lanes(&element[p], &dealt[p]);
+        forward_layers(&separated[p]);
+        trade_lanes(&element[p], &separated[p]);
     }
     radix_3(element, ring_gammas, false);
 }
 
-void RING_KERNEL(inverse)(gezi_element16 *element, size_t parts)
+void KERNEL(inverse)(gezi_element16 *element, size_t parts)
 {
-    GEZI_ALIGNED gezi_element16 dealt[GEZI_MAX_PARTS];
+    GEZI_ALIGNED gezi_element16 separated[GEZI_MAX_PARTS];
 
     radix_3(element, ring_gammas, true);
     for (size_t p = 0; p < parts; p++) {
-        trade_lanes(&dealt[p], &element[p]);
-        inverse_layers(&dealt[p]);
+        trade_lanes(&separated[p], &element[p]);
+        inverse_layers(&separated[p]);
     }
-    WITH_KNOWN(parts, deal(element, dealt, known, true))
+    WITH_KNOWN(parts, deinterleave(element, separated, known, true))
 }

@@ -1,12 +1,23 @@
 /*
- * The arithmetic within the blocks of trinomial.h, for any back end. A slice holds one coefficient
- * of each of some blocks, so all is done lane by lane. Results are reduced, and
- * tools/generators/trinomial.py checks the sums.
+ * The arithmetic within the blocks of kernels/trinomial.h, for any back end. A slice holds the same
+ * coefficient of several blocks, one block in each lane, so no operation crosses lanes. Results are
+ * reduced, and tools/generators/trinomial.py checks that no sum overflows.
  *
- * Define first: slice and SLICES; get(element, parts, s, i) and put, for coefficient i in slice s;
- * slice_of(table, s) and uniform(constant); plus, minus, reduced, and times, which divides by R.
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - a ring's generated constants and tables
+ *  - the type slice, and SLICES, the number that hold one coefficient of all blocks
+ *  - get(element, parts, s, i) and put(element, parts, s, i, value), for coefficient i in slice s
+ *  - slice_of(table, s), which loads a slice of constants, and uniform(constant), which repeats one
+ *  - plus, minus, reduced, and times, which is a Montgomery product
  */
 #pragma once
+
+#if !defined(KERNEL) || !defined(RING_Q) || !defined(get) || !defined(put) ||                      \
+    !defined(slice_of) || !defined(uniform) || !defined(plus) || !defined(minus) ||                \
+    !defined(reduced)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "kernels/trinomial.h"
 
@@ -88,7 +99,7 @@ GEZI_INLINE void multiply_blocks(gezi_element16 *a, const gezi_element16 *b, siz
     }
 }
 
-void RING_KERNEL(multiply)(gezi_element16 *a, const gezi_element16 *b, size_t parts)
+void KERNEL(multiply)(gezi_element16 *a, const gezi_element16 *b, size_t parts)
 {
     WITH_KNOWN(parts, multiply_blocks(a, b, known));
 }

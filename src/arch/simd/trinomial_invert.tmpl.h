@@ -1,10 +1,19 @@
 /*
- * Inversion in the blocks of trinomial_blocks.h. Define first has_zero, of a reduced slice.
+ * Inversion in the blocks of a trinomial ring.
  *
- * a(x) a(-x) is a polynomial in x^2, so conjugates take a block down to a number, its norm. All
- * norms then share one exponentiation, by Montgomery's trick.
+ * a(x) a(-x) is a polynomial in x^2, so multiplying by such conjugates again and again takes a
+ * block down to a number, its norm. All the norms are then inverted with one exponentiation, by
+ * Montgomery's trick.
+ *
+ * Parameters:
+ *  - trinomial_blocks.tmpl.h, with its parameters
+ *  - has_zero(slice), whether any lane of a reduced slice is 0 modulo q
  */
 #pragma once
+
+#if !defined(WITH_KNOWN) || !defined(has_zero)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 /* Leaves in the block what multiplies it to its norm, and returns that. */
 GEZI_INLINE slice take_norm(slice *block, size_t degree, slice gamma)
@@ -77,7 +86,7 @@ GEZI_INLINE bool invert_blocks(gezi_element16 *a, size_t parts)
     return !has_zero(all);
 }
 
-bool RING_KERNEL(invert)(gezi_element16 *a, size_t parts)
+bool KERNEL(invert)(gezi_element16 *a, size_t parts)
 {
     bool has_inverse = false;
 

@@ -1,13 +1,23 @@
-/* The product with packed blocks, for a back end that has room to import them all first. */
+/*
+ * The kernel multiply_packed, for a back end that has enough stack to import the whole element
+ * first.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ */
 #pragma once
+
+#if !defined(KERNEL)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "kernels/trinomial.h"
 
-bool RING_KERNEL(multiply_packed)(gezi_element16 *a, const uint8_t *bytes, size_t parts)
+bool KERNEL(multiply_packed)(gezi_element16 *a, const uint8_t *bytes, size_t parts)
 {
     GEZI_ALIGNED gezi_element16 b[parts];
-    const bool is_reduced = RING_KERNEL(import)(b, bytes, parts);
+    const bool is_reduced = KERNEL(import)(b, bytes, parts);
 
-    RING_KERNEL(multiply)(a, b, parts);
+    KERNEL(multiply)(a, b, parts);
     return is_reduced;
 }

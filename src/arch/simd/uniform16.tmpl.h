@@ -1,5 +1,15 @@
-/* The kernels of kernels/ring16.h: those of ring16.h, and a sampler that looks up its shuffles. */
+/*
+ * All the kernels of kernels/ring16.h in vectors: those of ring16.tmpl.h, and a uniform sampler
+ * that gathers the accepted candidates with a shuffle from a table.
+ *
+ * Parameters:
+ *  - those of ring16.tmpl.h
+ */
 #pragma once
+
+#if !defined(KERNEL) || !defined(vec_add) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/simd/ring16.tmpl.h"
 
@@ -19,7 +29,7 @@ GEZI_INLINE size_t accept_block(int16_t *out, const uint8_t *block)
     return count;
 }
 
-size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
+size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {
     int16_t *const end = ((gezi_ntt16 *)target)->opaque + GEZI_N;
     GEZI_ALIGNED int16_t tail[2 * CANDIDATES];

@@ -1,10 +1,17 @@
 /*
- * What the templates in this folder share. A back end's vector.h defines the type vec, on which C's
- * bitwise operators work; includes this; and defines the lane-wise operations, KERNEL(family, name)
- * as the name of its function, and VEC_PRODUCTS16 as the header of its modular products. Lanes are
- * 16 bits wide unless a name says otherwise.
+ * What the templates over the type vec share. A back end's vector.h defines vec, includes this
+ * file, and then defines the lane-wise operations, such as vec_add. Lanes are 16 bits wide unless
+ * an operation's name says otherwise.
+ *
+ * Parameters:
+ *  - the type vec, on which C's bitwise operators work
+ *  - VEC_PRODUCTS16, the name of the back end's template of modular products
  */
 #pragma once
+
+#if !defined(VEC_PRODUCTS16)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "base/ct.h"
 #include "kernels/poly16.h"

@@ -1,14 +1,21 @@
 /*
- * The kernels of words.h that treat each word alike, for any lanes. A back end first includes
- * lanes.h and defines, for values below 2^RADIX:
- *  - mul_high(a, b), which is a b / 2^RADIX rounded down; and estimate_high, which may be 2 less
- *    unless ESTIMATE_IS_EXACT;
- *  - mul_low(a, b), of which mul_high reads only the radix;
- *  - remainder_of(a, b, quotient, q), which is a b - quotient q where that fits;
- *  - reduce_once(a, m), which takes a below 2m to below m;
- *  - zip_pair, which interleaves two vectors into the same two, and its inverse unzip_pair.
+ * The kernels of kernels/words.h that treat all words alike, for any number of lanes. The
+ * operations below take values under 2^RADIX.
+ *
+ * Parameters:
+ *  - simd/lanes.tmpl.h, and RADIX, the bits of a word that products use
+ *  - mul_high(a, b), which is a b / 2^RADIX rounded down
+ *  - estimate_high(a, b), which may be up to 2 less than that, unless ESTIMATE_IS_EXACT
+ *  - mul_low(a, b), which need only be right in the low RADIX bits
+ *  - remainder_of(a, b, quotient, q), which is a b - quotient q where that fits
+ *  - reduce_once(a, m), which takes a below 2m to below m
+ *  - zip_pair(x, y), which interleaves two vectors in place, and its inverse unzip_pair
  */
 #pragma once
+
+#if !defined(LANES_BYTES)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "kernels/words.h"
 

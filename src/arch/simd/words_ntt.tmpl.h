@@ -1,17 +1,27 @@
 /*
- * The transforms of words.h for any lanes, and the table WORD_KERNELS of them all. Besides what
- * words_arrays.h asks for, define repeated(words, period): that many words, again and again.
+ * The transforms of kernels/words.h for any number of lanes, and the table of all its kernels.
  *
- * A pass does three layers on eight vectors at a time, and the first pass the layers left over.
- * Passes run depth first, so a block that fits a cache stays there. The last pass, a leaf, also
- * does the layers within vectors. Each zip of a pair brings the next layer's partners into matching
- * lanes, and leaves its twiddles in the order of the table.
+ * A pass does three layers on eight vectors at a time, and the first pass does the layers left
+ * over. Passes run depth first, so a block that fits a cache stays there. The last pass, a leaf,
+ * also does the layers within vectors. There each zip of a pair of vectors brings the inputs of the
+ * next layer's butterflies into matching lanes, and leaves their twiddle factors in the order of
+ * the table.
  *
- * Twins are two neighbouring words, which share a twiddle in every layer but the last. A back end
- * that moves them faster than single words defines MOVES_TWINS, zip_twins and unzip_twins, and
- * transpose_twins, which swaps the second word of each twin in x with the first in y.
+ * Twins are two neighbouring words, which share a twiddle factor in every layer but the last.
+ *
+ * Parameters:
+ *  - those of words_arrays.tmpl.h
+ *  - WORD_KERNELS, the symbol of the table
+ *  - repeated(words, period), a vector of that many words, repeated to fill it
+ *  - optionally MOVES_TWINS, if twins move faster than single words; and then zip_twins,
+ *    unzip_twins, and transpose_twins, which swaps the second word of each twin in x with the first
+ *    in y
  */
 #pragma once
+
+#if !defined(LANES_BYTES) || !defined(WORD_KERNELS)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/simd/words_arrays.tmpl.h"
 

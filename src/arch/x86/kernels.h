@@ -31,42 +31,8 @@ void gezi_keccak_avx512_x1(gezi_keccak_state *state);
 void gezi_keccak_avx512_x4(gezi_keccak_state *const states[]);
 void gezi_keccak_avx512_x8(gezi_keccak_state *const states[]);
 
-gezi_keccak_permute gezi_keccak_avx2_permute, gezi_keccak_avx512_permute;
-gezi_keccak_absorb gezi_keccak_avx2_absorb;
-
-gezi_sha256_compress gezi_sha256_x86_compress; /* needs the SHA extensions */
-
-#define GEZI_X86_DECLARE(LIST, family)                                                             \
-    LIST(GEZI_DECLARE, gezi_##family##_avx2) LIST(GEZI_DECLARE, gezi_##family##_avx512)
-
-/* The table of a family whose kernels both back ends replace. */
-#define GEZI_X86_TABLE(LIST, family)                                                               \
-    {                                                                                              \
-        [GEZI_PORTABLE] = {LIST(GEZI_ENTRY, gezi_##family##_portable)},                            \
-        [GEZI_AVX2] = {LIST(GEZI_ENTRY, gezi_##family##_avx2)},                                    \
-        [GEZI_AVX512] = {LIST(GEZI_ENTRY, gezi_##family##_avx512)},                                \
-    }
-
-GEZI_X86_DECLARE(GEZI_POLY16, poly16)
-GEZI_X86_DECLARE(GEZI_RING16, q3329)
-GEZI_X86_DECLARE(GEZI_RING16, q7681_8layer)
-GEZI_X86_DECLARE(GEZI_RING16, q7681_7layer)
-GEZI_X86_DECLARE(GEZI_TRINOMIAL_KEY, trinomial3457)
-GEZI_X86_DECLARE(GEZI_TRINOMIAL_KEY, trinomial3457_radix3)
-GEZI_X86_DECLARE(GEZI_TRINOMIAL, trinomial7681)
-GEZI_X86_DECLARE(GEZI_E8, e8)
-GEZI_X86_DECLARE(GEZI_SM3, sm3)
-GEZI_X86_DECLARE(GEZI_CODING, coding)
-GEZI_X86_DECLARE(GEZI_RING32, q8380417)
-GEZI_X86_DECLARE(GEZI_ROUNDING, rounding)
-GEZI_X86_DECLARE(GEZI_GAUSSIAN, gaussian)
-
-extern const gezi_word_kernels gezi_words16_avx2, gezi_words32_avx2, gezi_words64_avx2,
-    gezi_words16_avx512, gezi_words32_avx512, gezi_words52_avx512, gezi_words64_avx512;
-
-GEZI_CURVE25519(GEZI_DECLARE, gezi_curve25519_adx)
-GEZI_CURVE25519(GEZI_DECLARE, gezi_curve25519_avx512)
-gezi_curve25519_decode_with gezi_curve25519_adx_decode_with_vartime;
+/* The curve kernels for eight items in eight lanes, and the decoding that can use them. */
+gezi_curve25519_decode_with gezi_curve25519_avx2_decode_with_vartime;
 gezi_curve25519_ladder gezi_curve25519_x8_ladder;
 gezi_curve25519_base gezi_curve25519_x8_base;
 gezi_curve25519_recommit gezi_curve25519_x8_recommit_vartime;
@@ -79,9 +45,6 @@ void gezi_curve25519_x8_base_alone(gezi_curve25519_point *out, const gezi_u256 *
 void gezi_curve25519_x4_recommit_vartime(gezi_curve25519_point *out, const gezi_u256 *s,
                                          const gezi_u256 *k, const gezi_curve25519_point *a);
 
-GEZI_SM2(GEZI_DECLARE, gezi_sm2_adx)
-gezi_sm2_base gezi_sm2_avx512_base, gezi_sm2_avx512_base_vartime;
-gezi_sm2_multiply gezi_sm2_avx512_multiply;
 void gezi_sm2_x4_multiply(gezi_sm2_point *out, const gezi_u256 *scalar,
                           const gezi_sm2_affine *point);
 

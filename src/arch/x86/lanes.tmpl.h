@@ -1,8 +1,16 @@
 /*
- * What arch/simd/words_arrays.tmpl.h and words_ntt.h ask of a back end, at either width. Include
- * the back end's lanes.h, which defines the rest. IFMA_LANES asks for radix 52.
+ * What simd/words_arrays.tmpl.h and simd/words_ntt.tmpl.h need from a back end, as far as AVX2 and
+ * AVX-512 can share it. Each one's lanes.tmpl.h defines the rest, and includes this.
+ *
+ * Parameters:
+ *  - the back end's vector.h, and simd/lanes.tmpl.h
+ *  - optionally IFMA_LANES, for radix 52 in 64-bit words
  */
 #pragma once
+
+#if !defined(VEC) || !defined(LANES_BYTES)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #if defined(IFMA_LANES)
 

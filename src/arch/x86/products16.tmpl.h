@@ -1,5 +1,15 @@
-/* The modular products of arch/simd's 16-bit rings, at either width. */
+/*
+ * The modular products of the 16-bit rings, for AVX2 and AVX-512.
+ *
+ * Parameters:
+ *  - the back end's vector.h
+ *  - a ring's generated constants
+ */
 #pragma once
+
+#if !defined(VEC) || !defined(RING_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #define vec_twiddle vec_multiply
 

@@ -1,5 +1,15 @@
-/* The modular products of arch/simd/ring32.tmpl.h, at either width. */
+/*
+ * The modular products of simd/ring32.tmpl.h, for AVX2 and AVX-512.
+ *
+ * Parameters:
+ *  - the back end's vector.h
+ *  - a ring's generated constants
+ */
 #pragma once
+
+#if !defined(VEC) || !defined(RING32_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "arch/simd/reduce32.tmpl.h"
 

@@ -1,5 +1,17 @@
-/* The uniform sampler of kernels/ring32.h, at either width. Define PORTABLE_RING_KERNEL(name). */
+/*
+ * The uniform sampler of kernels/ring32.h, for AVX2 and AVX-512.
+ *
+ * Parameters:
+ *  - KERNEL(name), the symbol of a kernel
+ *  - PORTABLE_KERNEL(name), that of the portable kernel to fall back on
+ *  - the back end's vector.h
+ *  - a ring's generated constants
+ */
 #pragma once
+
+#if !defined(KERNEL) || !defined(PORTABLE_KERNEL) || !defined(VEC) || !defined(RING32_Q)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #include "base/bytes.h"
 
@@ -38,7 +50,7 @@ static GEZI_NOINLINE size_t close_gaps(uint8_t *out, const uint8_t *block,
  * of the entry, but for the top bits of its candidates. Its loads match the permutation's stores,
  * and so need not wait for them to retire.
  */
-size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
+size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {
     enum { PARTS = (GEZI_SHAKE128_RATE + sizeof(vec) - 1) / sizeof(vec) };
     uint8_t *const out = ((gezi_entry32 *)target)->opaque + 3 * (GEZI_N - missing);
@@ -73,7 +85,7 @@ size_t RING_KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t 
     }
     /* Before the last block, 32 to 37 are nearly always missing. 112 bytes hold them, and fit. */
     if (!clean || missing < 32 || missing > 37) {
-        return PORTABLE_RING_KERNEL(uniform_vartime)(target, missing, block);
+        return PORTABLE_KERNEL(uniform_vartime)(target, missing, block);
     }
     GEZI_UNROLL
     for (size_t i = 0; i < 112; i += 16) {

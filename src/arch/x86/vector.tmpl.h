@@ -1,13 +1,21 @@
 /*
- * What arch/simd needs, at either width. A back end's vector.h first defines the type vec, and
- * VEC(name) as the intrinsic of its width.
+ * The operations on vec that AVX2 and AVX-512 share. Each one's vector.h includes this.
+ *
+ * Parameters:
+ *  - the types vec and vec_float
+ *  - VEC(name), the intrinsic of that name for their width
+ *  - vec_splat64(word), and vec_load_bytes_as_32(bytes), which widens bytes to 32-bit lanes
  */
 #pragma once
 
-#include "arch/simd/vector.tmpl.h"
-#include "arch/x86/kernels.h"
+#if !defined(VEC) || !defined(vec_splat64) || !defined(vec_load_bytes_as_32)
+#error "This template lacks a parameter: see the list above"
+#endif
 
 #define VEC_PRODUCTS16 "arch/x86/products16.tmpl.h"
+
+#include "arch/simd/vector.tmpl.h"
+#include "arch/x86/kernels.h"
 
 #define vec_splat VEC(set1_epi16)
 #define vec_add VEC(add_epi16)

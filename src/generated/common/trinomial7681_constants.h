@@ -22,3 +22,4 @@ enum {
     RING_THIRD = -3758, /* times R */
     RING_RHO = 308, /* a cube root of 1, times R */
 };
+#define RING_Q RING_Q

@@ -715,10 +715,14 @@ table gezi_q3329_m4_pack_by_width
     .word 0, gezi_m4_pack_1, 0, 0, gezi_m4_pack_4, gezi_m4_pack_5, 0, 0, 0, 0, gezi_m4_pack_10
     .word gezi_m4_pack_11, 0, 0
 
-table gezi_q7681_8layer_m4_pack_by_width
-    .globl gezi_q7681_8layer_m4_pack_by_width
+table gezi_q7681_m4_pack_by_width
+    .globl gezi_q7681_m4_pack_by_width
     .word 0, gezi_m4_pack_1, 0, gezi_m4_pack_3, gezi_m4_pack_4, gezi_m4_pack_5, 0, 0, 0
     .word gezi_m4_pack_9, gezi_m4_pack_10, gezi_m4_pack_11, 0, 0
+
+table gezi_q3457_m4_pack_by_width
+    .globl gezi_q3457_m4_pack_by_width
+    .word 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
 
 table gezi_coding_m4_pack_by_width
     .globl gezi_coding_m4_pack_by_width
@@ -1263,12 +1267,12 @@ table gezi_q3329_m4_encode_by_width
     .globl gezi_q3329_m4_encode_by_width
     .word 0, 0, 0, 0, gezi_m4_encode_4, gezi_m4_encode_5, 0, 0, 0, 0, 0, 0, 0, 0
 
-table gezi_q7681_8layer_m4_encode_by_width
-    .globl gezi_q7681_8layer_m4_encode_by_width
+table gezi_q7681_m4_encode_by_width
+    .globl gezi_q7681_m4_encode_by_width
     .word 0, 0, 0, gezi_m4_encode_3, gezi_m4_encode_4, gezi_m4_encode_5, 0, 0, 0, 0, 0, 0, 0, 0
 
-table gezi_trinomial3457_m4_encode_by_width
-    .globl gezi_trinomial3457_m4_encode_by_width
+table gezi_q3457_m4_encode_by_width
+    .globl gezi_q3457_m4_encode_by_width
     .word 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, gezi_m4_encode_10, gezi_m4_encode_11, 0, 0
 
 /* See fields.h. */
@@ -1722,10 +1726,14 @@ table gezi_q3329_m4_unpack_by_width
     .word 0, gezi_m4_unpack_1, 0, 0, gezi_m4_unpack_4, gezi_m4_unpack_5, 0, 0, 0, 0
     .word gezi_m4_unpack_10, gezi_m4_unpack_11, 0, 0
 
-table gezi_q7681_8layer_m4_unpack_by_width
-    .globl gezi_q7681_8layer_m4_unpack_by_width
+table gezi_q7681_m4_unpack_by_width
+    .globl gezi_q7681_m4_unpack_by_width
     .word 0, gezi_m4_unpack_1, 0, gezi_m4_unpack_3, gezi_m4_unpack_4, gezi_m4_unpack_5, 0, 0, 0
     .word gezi_m4_unpack_9, gezi_m4_unpack_10, gezi_m4_unpack_11, 0, 0
+
+table gezi_q3457_m4_unpack_by_width
+    .globl gezi_q3457_m4_unpack_by_width
+    .word 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
 
 table gezi_coding_m4_unpack_by_width
     .globl gezi_coding_m4_unpack_by_width

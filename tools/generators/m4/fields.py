@@ -3,15 +3,19 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ..catalog import RINGS
+from ..ring16 import Ring
 from .block import Block, Value
 from .source import Function, Source
 
 N, GROUP = 256, 16  # coefficients in a polynomial, and in the body of a loop
 POINT = 14  # the bits below a field's unit, in the products that round
 
-# The widths that some parameter set has. Any other runs the portable kernel.
-COMPRESSED = {"q3329": (1, 4, 5, 10, 11), "q7681_8layer": (1, 3, 4, 5, 9, 10, 11)}
-ENCODED = {"q3329": (4, 5), "q7681_8layer": (3, 4, 5), "trinomial3457": (10, 11)}
+# The widths that some parameter set has, by modulus. Any other runs the portable kernel.
+MODULI = [f"q{ring.q}" for ring in RINGS.values() if isinstance(ring, Ring)]
+NO_WIDTHS: dict[str, tuple[int, ...]] = dict.fromkeys(MODULI, ())
+COMPRESSED = NO_WIDTHS | {"q3329": (1, 4, 5, 10, 11), "q7681": (1, 3, 4, 5, 9, 10, 11)}
+ENCODED = NO_WIDTHS | {"q3329": (4, 5), "q7681": (3, 4, 5), "q3457": (10, 11)}
 PACKED, SIGNED, OFFSET = (2, 3, 4, 5, 6, 10, 13), (4, 10, 11, 13), (2, 3, 4, 5)
 WIDE = (2, 3, 4, 10, 13, 18, 20)
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from ..ring32 import Q8380417
+from ..catalog import RINGS
 from .block import Block, Value
 from .fields import GROUP, coefficients, each_group, write
 from .packed import immediate
 from .source import Function, Source
 
-Q, SMALL_Q, MODULUS, MARGINS = Q8380417.q, 3329, "r12", "lr"
+Q, SMALL_Q, MODULUS, MARGINS = RINGS["q8380417"].q, 3329, "r12", "lr"
 EIGHT = GROUP // 2  # coefficients in the longer loops
 
 

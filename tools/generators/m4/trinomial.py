@@ -108,7 +108,7 @@ def invert(f: Function, q: int) -> None:
     f("mov r0, r1")
 
 
-def source_file(name: str, ring: Trinomial, holds_keys: bool) -> str:
+def source_file(name: str, ring: Trinomial) -> str:
     source, prefix, q = Source(__name__), f"gezi_{name}_m4", ring.q
     transformed = 3 * (q // 2) if ring.cube_root else q - 1
     for parts in ring.parts:
@@ -123,7 +123,7 @@ def source_file(name: str, ring: Trinomial, holds_keys: bool) -> str:
         pinned, frame = f"r0 r1 r2 r3 {CONSTANTS}", 2 * INVERTED_TOGETHER
         with source.function(f"{prefix}_invert_some", SEE, pinned, frame) as f:
             invert(f, q)
-    if holds_keys:
+    if ring.holds_keys:
         with source.function(f"{prefix}_divide_by_r", SEE, "") as f:
             ring16.scale(f, q, pow(R, -1, q))
         for kernel, generate in ("import", ring16.unpack_residues), ("export", ring16.export):

@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from .. import ring16, ring32
-from ..trinomial import RINGS, Trinomial, exponent
+from ..catalog import RINGS, RISCV
+from ..trinomial import Trinomial, exponent
 from .arithmetic import Bounded, alu_for, modular
 from .function import Function, only_if, source_file, with_vectors
 from .ntt import Plan, Radix3, transform
@@ -152,13 +153,16 @@ def source(name: str, add_kernels: Callable[[Kernels], None], size: int) -> str:
     return source_file(__name__, *scalars, with_vectors(*texts(True)))
 
 
+def ring_source(name: str) -> str:
+    ring = RINGS[name]
+    if isinstance(ring, Trinomial):
+        return source(name, partial(trinomial, ring), 2)
+    if isinstance(ring, ring16.Ring):
+        return source(name, partial(negacyclic_16, ring), 2)
+    return source(name, partial(negacyclic_32, ring), 4)
+
+
 SOURCES: dict[str, Callable[[], str]] = {
-    name: partial(source, name, add_kernels, size)
-    for name, add_kernels, size in [
-        ("q3329", partial(negacyclic_16, ring16.Q3329), 2),
-        ("q7681_8layer", partial(negacyclic_16, ring16.Q7681_8LAYER), 2),
-        *((name, partial(trinomial, ring), 2) for name, ring in RINGS.items()),
-        ("q8380417", partial(negacyclic_32, ring32.Q8380417), 4),
-        ("q33550337", partial(exact, EXACT_LAYERS), 4),
-    ]
+    **{name: partial(ring_source, name) for name in RINGS if name not in RISCV.skipped_rings},
+    "q33550337": partial(source, "q33550337", partial(exact, EXACT_LAYERS), 4),
 }

@@ -1,3 +1,0 @@
-#include "arch/aarch64/vector.h"
-
-#include "arch/simd/rounding.tmpl.h"

@@ -1,3 +1,0 @@
-#include "arch/avx2/vector.h"
-
-#include "arch/simd/coding.tmpl.h"

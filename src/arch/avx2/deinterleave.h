@@ -1,0 +1,50 @@
+/* The shuffle of arch/simd/trinomial.tmpl.h. Each 128 bits of the vectors deal a run of their own.
+ */
+#pragma once
+
+#include "arch/avx2/vector.h"
+
+/* Of 8 parts values in 128-bit pieces, the bytes that piece `to` takes from piece `from`. */
+GEZI_INLINE vec shuffle_indices(size_t parts, size_t to, size_t from, bool is_inverse)
+{
+    uint64_t halves[2] = {0};
+
+    GEZI_UNROLL
+    for (size_t i = 0; i < 8; i++) {
+        const size_t at = 8 * to + i, round = parts == 3 ? at / 3 : at >> parts / 2;
+        const size_t source = is_inverse ? 8 * (at - parts * round) + round : parts * i + to;
+
+        halves[i / 4] |= (uint64_t)(source / 8 == from ? 0x0100 + 0x0202 * (source % 8) : 0x8080)
+                         << 16 * (i % 4);
+    }
+    return vec_repeat(halves[0], halves[1]);
+}
+
+/* Deals an element's values out to its parts, or collects them again. */
+GEZI_INLINE void deinterleave(gezi_element16 *out, const gezi_element16 *in, size_t parts,
+                              bool is_inverse)
+{
+    for (size_t i = 0; i < VECTORS; i++) {
+        const uint8_t *const from_piece = (const uint8_t *)in + i * parts * sizeof(vec);
+        __m128i_u *const to_piece = (__m128i_u *)out + 2 * i * parts;
+        vec pieces[GEZI_MAX_PARTS];
+
+        EACH_OF (p, parts) {
+            pieces[p] = is_inverse
+                            ? vec_load(&in[p], i)
+                            : vec_load_halves(from_piece + 16 * p, from_piece + 16 * (p + parts));
+        }
+        EACH_OF (p, parts) {
+            vec sum = {0};
+
+            EACH_OF (from, parts) {
+                sum |= vec_shuffle_bytes(pieces[from], shuffle_indices(parts, p, from, is_inverse));
+            }
+            if (is_inverse) {
+                _mm256_storeu2_m128i(to_piece + p + parts, to_piece + p, sum);
+            } else {
+                vec_store(&out[p], i, sum);
+            }
+        }
+    }
+}

@@ -1,3 +1,0 @@
-#include "arch/avx2/vector.h"
-
-#include "arch/simd/rounding.tmpl.h"

@@ -1,3 +1,0 @@
-#include "arch/avx512/vector.h"
-
-#include "arch/simd/poly16.tmpl.h"

@@ -1,0 +1,90 @@
+"""The files that instantiate a template for one family and back end, and each ring's tables."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from . import ring16, ring32
+from .catalog import BACKENDS, FAMILIES, PORTABLE, RINGS, Backend, Family
+from .symbols import read_from_tree
+from .text import c_source
+from .trinomial import Trinomial, TrinomialTables
+
+LANE_BITS = {"e8": 16, "sm3": 32, "gaussian": 64}
+
+
+def includes(backend: Backend, kind: str) -> list[str]:
+    return [f'#include "arch/{header}"' for header in backend.templates[kind].split()]
+
+
+def ring_parameters(backend: Backend, name: str) -> Iterator[str]:
+    ring = RINGS[name]
+    yield f'#include "generated/common/{name}_constants.h"'
+    # The x86 vectors broadcast the outer twiddles of a 32-bit ring from the portable tables.
+    broadcasts = backend.vector_units and not backend.barrett_twiddles
+    if backend is PORTABLE or (broadcasts and isinstance(ring, ring32.Ring)):
+        yield f'#include "generated/portable/{name}_tables.h"'
+    if backend.vector_units:
+        yield f'#include "generated/{backend.folder}/{name}_tables.h"'
+        if isinstance(ring, ring16.Ring) and ring.is_complete:
+            yield "#define RING_LAST_ZETAS ring_last_zetas"
+
+
+def text_of(header: str) -> str:
+    """With all that it includes from src/arch."""
+    text = read_from_tree(header) or ""
+    return text + "".join(map(text_of, re.findall(r'#include "(arch/.*)"', text)))
+
+
+def instance(backend: Backend, family: Family) -> str:
+    lines = [f'#include "kernels/{family.contract}.h"', ""]
+    names = {
+        "KERNEL": f"gezi_{family.name}_{backend.tag}_##name",
+        "PORTABLE_KERNEL": f"gezi_{family.name}_portable_##name",
+        "CHOSEN_KERNEL": f"GEZI_KERNEL({family.name}, name)",
+    }
+    if family.name in RINGS:
+        lines += ring_parameters(backend, family.name)
+        names["MODULUS_KERNEL"] = f"gezi_q{RINGS[family.name].q}_{backend.tag}_##name"
+    if family.kind in LANE_BITS:
+        lines.append(f"#define WORD_BITS {LANE_BITS[family.kind]}")
+    text = "".join(text_of(f"arch/{header}") for header in backend.templates[family.kind].split())
+    lines += [f"#define {macro}(name) {name}" for macro, name in names.items() if macro in text]
+    return c_source(__name__, [*lines, "", *includes(backend, family.kind)])
+
+
+def words_instance(backend: Backend, radix: int) -> str:
+    lines = ["#define WORD_BITS 64", "#define IFMA_LANES"] if radix == 52 else []
+    lines = lines or [f"#define WORD_BITS {radix}"]
+    lines.append(f"#define WORD_KERNELS gezi_words{radix}_{backend.tag}")
+    return c_source(__name__, [*lines, "", *includes(backend, "words")])
+
+
+def vector_tables(backend: Backend, ring: ring16.Ring | ring32.Ring) -> str:
+    if isinstance(ring, ring32.Ring):
+        if backend.barrett_twiddles:
+            return ring.neon_tables()
+        return ring.vector_tables(backend.vector_units)
+    tables = TrinomialTables if isinstance(ring, Trinomial) else ring16.VectorTables
+    ring = replace(ring, barrett_twiddles=backend.barrett_twiddles)
+    return tables(ring, backend.vector_units).text()
+
+
+def outputs() -> Iterator[tuple[str, Callable[[], str]]]:
+    for name, ring in RINGS.items():
+        yield f"common/{name}_constants.h", ring.constants
+        yield f"portable/{name}_tables.h", ring.portable_tables
+        for backend in BACKENDS:
+            if backend.vector_units and name not in backend.skipped_rings:
+                yield f"{backend.folder}/{name}_tables.h", partial(vector_tables, backend, ring)
+    for backend in BACKENDS:
+        # Back ends that share a folder need different names for their files.
+        suffix = "" if backend.name == backend.folder else f"_{backend.tag}"
+        for family in FAMILIES:
+            if family.kind in backend.templates and family.name not in backend.skipped_rings:
+                stem = "sm3_counters" if family.name == "sm3" else family.name
+                yield f"{backend.folder}/{stem}{suffix}.c", partial(instance, backend, family)
+        for radix in backend.radices:
+            path = f"{backend.folder}/words{radix}{suffix}.c"
+            yield path, partial(words_instance, backend, radix)
