@@ -1,94 +1,41 @@
-"""Writes a flat folder of sources for a firmware project, with only the chosen algorithms."""
+"""Writes a flat folder of sources for a firmware project, with only the chosen algorithms.
+
+Nothing here lists algorithms or files. A name leads to a descriptor in a public header. The export
+then takes the files that define that descriptor and the header's functions, and goes on as a linker
+would, taking each file that defines a symbol which those files use.
+"""
 
 import argparse
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
+from generators import symbols
+
 ROOT = Path(__file__).resolve().parent.parent
-SOURCES = ROOT / "src"
+SOURCES, HEADERS = ROOT / "src", ROOT / "include/gezi"
 INCLUDE = re.compile(r'^#include (?:"(.+)"|<(gezi/.+)>)', re.MULTILINE)
+DESCRIPTOR = re.compile(r"(?m)^GEZI_API const (gezi_\w+) ([^;(]+);")
+REGISTRY = SOURCES / "api/registry.c"
+
+# Firmware supplies its own entropy, and its processor is known when it is built.
+HOSTED_ONLY = re.compile(r"base/(entropy|cpu)_")
 
 
 @dataclass(frozen=True)
-class Family:
-    names: str  # a pattern
-    headers: str
-    sources: str  # patterns below src, without .c. Each brings a back end's files of that name
-
-
-SPONGE = "arch/portable/keccak hash/sponge"
-KEM = f"api/kem {SPONGE} arch/portable/poly16"
-SIG = "api/sig api/sig_batch api/sig_mu api/hash"
-SM3, SHA2 = "hash/blocks hash/sm3 arch/portable/sm3", "hash/blocks hash/sha2 arch/portable/sha*"
-CURVE25519 = "arch/portable/curve25519 generated/common/curve25519* base/u256_inverse"
-ML_KEM = f"{KEM} schemes/lattice/noise arch/portable/q3329 schemes/ml_kem/*"
-X25519 = f"{CURVE25519} schemes/x25519/*"
-SM2 = f"{SM3} arch/portable/sm2* generated/common/sm2* base/u256_inverse base/u256_montgomery schemes/sm2/keys"
-FAMILIES = [
-    Family("ML-KEM-(512|768|1024)", "ml_kem", ML_KEM),
-    Family(
-        "ML-DSA-(44|65|87)",
-        "ml_dsa",
-        f"{SIG} {SPONGE} hash/sha3 arch/portable/coding arch/portable/rounding "
-        "arch/portable/q3329 arch/portable/q8380417 schemes/ml_dsa/*",
-    ),
-    Family(
-        "Aigis-enc-(1|2|3|4|768)(-SM3)?",
-        "aigis_enc",
-        f"{KEM} {SM3} arch/portable/sm3_counters arch/portable/q7681_8layer schemes/fo/* schemes/aigis/*",
-    ),
-    Family(
-        "(CTRU|CNTR)-(512|768|1024)",
-        "ctru",
-        f"{KEM} arch/portable/coding arch/portable/e8 arch/portable/trinomial* schemes/ctru/*",
-    ),
-    Family(
-        r"(Light|Fire)?Saber\+?",
-        "saber",
-        f"{KEM} arch/portable/coding arch/portable/q3329 arch/portable/q7681_7layer schemes/fo/* schemes/saber/*",
-    ),
-    Family("X25519", "x25519", f"api/x25519 {X25519}"),
-    Family(
-        "Ed25519", "ed25519", f"{SIG} {SHA2} {CURVE25519} base/u256_montgomery schemes/ed25519/*"
-    ),
-    Family("SM2", "sm2", f"{SIG} {SM2} formats/der api/sm2* schemes/sm2/*"),
-    Family(
-        "X-Wing|X25519MLKEM768",
-        "hybrid",
-        f"{ML_KEM} {X25519} schemes/hybrid/hybrid schemes/hybrid/with_x25519",
-    ),
-    Family(
-        "curveSM2MLKEM768",
-        "hybrid",
-        f"{ML_KEM} {SM2} schemes/hybrid/hybrid schemes/hybrid/with_sm2",
-    ),
-    Family("SHA3-(224|256|384|512)|SHAKE(128|256)", "hash", f"api/hash {SPONGE} hash/sha3"),
-    Family("SHA-(224|256|384|512|512/224|512/256)", "hash", f"api/hash {SHA2}"),
-    Family("SM3", "hash", f"api/hash {SM3}"),
-]
-ALWAYS = "base/backend base/interrupt base/random base/wipe* api/status"
-
-
-@dataclass(frozen=True)
-class Backend:
-    suffix: str  # of its assembly
-    shared: dict[str, str]  # the files that a source needs, besides those of its own name
+class Toolchain:
     cross: str = "arm-none-eabi-"
     cpu: str = "-mcpu=cortex-m4 -mthumb -mfloat-abi=hard"
 
 
-PACKING = dict.fromkeys(["poly16", "coding"], "fields")
 BACKENDS = {
-    "cortex_m4": Backend("thumb", PACKING | {"curve25519": "field25519", "sm2": "field_sm2"}),
-    "riscv": Backend(
-        "rv",
-        PACKING | {"trinomial3457": "trinomial", "q7681_7layer": "exact", "exact": "q33550337"},
-        "riscv64-unknown-elf-",
-        "-march=rv32imac -mabi=ilp32 --specs=picolibc.specs",
+    "cortex_m4": Toolchain(),
+    "riscv": Toolchain(
+        "riscv64-unknown-elf-", "-march=rv32imac -mabi=ilp32 --specs=picolibc.specs"
     ),
-    "portable": Backend("", {}),
+    "portable": Toolchain(),
 }
 
 MAKEFILE = """\
@@ -104,36 +51,83 @@ libgezi.a: $(addsuffix .o,$(basename $(wildcard *.c *.S)))
 """
 
 
-def family_of(name: str) -> Family:
-    for family in FAMILIES:
-        if re.fullmatch(family.names, name, re.IGNORECASE):
-            return family
+def simplified(name: str) -> str:
+    """What the name of an algorithm and the symbol of its descriptor have in common."""
+    letters = re.sub("[^a-z0-9]", "", name.lower().removeprefix("gezi_").replace("+", "plus"))
+    return letters.removeprefix("curve")  # TLS says curveSM2 for SM2
+
+
+@cache
+def public_text(header: Path) -> str:
+    return symbols.without_comments(header.read_text())
+
+
+def descriptor_of(name: str) -> tuple[str, Path]:
+    """Its symbol, and the public header that declares it."""
+    wanted = {simplified(name)}
+    # The registry has a row of strings for each algorithm that has other spellings.
+    for row in re.findall(r'\{("[^{}]+")\}', REGISTRY.read_text()):
+        spellings = {simplified(spelling) for spelling in row.split(",")}
+        wanted |= spellings if wanted & spellings else set()
+    for header in sorted(HEADERS.glob("*.h")):
+        for c_type, declared in DESCRIPTOR.findall(public_text(header)):
+            for symbol in re.findall(r"\w+", declared):
+                # A descriptor may carry its type's name, to differ from a function's.
+                if wanted & {
+                    simplified(symbol),
+                    simplified(symbol).removesuffix(c_type[5:]),
+                }:
+                    return symbol, header
+    if simplified(name) == "x25519":
+        return "gezi_x25519", HEADERS / "x25519.h"
     raise ValueError(f"unknown algorithm {name}; `gezi list` names them all")
 
 
-def sources(families: list[Family], backend: str) -> Iterator[Path]:
-    for pattern in " ".join([ALWAYS, *(family.sources for family in families)]).split():
-        for path in SOURCES.glob(f"{pattern}.c"):
+def functions_of(header: Path) -> Iterator[str]:
+    """Those that it declares, itself or through the headers that it includes."""
+    yield from re.findall(r"\b(gezi_\w+)\(", public_text(header))
+    for name in re.findall(r"#include <gezi/(.+)>", public_text(header)):
+        yield from functions_of(HEADERS / name)
+
+
+def candidates(backend: str, is_small: bool) -> Iterator[Path]:
+    """Every source of the library in that configuration."""
+    other_profile = "_buffered" if is_small else "_streamed"
+    for path in sorted(SOURCES.rglob("*.[cS]")):
+        name = path.relative_to(SOURCES)
+        layer, folder, *_ = name.parts
+        if layer in ("arch", "generated") and folder not in ("common", "portable", backend):
+            continue
+        if not path.stem.endswith(other_profile) and not HOSTED_ONLY.match(name.as_posix()):
             yield path
-            if path.parent.name == "portable":
-                shared = BACKENDS[backend].shared
-                stems = path.stem, shared.get(path.stem), shared.get(shared.get(path.stem, ""))
-                own = (
-                    f"{stem}{end}"
-                    for stem in stems
-                    for end in (".c", f"_{BACKENDS[backend].suffix}.S")
-                )
-                yield from filter(
-                    Path.exists,
-                    (
-                        SOURCES / ("arch" if name.endswith(".c") else "generated") / backend / name
-                        for name in own
-                    ),
-                )
+
+
+def sources(descriptors: dict[str, Path], backend: str, is_small: bool) -> set[Path]:
+    files = {
+        path: symbols.of_source(path.relative_to(SOURCES).as_posix(), symbols.read_from_tree)
+        for path in candidates(backend, is_small)
+    }
+    definers: dict[str, set[Path]] = {}
+    for path, found in files.items():
+        for symbol in found.defined:
+            definers.setdefault(symbol, set()).add(path)
+
+    def needed_for(symbol: str) -> set[Path]:
+        taken, pending = set[Path](), [symbol]
+        while pending:
+            for path in definers.get(pending.pop(), set()) - taken:
+                taken.add(path)
+                pending += files[path].used
+        return taken
+
+    functions = {name for header in descriptors.values() for name in functions_of(header)}
+    # A function that looks algorithms up by name would bring every one of them along.
+    groups = [group for group in map(needed_for, functions) if REGISTRY not in group]
+    return set().union(*groups, *map(needed_for, descriptors))
 
 
 def flat_name(path: Path) -> str:
-    """The prefix keeps it apart from the project's own files."""
+    """The prefix keeps it from clashing with the project's own files."""
     if path.is_relative_to(SOURCES):
         return "_".join(["gezi", *path.relative_to(SOURCES).parts]).replace("_arch_", "_")
     return "gezi.h" if path.name == "gezi.h" else f"gezi_{path.name}"
@@ -141,10 +135,10 @@ def flat_name(path: Path) -> str:
 
 def export(names: list[str], backend: str, is_small: bool) -> dict[str, str]:
     """The text of each file."""
-    families = [family_of(name) for name in names]
-    wanted = "|".join(["common", *(family.headers for family in families)])
-    umbrella = ROOT / "include/gezi/gezi.h"
-    pending, files = [umbrella, *sources(families, backend)], {}
+    descriptors = dict(map(descriptor_of, names))
+    wanted = "|".join(["common", *(header.stem for header in descriptors.values())])
+    umbrella = HEADERS / "gezi.h"
+    pending, files = [umbrella, *sources(descriptors, backend, is_small)], {}
 
     def flatten(include: re.Match[str]) -> str:
         pending.append(SOURCES / include[1] if include[1] else ROOT / "include" / include[2])
