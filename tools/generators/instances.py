@@ -66,9 +66,10 @@ def vector_tables(backend: Backend, ring: ring16.Ring | ring32.Ring) -> str:
         if backend.barrett_twiddles:
             return ring.neon_tables()
         return ring.vector_tables(backend.vector_units)
-    tables = TrinomialTables if isinstance(ring, Trinomial) else ring16.VectorTables
     ring = replace(ring, barrett_twiddles=backend.barrett_twiddles)
-    return tables(ring, backend.vector_units).text()
+    if isinstance(ring, Trinomial):
+        return TrinomialTables(ring, backend.vector_units).text()
+    return ring16.VectorTables(ring, backend.vector_units).text()
 
 
 def outputs() -> Iterator[tuple[str, Callable[[], str]]]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 
 from .layout import centred, inner_twiddles
-from .text import c_array, c_enum, c_header
+from .text import c_array, c_enum, c_header, c_marker
 
 R = 1 << 16
 LIMIT = (1 << 15) - 1
@@ -139,7 +139,7 @@ class Ring:
             *self.reductions(),
             *self.own_constants(),
         ]
-        return c_header(__name__, [c_enum("RING", values)])
+        return c_header(__name__, [c_enum("RING", values), c_marker("RING_Q")])
 
     def portable_tables(self) -> str:
         zetas = [self.montgomery(self.zeta(k)) for k in range(128 << self.is_complete)]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from .layout import centred, inner_twiddles, mirrored
-from .text import c_array, c_enum, c_header
+from .text import c_array, c_enum, c_header, c_marker
 
 R = 1 << 32
 LIMIT = (1 << 31) - 1
@@ -51,7 +51,7 @@ class Ring:
             ("BITS", self.q.bit_length(), "of a residue"),
             ("Q_INVERSE", centred(pow(self.q, -1, R), R), "modulo R = 2^32"),
         ]
-        return c_header(__name__, [c_enum("RING32", values)])
+        return c_header(__name__, [c_enum("RING32", values), c_marker("RING32_Q")])
 
     def tables(self, shape: str, rows: Callable[[Callable[[int], int]], list[list[int]]]) -> str:
         return c_header(

@@ -18,9 +18,13 @@ def c_source(module: str, lines: Iterable[str]) -> str:
 
 
 def c_enum(prefix: str, members: Iterable[tuple[str, object, str]]) -> str:
-    """A ring's constants. The modulus is a macro too, so that a template can test for them."""
     lines = "".join(f"    {prefix}_{name} = {value}, /* {why} */\n" for name, value, why in members)
-    return f"enum {{\n{lines}}};\n#define {prefix}_Q {prefix}_Q\n"
+    return f"enum {{\n{lines}}};\n"
+
+
+def c_marker(name: str) -> str:
+    """Makes an enumerator a macro too, so that a template can test for it."""
+    return f"#define {name} {name} /* for #if defined */\n"
 
 
 def c_array(comment: str, declaration: str, values: Sequence[object]) -> str:

@@ -8,7 +8,6 @@ enum {
     VECTOR_FORWARD_REDUCTIONS = 0x10, /* bit n: layer n reduces its addends */
     VECTOR_INVERSE_REDUCTIONS = 0x2a, /* bit n: layer n reduces sums */
 };
-#define VECTOR_Q VECTOR_Q
 
 /* Twiddles across registers, then within them. */
 static const _Alignas(64) int16_t ring_zetas[][16] = {

@@ -18,4 +18,5 @@ enum {
     RING_IS_COMPLETE = 1, /* whether the NTT has an eighth layer */
     RING_FACTOR_SCALE = -1056, /* R^2, halved if it has */
 };
-#define RING_Q RING_Q
+
+#define RING_Q RING_Q /* for #if defined */

@@ -9,4 +9,5 @@ enum {
     RING32_BITS = 23, /* of a residue */
     RING32_Q_INVERSE = 58728449, /* modulo R = 2^32 */
 };
-#define RING32_Q RING32_Q
+
+#define RING32_Q RING32_Q /* for #if defined */

@@ -22,4 +22,5 @@ enum {
     RING_THIRD = -49, /* times R */
     RING_RHO = 1033, /* a cube root of 1, times R */
 };
-#define RING_Q RING_Q
+
+#define RING_Q RING_Q /* for #if defined */

@@ -22,4 +22,5 @@ enum {
     RING_THIRD = -3758, /* times R */
     RING_RHO = 308, /* a cube root of 1, times R */
 };
-#define RING_Q RING_Q
+
+#define RING_Q RING_Q /* for #if defined */
