@@ -1,6 +1,9 @@
 /*
- * Aigis-enc, a research KEM, for the calls of kem.h. Each set has a form with SHAKE and one with
- * SM3. Their sizes are equal, and their keys do not work together. The seed is d and z.
+ * Aigis-enc, a KEM for research, for the calls of kem.h.
+ *
+ * Each parameter set comes in two versions, one that hashes with SHAKE and one with SM3. They have
+ * the same sizes, but a key of one does not work with the other. The seed is d, from which the key
+ * pair is derived, followed by z, the secret for implicit rejection.
  */
 #ifndef GEZI_AIGIS_ENC_H
 #define GEZI_AIGIS_ENC_H
@@ -20,7 +23,7 @@ GEZI_API const gezi_kem gezi_aigis_enc_4_sm3;
 #define GEZI_AIGIS_ENC_SEED_BYTES 64
 #define GEZI_AIGIS_ENC_COINS_BYTES 32
 
-/* As in ml_kem.h. */
+/* Exact lengths, and upper bounds on the size of a prepared key, named as in ml_kem.h. */
 
 #define GEZI_AIGIS_ENC_1_PK_BYTES 672
 #define GEZI_AIGIS_ENC_1_SK_BYTES 1568

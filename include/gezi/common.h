@@ -1,4 +1,4 @@
-/* Results, the back end, entropy and wiping. */
+/* What all of Gezi shares: status codes, the version, the back end, entropy and wiping. */
 #ifndef GEZI_COMMON_H
 #define GEZI_COMMON_H
 
@@ -7,6 +7,10 @@
 
 #define GEZI_VERSION "0.1.0"
 
+/*
+ * GEZI_API marks what the library exports. GEZI_CHECKED also makes the compiler warn if a caller
+ * ignores the result.
+ */
 #ifdef __cplusplus
 #define GEZI_LINKAGE extern "C"
 #else
@@ -25,7 +29,9 @@
 #define GEZI_CHECKED GEZI_API
 #endif
 
-/* Later versions may add results, so treat every one but GEZI_OK as a failure. */
+/*
+ * The result of a call. Later versions may add values, so treat anything but GEZI_OK as a failure.
+ */
 typedef enum {
     GEZI_OK = 0,
     GEZI_ERR_ARGUMENT = 1,    /* a needed pointer is NULL, or a choice is out of range */
@@ -38,57 +44,70 @@ typedef enum {
     GEZI_ERR_CIPHERTEXT = 8,  /* the ciphertext does not decrypt */
     GEZI_ERR_MEMORY = 9,      /* an allocation failed */
 
-    GEZI_ERR_FILE_TOO_LARGE = 32, /* over GEZI_KEY_FILE_LIMIT */
-    GEZI_ERR_FILE_NO_KEY = 33,
-    GEZI_ERR_FILE_MANY_KEYS = 34,
-    GEZI_ERR_FILE_TRUNCATED = 35,
-    GEZI_ERR_FILE_BASE64 = 36,
-    GEZI_ERR_FILE_MALFORMED = 37,
-    GEZI_ERR_FILE_MISLABELLED = 38,
-    GEZI_ERR_FILE_ENCRYPTED = 39,
-    GEZI_ERR_FILE_ALGORITHM = 40, /* a key for an algorithm that Gezi lacks */
-    GEZI_ERR_FILE_KEY_LENGTH = 41,
-    GEZI_ERR_FILE_IS_PUBLIC = 42,
-    GEZI_ERR_FILE_IS_PRIVATE = 43,
-    GEZI_ERR_FILE_TLS_ONLY = 44, /* the algorithm has no key files */
+    /* Key files. */
+    GEZI_ERR_FILE_TOO_LARGE = 32,   /* it is longer than GEZI_KEY_FILE_LIMIT */
+    GEZI_ERR_FILE_NO_KEY = 33,      /* nothing in the file is a key */
+    GEZI_ERR_FILE_MANY_KEYS = 34,   /* the file holds keys that differ */
+    GEZI_ERR_FILE_TRUNCATED = 35,   /* the file ends in the middle of a key */
+    GEZI_ERR_FILE_BASE64 = 36,      /* the text is not valid base64 */
+    GEZI_ERR_FILE_MALFORMED = 37,   /* the DER is not that of a key or a certificate */
+    GEZI_ERR_FILE_MISLABELLED = 38, /* the BEGIN line, END line and contents disagree */
+    GEZI_ERR_FILE_ENCRYPTED = 39,   /* the private key is encrypted */
+    GEZI_ERR_FILE_ALGORITHM = 40,   /* the key's algorithm or format is not supported */
+    GEZI_ERR_FILE_KEY_LENGTH = 41,  /* the key's length is wrong for its algorithm */
+    GEZI_ERR_FILE_IS_PUBLIC = 42,   /* a private key was wanted */
+    GEZI_ERR_FILE_IS_PRIVATE = 43,  /* a public key was wanted */
+    GEZI_ERR_FILE_TLS_ONLY = 44,    /* the algorithm has no key files */
 
-    GEZI_ERR_DEGREE = 64,
-    GEZI_ERR_MODULUS = 65,
-    GEZI_ERR_NOT_PRIME = 66,
-    GEZI_ERR_NO_TRANSFORM = 67,
-    GEZI_ERR_NO_ROOT = 68,
-    GEZI_ERR_FEW_PRIMES = 69,
-    GEZI_ERR_BITS = 70,
-    GEZI_ERR_COLUMNS = 71,
-    GEZI_ERR_UNREDUCED = 72,
-    GEZI_ERR_NOT_INVERTIBLE = 73,
-    GEZI_ERR_NOISE = 74,
-    GEZI_ERR_FAILURE_RATE = 75
+    /* The toolkit. */
+    GEZI_ERR_DEGREE = 64,         /* n is not a power of two from 2 to 2^17 */
+    GEZI_ERR_MODULUS = 65,        /* q is not from 2 to 2^62 */
+    GEZI_ERR_NOT_PRIME = 66,      /* the call needs a prime q */
+    GEZI_ERR_NO_TRANSFORM = 67,   /* q has too few roots of unity for an NTT */
+    GEZI_ERR_NO_ROOT = 68,        /* the order does not divide q - 1 */
+    GEZI_ERR_FEW_PRIMES = 69,     /* fewer such primes exist than were asked for */
+    GEZI_ERR_BITS = 70,           /* a number of bits is out of range */
+    GEZI_ERR_COLUMNS = 71,        /* a matrix has no columns, or too many */
+    GEZI_ERR_UNREDUCED = 72,      /* a value is too large for q, or for its bits */
+    GEZI_ERR_NOT_INVERTIBLE = 73, /* a ring element has no inverse */
+    GEZI_ERR_NOISE = 74,          /* sigma or eta is out of range */
+    GEZI_ERR_FAILURE_RATE = 75    /* decryption would fail too often */
 } gezi_status;
 
-/* One line that names the cause and, where there is one, the remedy. Never NULL. */
+/*
+ * Returns a constant string of one line that names the cause and, where there is one, the remedy.
+ * It never returns NULL.
+ */
 GEZI_API const char *gezi_status_message(gezi_status status);
 
-/* The GEZI_VERSION of the library that is running. */
+/* Returns the version of the library that is running. GEZI_VERSION is that of the headers. */
 GEZI_API const char *gezi_version(void);
 
 /*
- * The back end in use: "portable"; "avx2" or "avx512"; "aarch64"; "riscv" or "rvv"; or "cortex_m4".
- * It is the best that the processor runs, chosen once in a process. On Linux the environment
- * variable GEZI_BACKEND caps it at one of this processor's names; any other name caps it at
- * "portable".
+ * Returns the name of the back end, which is the set of processor-specific code in use: "portable",
+ * "avx2", "avx512", "aarch64", "riscv", "rvv" or "cortex_m4". All give the same results.
+ *
+ * The library chooses the best one that the processor supports, once in each process. On Linux, set
+ * the environment variable GEZI_BACKEND to one of this processor's back ends to allow none above
+ * it. Any other value selects "portable".
  */
 GEZI_API const char *gezi_backend(void);
 
-/* Fills out from the system's random generator. */
+/* Fills out from the system's secure random generator, or fails with GEZI_ERR_ENTROPY. */
 GEZI_CHECKED gezi_status gezi_random(uint8_t *out, size_t out_len);
 
-/* Zeroes memory in a way that the compiler cannot drop. For keys, prepared keys and streams. */
+/*
+ * Zeroes memory in a way that the compiler cannot optimize away. Use it on private keys, prepared
+ * keys, shared secrets and hash streams once you have finished with them.
+ */
 GEZI_API void gezi_wipe(void *memory, size_t len);
 
 /*
- * The entropy source: fills out and returns 0, or returns another value. Under an operating system
- * the library has its own. Firmware defines it, and so may a program that links the static library.
+ * The source of all the library's randomness. It must fill out with len secret, uniformly random
+ * bytes and return 0, or return any other value if it cannot.
+ *
+ * Under an operating system the library supplies this function. Firmware must define it, and a
+ * program that links the static library may define it to replace the library's.
  */
 GEZI_LINKAGE int gezi_platform_entropy(uint8_t *out, size_t len);
 

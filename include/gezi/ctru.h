@@ -1,6 +1,9 @@
 /*
- * CTRU and CNTR, research KEMs, for the calls of kem.h. The seed is d and z; never use one seed for
- * two sets. The secret depends on only the first 33 bytes of the public key.
+ * CTRU and CNTR, KEMs for research, for the calls of kem.h.
+ *
+ * The seed is d, from which the key pair is derived, followed by z, the secret for implicit
+ * rejection. Never use the same seed with two parameter sets. Only the first 33 bytes of the public
+ * key are hashed into the shared secret, so the secret is not bound to the whole key.
  */
 #ifndef GEZI_CTRU_H
 #define GEZI_CTRU_H
@@ -18,7 +21,7 @@ GEZI_API const gezi_kem gezi_cntr_1024;
 #define GEZI_CTRU_SEED_BYTES 64
 #define GEZI_CTRU_COINS_BYTES 32
 
-/* As in ml_kem.h. */
+/* Exact lengths, and upper bounds on the size of a prepared key, named as in ml_kem.h. */
 
 #define GEZI_CTRU_512_PK_BYTES 768
 #define GEZI_CTRU_512_SK_BYTES 1056

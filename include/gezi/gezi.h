@@ -1,14 +1,24 @@
 /*
  * Gezi: lattice and elliptic-curve public-key cryptography. This header includes all the others.
  *
- * What holds for every function:
- *  - Outputs come first. A buffer is followed by its exact length, unless the text says otherwise.
- *  - NULL with length 0 is an empty input. Buffers may have any alignment and must not overlap.
- *  - A failed call leaves its outputs zeroed. Nothing aborts or prints, and only the _create calls
- * allocate.
- *  - A call is safe across threads and fork, and uses at most 96 KiB of stack and a signal frame.
- *  - Secrets are wiped from the stack and the registers before a call returns. That includes what a
- *    signal or an interrupt saved on that stack, but not on an alternate one.
+ * Where to look:
+ *  - kem.h, sig.h, kex.h and hash.h declare the calls for key encapsulation, signatures, key
+ *    exchange and hashing. Each call takes a descriptor, which selects the algorithm.
+ *  - Each algorithm's header, such as ml_kem.h, declares its descriptors and their sizes.
+ *  - key_file.h reads and writes keys as PEM or DER.
+ *  - modular.h, ring.h, sample.h and rlwe.h are a toolkit for parameters of your own choice.
+ *
+ * These rules hold for every function, unless its comment says otherwise:
+ *  - Outputs come before inputs. A buffer is followed by its length in bytes, which must be exactly
+ *    what the algorithm needs. A parameter named `capacity` is an upper limit instead.
+ *  - An empty input may be given as NULL with length 0.
+ *  - Buffers of bytes may have any alignment. They must not overlap.
+ *  - A call that fails fills its outputs with zeros. No call aborts or prints.
+ *  - The caller owns all memory. Only the calls whose names end in _create allocate.
+ *  - Calls may be made from many threads at once, and after fork.
+ *  - A call uses at most 96 KiB of stack, plus the size of one signal frame.
+ *  - Before a call returns, it wipes secrets from the stack and the registers. That includes what a
+ *    signal or an interrupt saved on the same stack, but not on an alternate stack.
  */
 #ifndef GEZI_GEZI_H
 #define GEZI_GEZI_H
@@ -20,6 +30,7 @@
 #include <gezi/hash.h>
 #include <gezi/hybrid.h>
 #include <gezi/kem.h>
+#include <gezi/kex.h>
 #include <gezi/key_file.h>
 #include <gezi/ml_dsa.h>
 #include <gezi/ml_kem.h>

@@ -1,9 +1,13 @@
-/* Hashes and extendable-output functions (XOFs). Their input is treated as secret. */
+/*
+ * Hashes and extendable-output functions (XOFs). They treat their input as secret. The rules in
+ * gezi.h apply.
+ */
 #ifndef GEZI_HASH_H
 #define GEZI_HASH_H
 
 #include <gezi/common.h>
 
+/* The lengths of the digests. */
 #define GEZI_SHA224_BYTES 28
 #define GEZI_SHA256_BYTES 32
 #define GEZI_SHA384_BYTES 48
@@ -16,13 +20,13 @@
 #define GEZI_SHA3_512_BYTES 64
 #define GEZI_SM3_BYTES 32
 
-/* A read-only descriptor. Only the library makes these. */
+/* Describes one hash or XOF. Descriptors are constants of the library: never make or copy one. */
 typedef struct {
     const char *name;
     const char *standing; /* as in gezi_kem */
-    size_t digest_len;    /* 0 for an XOF, whose output has any length */
-    size_t block_len;
-    const struct gezi_hash_scheme *scheme;
+    size_t digest_len;    /* 0 for an XOF, whose output may have any length */
+    size_t block_len;     /* bytes in an input block; for SHA-3 and SHAKE, the rate */
+    const struct gezi_hash_scheme *scheme; /* private to the library */
 } gezi_hash;
 
 /* FIPS 180-4 and FIPS 202. */
@@ -42,34 +46,51 @@ GEZI_API const gezi_hash gezi_shake256;
 /* GB/T 32905. */
 GEZI_API const gezi_hash gezi_sm3;
 
-/* The hash of that name, in any case, or NULL. "SHA256" and "SHA2-256" both mean "SHA-256". */
+/*
+ * Returns the hash with that name, ignoring case, or NULL if there is none. Other common spellings
+ * work too: "SHA256" and "SHA2-256" both mean "SHA-256". Calling this or gezi_hash_at links every
+ * hash into the program.
+ */
 GEZI_API const gezi_hash *gezi_hash_find(const char *name);
 
-/* Lists the hashes: counts from 0, and gives NULL after the last. */
+/* Returns the hash at that index, counting from 0, or NULL past the last one. */
 GEZI_API const gezi_hash *gezi_hash_at(size_t index);
 
-/* The digest's length, or for an XOF the least that gives its full strength. 0 for NULL. */
+/*
+ * Returns the length of the digest. For an XOF it returns the shortest output that has the full
+ * collision resistance: 32 for SHAKE128 and 64 for SHAKE256. Returns 0 if hash is NULL.
+ */
 GEZI_API size_t gezi_hash_full_len(const gezi_hash *hash);
 
-/* Hashes a whole message. */
+/* Hashes a whole message. out_len is the descriptor's digest_len, or for an XOF any length. */
 GEZI_CHECKED gezi_status gezi_hash_digest(const gezi_hash *hash, uint8_t *out, size_t out_len,
                                           const uint8_t *msg, size_t msg_len);
 
-/* A hash in progress. Assignment forks it. Wipe one that you abandon after secret input. */
+/*
+ * A hash in progress. Copy it by assignment to continue from the same point twice. If you abandon a
+ * stream that has had secret input, wipe it with gezi_wipe.
+ */
 typedef struct {
     uint64_t opaque[56];
 } gezi_hash_stream;
 
+/* Starts a stream with an empty message. */
 GEZI_CHECKED gezi_status gezi_hash_init(const gezi_hash *hash, gezi_hash_stream *stream);
 
-/* Appends to the message. Refused once output has been drawn. */
+/* Appends to the message. Fails with GEZI_ERR_STATE once the stream has given output. */
 GEZI_CHECKED gezi_status gezi_hash_update(gezi_hash_stream *stream, const uint8_t *msg,
                                           size_t msg_len);
 
-/* Ends the message, and draws the next bytes of an XOF. */
+/*
+ * For an XOF only: ends the message, and writes the next out_len bytes of output. It may be called
+ * again for more.
+ */
 GEZI_CHECKED gezi_status gezi_hash_squeeze(uint8_t *out, size_t out_len, gezi_hash_stream *stream);
 
-/* Writes the digest, or an XOF's next bytes, and wipes the stream. A failure leaves it alone. */
+/*
+ * Writes the digest, or an XOF's next out_len bytes, and wipes the stream. If the call fails, the
+ * stream is unchanged.
+ */
 GEZI_CHECKED gezi_status gezi_hash_final(uint8_t *out, size_t out_len, gezi_hash_stream *stream);
 
 #endif

@@ -1,56 +1,78 @@
 /*
- * Key encapsulation. pk is the public key, sk the private key, ct the ciphertext and ss the shared
- * secret. Wherever sk is an input its seed serves too, told apart by length, at the cost of a key
- * generation.
+ * Key encapsulation mechanisms (KEMs). Encapsulation takes a public key, and gives a new shared
+ * secret and a ciphertext. Decapsulation recovers the secret from that ciphertext and the private
+ * key.
+ *
+ * pk is a public key, sk a private key, ct a ciphertext and ss a shared secret. "Coins" are the
+ * random bytes that an operation uses, and a key's "seed" is the coins that generated it. The rules
+ * in gezi.h apply.
+ *
+ * A call that takes sk as an input also accepts its seed: pass the seed as sk, and seed_len as
+ * sk_len. The call then has to generate the key again, which makes it slower.
  */
 #ifndef GEZI_KEM_H
 #define GEZI_KEM_H
 
 #include <gezi/common.h>
 
-/* A read-only descriptor. Only the library makes these. */
+/* Describes one KEM. Descriptors are constants of the library: never make or copy one. */
 typedef struct {
     const char *name;
-    const char *standing; /* "standard", "draft", "research" or "TLS only" */
-    size_t pk_len;
-    size_t sk_len;
-    size_t ct_len;
-    size_t ss_len;
-    size_t seed_len;  /* of a private key's seed, which is the coins of key generation */
-    size_t coins_len; /* of the coins of encapsulation */
-    const struct gezi_kem_scheme *scheme;
+    const char *standing;                 /* "standard", "draft", "research" or "TLS only" */
+    size_t pk_len;                        /* bytes in a public key */
+    size_t sk_len;                        /* bytes in a private key */
+    size_t ct_len;                        /* bytes in a ciphertext */
+    size_t ss_len;                        /* bytes in a shared secret */
+    size_t seed_len;                      /* bytes of coins in key generation */
+    size_t coins_len;                     /* bytes of coins in encapsulation */
+    const struct gezi_kem_scheme *scheme; /* private to the library */
 } gezi_kem;
 
 /*
- * The KEM of that name, in any case, or NULL. This links every KEM; taking the address of one
- * descriptor, such as &gezi_ml_kem_768, links that scheme alone.
+ * Returns the KEM with that name, ignoring case, or NULL if there is none.
+ *
+ * Calling this or gezi_kem_at links every KEM into the program. To link only one, use its
+ * descriptor directly, such as &gezi_ml_kem_768.
  */
 GEZI_API const gezi_kem *gezi_kem_find(const char *name);
 
-/* Lists the KEMs: counts from 0, and gives NULL after the last. */
+/* Returns the KEM at that index, counting from 0, or NULL past the last one. */
 GEZI_API const gezi_kem *gezi_kem_at(size_t index);
 
+/* Generates a key pair from the system's random generator. */
 GEZI_CHECKED gezi_status gezi_kem_keygen(const gezi_kem *kem, uint8_t *pk, size_t pk_len,
                                          uint8_t *sk, size_t sk_len);
 
-/* Fails with GEZI_ERR_PUBLIC_KEY if pk is not a valid encoding. */
+/*
+ * Makes a new shared secret, and the ciphertext that conveys it to the owner of pk. Fails with
+ * GEZI_ERR_PUBLIC_KEY if pk is not a valid encoding.
+ */
 GEZI_CHECKED gezi_status gezi_kem_encaps(const gezi_kem *kem, uint8_t *ct, size_t ct_len,
                                          uint8_t *ss, size_t ss_len, const uint8_t *pk,
                                          size_t pk_len);
 
 /*
- * A ciphertext that was altered, or made for another key, is no error: it gives an unrelated
- * secret. Fails with GEZI_ERR_PRIVATE_KEY if sk is inconsistent.
+ * Recovers the shared secret from a ciphertext. Fails with GEZI_ERR_PRIVATE_KEY if the parts of sk
+ * disagree.
+ *
+ * A ciphertext that was altered, or made for another key, causes no error. The call succeeds and
+ * gives an unrelated secret, which is known as implicit rejection.
  */
 GEZI_CHECKED gezi_status gezi_kem_decaps(const gezi_kem *kem, uint8_t *ss, size_t ss_len,
                                          const uint8_t *ct, size_t ct_len, const uint8_t *sk,
                                          size_t sk_len);
 
-/* The public key of sk, which is checked as for decapsulation. */
+/* Computes the public key of sk. It checks sk as decapsulation does. */
 GEZI_CHECKED gezi_status gezi_kem_public_key(const gezi_kem *kem, uint8_t *pk, size_t pk_len,
                                              const uint8_t *sk, size_t sk_len);
 
-/* ---- With the caller's coins, which must be secret, uniform and used for nothing else ---- */
+/*
+ * ---- With the caller's coins ----
+ *
+ * These are the calls above, with their randomness given as an argument. The coins must be secret,
+ * uniformly random and used for nothing else. coins_len is the descriptor's seed_len for key
+ * generation, and its coins_len for encapsulation.
+ */
 
 GEZI_CHECKED gezi_status gezi_kem_keygen_derand(const gezi_kem *kem, uint8_t *pk, size_t pk_len,
                                                 uint8_t *sk, size_t sk_len, const uint8_t *coins,
@@ -62,40 +84,53 @@ GEZI_CHECKED gezi_status gezi_kem_encaps_derand(const gezi_kem *kem, uint8_t *ct
                                                 size_t coins_len);
 
 /*
- * ---- Prepared keys: parsed, checked and expanded once, for a key that is used often ----
+ * ---- Prepared keys ----
  *
- * key is the caller's memory, aligned as by malloc, and key_len is at least the size given below.
- * Threads may share a prepared key. It means nothing outside its process, so never store one.
+ * A prepared key has been parsed, checked and expanded once, so each use of it is faster.
+ *
+ * The caller supplies its memory: `key` must be aligned as malloc would align it, and key_len must
+ * be at least the size that the next two calls return. Threads may share a prepared key. It is
+ * valid only in the process that prepared it, so never store or send one. Wipe a private one with
+ * gezi_wipe after use.
  */
 
-/* The size of a prepared key, or 0 for NULL. Each scheme's header has upper bounds as macros. */
+/*
+ * These return the bytes that a prepared key needs, or 0 if kem is NULL. For static allocation,
+ * each algorithm's header gives upper bounds as macros that end in _PUBLIC_SIZE and _PRIVATE_SIZE.
+ */
 GEZI_API size_t gezi_kem_public_size(const gezi_kem *kem);
 GEZI_API size_t gezi_kem_private_size(const gezi_kem *kem);
 
+/* Checks pk as encapsulation does, and writes its prepared form to key. */
 GEZI_CHECKED gezi_status gezi_kem_prepare_public(const gezi_kem *kem, void *key, size_t key_len,
                                                  const uint8_t *pk, size_t pk_len);
 
+/* Checks sk as decapsulation does, and writes its prepared form to key. */
 GEZI_CHECKED gezi_status gezi_kem_prepare_private(const gezi_kem *kem, void *key, size_t key_len,
                                                   const uint8_t *sk, size_t sk_len);
 
-/* key is a prepared public key. */
+/* As gezi_kem_encaps, where key is a prepared public key. */
 GEZI_CHECKED gezi_status gezi_kem_encaps_prepared(uint8_t *ct, size_t ct_len, uint8_t *ss,
                                                   size_t ss_len, const void *key);
 
+/* As gezi_kem_encaps_derand, where key is a prepared public key. */
 GEZI_CHECKED gezi_status gezi_kem_encaps_prepared_derand(uint8_t *ct, size_t ct_len, uint8_t *ss,
                                                          size_t ss_len, const void *key,
                                                          const uint8_t *coins, size_t coins_len);
 
-/* key is a prepared private key. */
+/* As gezi_kem_decaps, where key is a prepared private key. */
 GEZI_CHECKED gezi_status gezi_kem_decaps_prepared(uint8_t *ss, size_t ss_len, const uint8_t *ct,
                                                   size_t ct_len, const void *key);
 
 /*
- * ---- Batches: any number of independent calls, which share the work of hashing ----
+ * ---- Batches ----
  *
- * An item holds the arguments of one call and receives its status. A bad item fails alone. The
- * result is the status of the first item that failed, or GEZI_OK. Where coins is NULL and
- * coins_len is 0, the coins come from the system.
+ * A batch performs `count` independent calls, and is faster because their hashes run side by side.
+ * Each item holds the arguments of one call and receives that call's status. An item that fails
+ * does not affect the others. The batch returns the status of the first item that failed, or
+ * GEZI_OK if none did.
+ *
+ * Set an item's coins to NULL and its coins_len to 0 to use the system's random generator.
  */
 
 typedef struct {

@@ -4,48 +4,88 @@
 
 #include <gezi/common.h>
 
-/* The largest file that is read. */
+/* The length in bytes of the largest file that these calls read. */
 #define GEZI_KEY_FILE_LIMIT 1048576
 
-/* Enough room for the file of a raw key of that length, in either format. */
+/* A capacity that is enough for gezi_key_encode, in either format, for a raw key of that length. */
 #define GEZI_KEY_FILE_SIZE(raw_len) (2 * (raw_len) + 256)
+
+/* A buffer_len that is enough for gezi_key_decode, for a file of that length. */
+#define GEZI_KEY_BUFFER_SIZE(file_len) ((file_len) + 65)
 
 typedef enum { GEZI_KEY_ANY = 0, GEZI_KEY_PRIVATE = 1, GEZI_KEY_PUBLIC = 2 } gezi_key_kind;
 
 typedef enum { GEZI_FORMAT_PEM = 1, GEZI_FORMAT_DER = 2 } gezi_key_format;
 
-/* A view of a raw key, which owns nothing. */
+/* A raw key and what it is. It only points to the bytes, and owns nothing. */
 typedef struct {
-    const char *algorithm; /* a name for gezi_kem_find or gezi_sig_find, or "X25519" */
+    const char *algorithm; /* a name for gezi_kem_find, gezi_sig_find or gezi_kex_find */
     gezi_key_kind kind;
-    const uint8_t *raw; /* pk; or sk, as its seed where that is known */
+    const uint8_t *raw; /* pk, or for a private key its seed if that is known, and else sk */
     size_t raw_len;
 } gezi_key;
 
 /*
- * Reads the key of the wanted kind from a file's contents, and checks it. The key is stored in
- * buffer, which must be at least as long as the file and 65 bytes; wipe it after use.
+ * Reads the key of the wanted kind from the contents of a file, PEM or DER, and checks it with
+ * gezi_key_check. GEZI_KEY_ANY reads the private key if there is one, and otherwise the public key.
  *
- * Text and other PEM blocks around the key are skipped. A certificate serves as a public key, the
- * first if there are several; nothing about it is validated. GEZI_KEY_ANY prefers a private key.
- * All blocks of the kind that is read must hold the same key, or it is GEZI_ERR_FILE_MANY_KEYS.
- * So it is if a public key is wanted, and lies beside another pair's private key.
+ * key->raw points into buffer afterwards, so keep the buffer while you use the key, and then wipe
+ * it. buffer_len must be at least file_len, and at least 65.
+ *
+ * Text and unrelated PEM blocks around the key are skipped. A certificate counts as a public key,
+ * and of several the first is used. Nothing else about a certificate is validated.
+ *
+ * The call never guesses between keys. It fails with GEZI_ERR_FILE_MANY_KEYS if:
+ *  - two blocks of the kind that it reads hold different keys; or
+ *  - a public key is wanted, and the file also holds a private key that does not belong to it.
  */
 GEZI_CHECKED gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len,
                                          const uint8_t *file, size_t file_len,
                                          gezi_key_kind wanted);
 
-/* 1 if the file is or holds a certificate, which a user may wrongly take to have been validated. */
+/*
+ * Returns 1 if the file is or contains a certificate, and otherwise 0. Use it to warn a user who
+ * might assume that gezi_key_decode has validated the certificate.
+ */
 GEZI_API int gezi_key_file_has_certificate(const uint8_t *file, size_t file_len);
 
 /*
- * Checks a key more thoroughly than its use does: the parts of a private key must all agree, and a
- * KEM's must open a ciphertext made for its public half. Decoding and encoding both do this.
+ * Checks a key more thoroughly than using it would. The parts of a private key must all agree, and
+ * a KEM's private key must decapsulate a ciphertext made for its public key. gezi_key_decode and
+ * gezi_key_encode both make this check themselves.
  */
 GEZI_CHECKED gezi_status gezi_key_check(const gezi_key *key);
 
-/* Writes a key's file, which takes *file_len of the capacity bytes. PEM is not NUL-terminated. */
+/*
+ * Writes a key's file to `file`, and its length to *file_len. Fails with GEZI_ERR_LENGTH if that
+ * would exceed the capacity. PEM is not terminated with a NUL.
+ */
 GEZI_CHECKED gezi_status gezi_key_encode(uint8_t *file, size_t capacity, size_t *file_len,
                                          const gezi_key *key, gezi_key_format format);
+
+/* ---- Keys and other values that arrive without a key file around them ---- */
+
+/*
+ * Checks a bare public key of the named algorithm, and writes it to pk in the form that Gezi's
+ * calls take. For most algorithms that is the only form. An SM2 point may also be compressed, or
+ * lack its prefix 04.
+ *
+ * Fails with GEZI_ERR_LENGTH if no form has in_len bytes, and with GEZI_ERR_PUBLIC_KEY if the key
+ * is invalid.
+ */
+GEZI_CHECKED gezi_status gezi_key_import_public(const char *algorithm, uint8_t *pk, size_t pk_len,
+                                                const uint8_t *in, size_t in_len);
+
+/*
+ * Decodes base64 (RFC 4648) to out, and writes the number of bytes to *out_len. A capacity of
+ * text_len is always enough. Its timing does not depend on the values of the digits, so the text
+ * may be a secret.
+ *
+ * Padding is optional. Spaces, tabs, line ends, and UTF-8's no-break space and byte-order mark are
+ * skipped. Any other character, or a digit left over that makes no whole byte, gives
+ * GEZI_ERR_FILE_BASE64.
+ */
+GEZI_CHECKED gezi_status gezi_base64_decode(uint8_t *out, size_t capacity, size_t *out_len,
+                                            const uint8_t *text, size_t text_len);
 
 #endif

@@ -1,6 +1,6 @@
 /*
- * ML-DSA (FIPS 204), for the calls of sig.h. The seed is the standard's xi, and the coins of
- * signing are rnd. The pre-hash variant is HashML-DSA.
+ * ML-DSA (FIPS 204), for the calls of sig.h. The seed is what the standard calls xi, and the coins
+ * of signing are its rnd. gezi_sig_mu_prehashed gives HashML-DSA.
  */
 #ifndef GEZI_ML_DSA_H
 #define GEZI_ML_DSA_H
@@ -15,7 +15,10 @@ GEZI_API const gezi_sig gezi_ml_dsa_87;
 #define GEZI_ML_DSA_COINS_BYTES 32
 #define GEZI_ML_DSA_MU_BYTES 64
 
-/* Lengths end in _BYTES. _PUBLIC_SIZE and _PRIVATE_SIZE are enough memory for a prepared key. */
+/*
+ * A macro that ends in _BYTES is an exact length, equal to the descriptor's field. _PUBLIC_SIZE and
+ * _PRIVATE_SIZE are upper bounds on the size of a prepared key.
+ */
 
 #define GEZI_ML_DSA_44_PK_BYTES 1312
 #define GEZI_ML_DSA_44_SK_BYTES 2560

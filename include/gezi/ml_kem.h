@@ -1,6 +1,6 @@
 /*
- * ML-KEM (FIPS 203), for the calls of kem.h. pk is the standard's ek, and sk its dk. The seed is
- * d followed by z, and the coins of encapsulation are m.
+ * ML-KEM (FIPS 203), for the calls of kem.h. pk is the standard's encapsulation key ek, and sk its
+ * decapsulation key dk. The seed is d followed by z, and the coins of encapsulation are m.
  */
 #ifndef GEZI_ML_KEM_H
 #define GEZI_ML_KEM_H
@@ -15,7 +15,10 @@ GEZI_API const gezi_kem gezi_ml_kem_1024;
 #define GEZI_ML_KEM_SEED_BYTES 64
 #define GEZI_ML_KEM_COINS_BYTES 32
 
-/* Lengths end in _BYTES. _PUBLIC_SIZE and _PRIVATE_SIZE are enough memory for a prepared key. */
+/*
+ * A macro that ends in _BYTES is an exact length, equal to the descriptor's field. _PUBLIC_SIZE and
+ * _PRIVATE_SIZE are upper bounds on the size of a prepared key.
+ */
 
 #define GEZI_ML_KEM_512_PK_BYTES 800
 #define GEZI_ML_KEM_512_SK_BYTES 1632

@@ -1,12 +1,16 @@
 /*
- * Z_q[x]/(x^n + 1), for n a power of two from 2 to 2^17 and any q from 2 to 2^62.
+ * Arithmetic in the ring Z_q[x]/(x^n + 1), for n a power of two from 2 to 2^17 and any q from 2 to
+ * 2^62.
  *
- * An element is an array of n residues as in modular.h, the constant term first. Add, subtract,
- * scale, compress and pack elements with the calls there, on &ring->mod. The calls here take
- * `count` elements in a row, and are constant time. An output may be the same array as an input.
+ * An element is an array of n residues as modular.h defines them, with the constant term first. To
+ * add, subtract, scale, compress or pack elements, use the calls of modular.h with &ring->mod.
  *
- * Each thread brings its own workspace, of at least gezi_ring_work_len bytes. It is left holding
- * intermediate values: gezi_wipe it when you have done with secrets.
+ * The calls here work on `count` elements that are stored one after another. They run in constant
+ * time. An output may be the very same array as an input.
+ *
+ * `work` is scratch memory that the caller supplies, of at least gezi_ring_work_len bytes. Each
+ * thread needs its own. Calls leave intermediate values in it, so wipe it with gezi_wipe after
+ * working on secrets.
  */
 #ifndef GEZI_RING_H
 #define GEZI_RING_H
@@ -16,52 +20,67 @@
 #define GEZI_RING_MAX_N 131072
 #define GEZI_RING_MAX_COLUMNS 4096
 
+/*
+ * How a ring multiplies: with a number-theoretic transform (NTT) modulo q where there is one, and
+ * otherwise through the Chinese remainder theorem (CRT).
+ */
 typedef enum {
     GEZI_RING_FULL_NTT = 0,       /* q is prime, and 1 modulo 2n */
     GEZI_RING_INCOMPLETE_NTT = 1, /* q is prime, and 1 modulo 2n / d, for d <= 16 and d < n */
     GEZI_RING_CRT = 2             /* any other q: exact products modulo auxiliary primes */
 } gezi_ring_method;
 
-/* Immutable, so threads may share it. Only gezi_ring_create makes one. */
+/* A ring. Only gezi_ring_create makes one. It never changes, so threads may share it. */
 typedef struct {
     gezi_mod mod;
     size_t n;
     gezi_ring_method method;
-    size_t block;  /* the least such d, which is 1 for a full transform; 0 without a transform */
-    uint64_t root; /* the least residue of order 2n / d; 0 without a transform */
+    size_t block;  /* the least d that works above: 1 for a full NTT, and 0 with no NTT */
+    uint64_t root; /* the least root of unity of order 2n / d, or 0 with no NTT */
 } gezi_ring;
 
-/* Allocates the ring's tables, once n and q have passed their checks. */
+/* Checks n and q, and then allocates a ring and its tables. Release it with gezi_ring_free. */
 GEZI_CHECKED gezi_status gezi_ring_create(gezi_ring **ring, size_t n, uint64_t q);
 GEZI_API void gezi_ring_free(gezi_ring *ring);
 
-/* columns is 1, except for gezi_ring_matvec. Gives 0 for arguments that no call accepts. */
+/*
+ * Returns the bytes of scratch memory that a call needs. columns is the matrix's for
+ * gezi_ring_matvec, and 1 for every other call. Returns 0 if the arguments are invalid.
+ */
 GEZI_API size_t gezi_ring_work_len(const gezi_ring *ring, size_t columns);
 
+/* Multiplies each element of a by the corresponding element of b. */
 GEZI_CHECKED gezi_status gezi_ring_mul(const gezi_ring *ring, void *out, const void *a,
                                        const void *b, size_t count, void *work, size_t work_len);
 
-/* The matrix is stored by rows, and out has `rows` elements. out may be the vector. */
+/*
+ * Multiplies a matrix of rows * columns elements, stored row by row, by a vector of `columns`
+ * elements. out receives `rows` elements, and may be the same array as the vector.
+ */
 GEZI_CHECKED gezi_status gezi_ring_matvec(const gezi_ring *ring, void *out, const void *matrix,
                                           const void *vector, size_t rows, size_t columns,
                                           void *work, size_t work_len);
 
-/* ---- These need a transform, and fail with GEZI_ERR_NOT_PRIME or GEZI_ERR_NO_TRANSFORM ---- */
+/* ---- These need an NTT. Without one they give GEZI_ERR_NOT_PRIME or GEZI_ERR_NO_TRANSFORM ---- */
 
-/* Fails with GEZI_ERR_NOT_INVERTIBLE if any element has no inverse. Only that fact is public. */
+/*
+ * Inverts each element. Fails with GEZI_ERR_NOT_INVERTIBLE if any has no inverse. Whether it failed
+ * is all that its timing reveals.
+ */
 GEZI_CHECKED gezi_status gezi_ring_invert(const gezi_ring *ring, void *out, const void *in,
                                           size_t count, void *work, size_t work_len);
 
 /*
- * Words d i to d i + d - 1 are the remainder modulo x^d - root^(2 r + 1), where r is i with its
- * log2(n / d) bits reversed. For q = 3329 and 8380417 that is the NTT of FIPS 203 and 204.
+ * The NTT and its inverse. With d = ring->block, words d*i to d*i + d - 1 of a transform are the
+ * element's remainder modulo x^d - root^(2r + 1), where r is i with its log2(n / d) bits reversed.
+ * For n = 256 and q = 3329 or 8380417, this is the NTT of FIPS 203 or FIPS 204.
  */
 GEZI_CHECKED gezi_status gezi_ring_ntt(const gezi_ring *ring, void *out, const void *in,
                                        size_t count, void *work, size_t work_len);
 GEZI_CHECKED gezi_status gezi_ring_inverse_ntt(const gezi_ring *ring, void *out, const void *in,
                                                size_t count, void *work, size_t work_len);
 
-/* The transform of a product, from those of its factors. */
+/* Given the transforms of a and b, computes the transform of their product. */
 GEZI_CHECKED gezi_status gezi_ring_pointwise(const gezi_ring *ring, void *out, const void *a,
                                              const void *b, size_t count, void *work,
                                              size_t work_len);

@@ -1,6 +1,9 @@
 /*
- * Saber and its low-memory variant Saber+, research KEMs, for the calls of kem.h. The two do not
- * interoperate. The seed is d, sigma and z.
+ * Saber and its low-memory variant Saber+, KEMs for research, for the calls of kem.h. The two do
+ * not interoperate.
+ *
+ * The seed is three strings of 32 bytes: d, from which the public matrix is derived; sigma, from
+ * which the secret vector is; and z, the secret for implicit rejection.
  */
 #ifndef GEZI_SABER_H
 #define GEZI_SABER_H
@@ -18,7 +21,7 @@ GEZI_API const gezi_kem gezi_firesaber_plus;
 #define GEZI_SABER_SEED_BYTES 96
 #define GEZI_SABER_COINS_BYTES 32
 
-/* As in ml_kem.h. */
+/* Exact lengths, and upper bounds on the size of a prepared key, named as in ml_kem.h. */
 
 #define GEZI_LIGHTSABER_PK_BYTES 672
 #define GEZI_LIGHTSABER_SK_BYTES 1568

@@ -1,69 +1,80 @@
 /*
- * Samplers. All are constant time, and a seed gives the same samples on every back end.
+ * Samplers for the distributions of lattice cryptography. Each writes `count` samples to out. All
+ * run in constant time, and a given seed produces the same samples on every back end.
  *
- * A sampler is a stream of 64-bit little-endian words. Its source i, from 0 to 7, is
- * SHAKE256("Gezi sampler" || i || seed), and the sources take turns to give 136 bytes. Each call
- * starts on a new word, cuts words into as many whole fields as fit, lowest first, and drops the
- * rest.
+ * To reproduce the samples elsewhere: a sampler is a stream of 64-bit little-endian words. The
+ * stream interleaves eight sources, taking 136 bytes from each in turn, and source i (0 to 7) is
+ * SHAKE256("Gezi sampler" || i || seed). Each call starts on a new word. It cuts each word into as
+ * many whole bit fields as fit, starting from the least significant bit, and discards the bits that
+ * are left over.
  */
 #ifndef GEZI_SAMPLE_H
 #define GEZI_SAMPLE_H
 
 #include <gezi/common.h>
 
-/* Secret, and for one thread at a time. */
+/* The state of a sampler. It is secret, and only one thread may use it at a time. */
 typedef struct {
     uint64_t opaque[408];
 } gezi_sampler;
 
 /*
- * From system entropy. Every call that samples draws a new seed, so neither a forked child nor a
- * copy repeats anything, and each of them can fail with GEZI_ERR_ENTROPY.
+ * Starts a sampler that uses the system's random generator. Every call that samples draws a new
+ * seed, so neither a copy of the sampler nor a forked child repeats any samples. Each such call can
+ * therefore fail with GEZI_ERR_ENTROPY.
  */
 GEZI_CHECKED gezi_status gezi_sampler_init(gezi_sampler *sampler);
 
 /*
- * From a seed of any length, which fixes every sample in any process. Samples are as secret as the
- * seed, so give 32 random bytes.
+ * Starts a sampler from a seed of any length, which determines all its samples in any process. The
+ * samples are only as secret as the seed, so use 32 random bytes if they must be secret.
  */
 GEZI_CHECKED gezi_status gezi_sampler_init_derand(gezi_sampler *sampler, const uint8_t *seed,
                                                   size_t seed_len);
 
 /*
- * Exactly uniform in [0, q), for q from 2 to 2^62. A field has as many bits as q - 1, and is
- * skipped if it is q or more. The time shows which were skipped, and nothing of the others.
+ * Samples exactly uniformly from [0, q), for q from 2 to 2^62. It reads fields with as many bits as
+ * q - 1 has, and rejects those that are q or more. Its timing shows which fields were rejected, but
+ * nothing about the accepted ones.
  */
 GEZI_CHECKED gezi_status gezi_sample_uniform(int64_t *out, size_t count, uint64_t q,
                                              gezi_sampler *sampler);
 
-/* Uniform in {-1, 0, 1}: one less than a sample for q = 3. */
+/* Samples uniformly from {-1, 0, 1}, by subtracting 1 from a uniform sample for q = 3. */
 GEZI_CHECKED gezi_status gezi_sample_ternary(int64_t *out, size_t count, gezi_sampler *sampler);
 
-/* The ones among the low eta bits of a field, less those among its high eta. 1 <= eta <= 32. */
+/*
+ * Samples the centred binomial distribution, for eta from 1 to 32. Each sample reads a field of
+ * 2*eta bits, and is the number of ones in its low half minus the number in its high half.
+ */
 GEZI_CHECKED gezi_status gezi_sample_binomial(int64_t *out, size_t count, unsigned eta,
                                               gezi_sampler *sampler);
 
-/* ---- The discrete Gaussian: x has weight exp(-x^2 / (2 sigma^2)) ---- */
+/* ---- The discrete Gaussian: x has probability proportional to exp(-x^2 / (2 sigma^2)) ---- */
 
-/* Immutable, so threads may share it. */
+/* The tables for one sigma. They never change, so threads may share them. */
 typedef struct gezi_gaussian gezi_gaussian;
 
-/* They have the same distribution, but give different samples for one seed. */
+/* The two methods have the same distribution, but give different samples from the same seed. */
 typedef enum {
-    GEZI_GAUSSIAN_TABLE = 0,    /* compares with cumulative probabilities; the faster */
-    GEZI_GAUSSIAN_KNUTH_YAO = 1 /* walks their generating tree to its full depth */
+    GEZI_GAUSSIAN_TABLE = 0,    /* compares with a cumulative table; the faster of the two */
+    GEZI_GAUSSIAN_KNUTH_YAO = 1 /* walks the Knuth-Yao tree, always to its full depth */
 } gezi_gaussian_method;
 
 /*
- * Allocates the tables for 0.5 <= sigma <= 2^20. Any m samples together are within statistical
- * distance m 2^-103 of independent exact ones. Above sigma = 37 a sample is a weighted sum of up to
- * seven narrow ones.
+ * Allocates the tables for 0.5 <= sigma <= 2^20. Release them with gezi_gaussian_free.
+ *
+ * Any m samples together are within statistical distance m * 2^-103 of m independent exact ones.
+ * Above sigma = 37, each sample is a weighted sum of up to seven base samples with a smaller sigma.
  */
 GEZI_CHECKED gezi_status gezi_gaussian_create(gezi_gaussian **gaussian, double sigma,
                                               gezi_gaussian_method method);
 GEZI_API void gezi_gaussian_free(gezi_gaussian *gaussian);
 
-/* Takes nine words for every eight narrow samples, or fewer at the end. */
+/*
+ * Samples the discrete Gaussian. It uses nine words of the stream for each group of eight base
+ * samples, and for a last group of fewer.
+ */
 GEZI_CHECKED gezi_status gezi_sample_gaussian(int64_t *out, size_t count,
                                               const gezi_gaussian *gaussian, gezi_sampler *sampler);
 

@@ -1,15 +1,23 @@
 /*
- * SM2 (GB/T 32918) on its recommended curve. sk is d in [1, n - 2], as 32 big-endian bytes. pk is
- * 04, x and y. A key outside these rules gives GEZI_ERR_PRIVATE_KEY or GEZI_ERR_PUBLIC_KEY.
+ * SM2 (GB/T 32918) on its recommended curve: signatures, encryption and key exchange, which all
+ * take the same keys.
+ *
+ * sk is the integer d, from 1 to n - 2, as 32 big-endian bytes. pk is an uncompressed point: the
+ * byte 04, then x and y in 32 bytes each. An invalid key gives GEZI_ERR_PRIVATE_KEY or
+ * GEZI_ERR_PUBLIC_KEY.
  */
 #ifndef GEZI_SM2_H
 #define GEZI_SM2_H
 
+#include <gezi/kex.h>
 #include <gezi/sig.h>
 
 /*
- * For the calls of sig.h. A signature is r and s. ctx is the signer's ID, and an empty one means
- * the customary "1234567812345678". mu is the standard's e. The coins of key generation are not sk.
+ * The descriptor for the calls of sig.h.
+ *  - A signature is r followed by s, in 32 bytes each.
+ *  - ctx is the signer's ID. An empty one stands for the customary ID, "1234567812345678".
+ *  - mu is the digest that the standard calls e.
+ *  - Key generation derives sk from its coins, so the coins cannot be used in place of sk.
  */
 GEZI_API const gezi_sig gezi_sm2;
 
@@ -17,42 +25,72 @@ GEZI_API const gezi_sig gezi_sm2;
 #define GEZI_SM2_SK_BYTES 32
 #define GEZI_SM2_SIGNATURE_BYTES 64
 #define GEZI_SM2_COINS_BYTES 32
+
+/* Upper bounds on the size of a prepared public key and a prepared private key. */
 #define GEZI_SM2_PUBLIC_SIZE 512
 #define GEZI_SM2_PRIVATE_SIZE 512
 
-/* As gezi_sig_mu_init, except that an empty ID is truly empty, as in OpenSSL 3.0's command line. It
- * only hashes pk; verification checks it. */
+/*
+ * gezi_sig_mu_init_literal for SM2: an empty ID stays empty, as in the command line of OpenSSL 3.0.
+ * This call only hashes pk. Verification checks it.
+ */
 GEZI_CHECKED gezi_status gezi_sm2_mu_init(gezi_hash_stream *stream, const uint8_t *id,
                                           size_t id_len, const uint8_t pk[65]);
 
-/* ---- Encryption, of at least one byte. A ciphertext is C1 with its 04, C3 and C2 ---- */
+/*
+ * ---- Encryption ----
+ *
+ * A message must have at least one byte. A ciphertext is the point C1 (65 bytes, starting with 04),
+ * the hash C3 (32 bytes), and the masked message C2.
+ */
 
+/* The length of the ciphertext of a message. */
 #define GEZI_SM2_CT_BYTES(msg_len) ((msg_len) + 97)
 
+/*
+ * Encrypts to the owner of pk, with randomness from the system. ct_len is
+ * GEZI_SM2_CT_BYTES(msg_len).
+ */
 GEZI_CHECKED gezi_status gezi_sm2_encrypt(uint8_t *ct, size_t ct_len, const uint8_t *msg,
                                           size_t msg_len, const uint8_t pk[65]);
 
-/* Fails with GEZI_ERR_CIPHERTEXT, and writes no part of the message, unless C3 matches. */
+/*
+ * Decrypts. msg_len is ct_len - GEZI_SM2_CT_BYTES(0). If the ciphertext was altered or is for
+ * another key, the call fails with GEZI_ERR_CIPHERTEXT, without ever writing any part of the
+ * message.
+ */
 GEZI_CHECKED gezi_status gezi_sm2_decrypt(uint8_t *msg, size_t msg_len, const uint8_t *ct,
                                           size_t ct_len, const uint8_t sk[32]);
 
-/* ---- Key agreement ---- */
+/* ---- Key exchange ---- */
 
-/* Plain ECDH: the x of the product. Hash it, with both public keys, before using it as a key. */
+/*
+ * Plain ECDH: the shared secret is the x coordinate of sk times the peer's point. It is not
+ * uniformly random. Hash it, together with both public keys, before using it as a key.
+ */
 GEZI_CHECKED gezi_status gezi_sm2_ecdh(uint8_t shared[32], const uint8_t sk[32],
                                        const uint8_t peer[65]);
 
-/* One side's static and ephemeral keys: its own private ones, or the peer's public ones. */
+/* The same ECDH, as a descriptor for the calls of kex.h. */
+GEZI_API const gezi_kex gezi_sm2_kex;
+
+/*
+ * One party to gezi_sm2_exchange. For your own side both keys are private keys, and for the peer
+ * both are public keys.
+ */
 typedef struct {
-    const uint8_t *id; /* empty means the customary one */
+    const uint8_t *id; /* an empty ID stands for the customary one */
     size_t id_len;
-    const uint8_t *key;
-    const uint8_t *ephemeral_key;
+    const uint8_t *key;           /* the long-term key */
+    const uint8_t *ephemeral_key; /* a key made for this one exchange */
 } gezi_sm2_party;
 
 /*
- * The standard's key exchange. Send own_confirmation, and use the key only once the peer's has
- * arrived and equals peer_confirmation, compared in constant time.
+ * The authenticated key exchange of GB/T 32918.3, which derives key_len bytes. is_initiator must be
+ * nonzero on one side and 0 on the other.
+ *
+ * Send own_confirmation to the peer. Use the key only after the peer's confirmation has arrived and
+ * you have found, with a constant-time comparison, that it equals peer_confirmation.
  */
 GEZI_CHECKED gezi_status gezi_sm2_exchange(uint8_t *key, size_t key_len,
                                            uint8_t own_confirmation[32],
@@ -61,25 +99,36 @@ GEZI_CHECKED gezi_status gezi_sm2_exchange(uint8_t *key, size_t key_len,
 
 /* ---- The forms that other libraries use ---- */
 
-/* Reads a public key with or without its 04, or compressed. */
+/*
+ * Checks a public key and converts it to Gezi's form. `in` may have 65 bytes, or 64 without the 04,
+ * or 33 if it is compressed.
+ */
 GEZI_CHECKED gezi_status gezi_sm2_import_public(uint8_t pk[65], const uint8_t *in, size_t in_len);
 
-/* Reads DER if in is that, and otherwise 64 raw bytes. Fails with GEZI_ERR_SIGNATURE. */
+/*
+ * gezi_sig_import for SM2: reads DER, or failing that 64 raw bytes. Fails with GEZI_ERR_SIGNATURE
+ * if `in` is neither.
+ */
 GEZI_CHECKED gezi_status gezi_sm2_import_signature(uint8_t signature[64], const uint8_t *in,
                                                    size_t in_len);
 
+/* gezi_sig_to_der for SM2: writes the DER form, and its length to *der_len. */
 GEZI_CHECKED gezi_status gezi_sm2_signature_to_der(uint8_t der[72], size_t *der_len,
                                                    const uint8_t signature[64]);
 
+/* The layouts of a ciphertext. */
 typedef enum {
-    GEZI_SM2_C1C3C2 = 1, /* the order of 2016, and of the calls above */
-    GEZI_SM2_C1C2C3 = 2, /* the order of 2010 */
+    GEZI_SM2_C1C3C2 = 1, /* the order in the standard of 2016, which the calls above use */
+    GEZI_SM2_C1C2C3 = 2, /* the order in the version of 2010 */
     GEZI_SM2_DER = 3     /* GM/T 0009, as in OpenSSL */
 } gezi_sm2_form;
 
 /*
- * Rewrites a ciphertext into *out_len of the capacity bytes; in_len + 32 is enough. Raw input may
- * lack its 04. Fails with GEZI_ERR_CIPHERTEXT unless it has that form and C1 is on the curve.
+ * Converts a ciphertext from one layout to another, and writes the new length to *out_len. A
+ * capacity of in_len + 32 is always enough. In the two raw layouts, the input's C1 may lack its 04.
+ *
+ * Fails with GEZI_ERR_CIPHERTEXT if the input does not have the layout `from`, or if C1 is not on
+ * the curve.
  */
 GEZI_CHECKED gezi_status gezi_sm2_convert_ciphertext(uint8_t *out, size_t capacity, size_t *out_len,
                                                      gezi_sm2_form to, const uint8_t *in,

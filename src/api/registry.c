@@ -1,9 +1,12 @@
-/* Every algorithm by name. Apart, so that a program that names its algorithm links no other. */
+/*
+ * The lists of all algorithms. They have a file of their own so that a program which uses one
+ * descriptor directly links no other.
+ */
 #include "base/name.h"
 
 #include <gezi/gezi.h>
 
-/* Other spellings in common use. */
+/* Maps another common spelling to the descriptor's name, which comes first in each row. */
 static const char *canonical_name(const char *name)
 {
     static const char *const spellings[][3] = {
@@ -56,6 +59,7 @@ REGISTER(kem, &gezi_ml_kem_512, &gezi_ml_kem_768, &gezi_ml_kem_1024, &gezi_x_win
          &gezi_saber, &gezi_firesaber, &gezi_lightsaber_plus, &gezi_saber_plus,
          &gezi_firesaber_plus)
 REGISTER(sig, &gezi_ml_dsa_44, &gezi_ml_dsa_65, &gezi_ml_dsa_87, &gezi_ed25519, &gezi_sm2)
+REGISTER(kex, &gezi_x25519_kex, &gezi_sm2_kex)
 REGISTER(hash, &gezi_sha224, &gezi_sha256, &gezi_sha384, &gezi_sha512, &gezi_sha512_224,
          &gezi_sha512_256, &gezi_sha3_224, &gezi_sha3_256, &gezi_sha3_384, &gezi_sha3_512,
          &gezi_shake128, &gezi_shake256, &gezi_sm3)

@@ -1,7 +1,18 @@
-/* The calls of gezi/sig.h that make mu. */
+/* The calls of gezi/sig.h that prepare a message for signing: contexts, pre-hashes and mu. */
 #include "hash/hash.h"
 #include "schemes/sig.h"
 
+const char *gezi_sig_default_context(const gezi_sig *sig)
+{
+    return sig != NULL ? sig->scheme->default_ctx : NULL;
+}
+
+const gezi_sig *gezi_sig_prehash_variant(const gezi_sig *sig, const gezi_hash *hash)
+{
+    return sig != NULL && hash == sig->scheme->variant_hash ? sig->scheme->prehash_variant : NULL;
+}
+
+/* Starts the hash that gives mu, with the context exactly as it is given. prehash may be NULL. */
 static gezi_status start(const gezi_sig *sig, gezi_hash_stream *stream, const gezi_hash *prehash,
                          const uint8_t *ctx, size_t ctx_len, const uint8_t *pk, size_t pk_len)
 {
@@ -22,15 +33,32 @@ static gezi_status start(const gezi_sig *sig, gezi_hash_stream *stream, const ge
     return status == GEZI_OK ? gezi_hash_update(stream, prefix, len) : status;
 }
 
+/* Replaces an empty context with the scheme's default one, which for most is empty too. */
+static void apply_default(const gezi_sig *sig, const uint8_t **ctx, size_t *ctx_len)
+{
+    if (sig != NULL && *ctx_len == 0) {
+        *ctx = (const uint8_t *)sig->scheme->default_ctx;
+        *ctx_len = sig->scheme->default_ctx_len;
+    }
+}
+
 gezi_status gezi_sig_mu_init(const gezi_sig *sig, gezi_hash_stream *stream, const uint8_t *ctx,
                              size_t ctx_len, const uint8_t *pk, size_t pk_len)
+{
+    apply_default(sig, &ctx, &ctx_len);
+    return start(sig, stream, NULL, ctx, ctx_len, pk, pk_len);
+}
+
+gezi_status gezi_sig_mu_init_literal(const gezi_sig *sig, gezi_hash_stream *stream,
+                                     const uint8_t *ctx, size_t ctx_len, const uint8_t *pk,
+                                     size_t pk_len)
 {
     return start(sig, stream, NULL, ctx, ctx_len, pk, pk_len);
 }
 
 int gezi_sig_prehash_suffices(const gezi_sig *sig, const gezi_hash *hash)
 {
-    return sig != NULL && hash != NULL && sig->scheme->least_prehash_len != 0 &&
+    return sig != NULL && hash != NULL && sig->mu_len != 0 && sig->scheme->least_prehash_len != 0 &&
            hash->scheme->nist_arc != 0 &&
            gezi_hash_full_len(hash) >= sig->scheme->least_prehash_len;
 }
@@ -41,6 +69,8 @@ gezi_status gezi_sig_mu_prehashed(const gezi_sig *sig, uint8_t *mu, size_t mu_le
                                   size_t pk_len)
 {
     gezi_hash_stream stream;
+
+    apply_default(sig, &ctx, &ctx_len);
     gezi_status status =
         hash != NULL ? start(sig, &stream, hash, ctx, ctx_len, pk, pk_len) : GEZI_ERR_ARGUMENT;
 

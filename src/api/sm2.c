@@ -18,15 +18,7 @@ static gezi_status conclude(uint8_t *out, size_t len, gezi_status status)
 gezi_status gezi_sm2_mu_init(gezi_hash_stream *stream, const uint8_t *id, size_t id_len,
                              const uint8_t pk[65])
 {
-    gezi_status status = gezi_sig_mu_init(&gezi_sm2, stream, id, id_len, pk, GEZI_SM2_PK_BYTES);
-    uint8_t z[32];
-
-    if (status != GEZI_OK || id_len != 0) {
-        return status;
-    }
-    gezi_sm2_z(z, NULL, 0, pk);
-    status = gezi_hash_init(&gezi_sm3, stream);
-    return status == GEZI_OK ? gezi_hash_update(stream, z, sizeof z) : status;
+    return gezi_sig_mu_init_literal(&gezi_sm2, stream, id, id_len, pk, GEZI_SM2_PK_BYTES);
 }
 
 static GEZI_NOINLINE gezi_status encrypt(uint8_t *ct, const uint8_t *msg, size_t msg_len,

@@ -1,5 +1,5 @@
-/* The calls of gezi/sm2.h that read and write other libraries' forms. All is public here. */
-#include "formats/der.h"
+/* The calls of gezi/sm2.h that read and write other libraries' forms. All inputs are public. */
+#include "formats/der_pair.h"
 #include "schemes/sm2/sm2.h"
 
 static bool on_curve(const uint8_t xy[64])
@@ -31,81 +31,17 @@ gezi_status gezi_sm2_import_public(uint8_t pk[65], const uint8_t *in, size_t in_
     return GEZI_OK;
 }
 
-/* Takes two INTEGERs below 2^256, each in its shortest form. */
-static bool take_pair(gezi_span *in, uint8_t out[64])
-{
-    memset(out, 0, 64);
-    for (uint8_t *end = out + 32; end <= out + 64; end += 32) {
-        gezi_span digits;
-
-        if (!gezi_der_take(in, GEZI_DER_INTEGER, &digits) || digits.len == 0 ||
-            digits.bytes[0] >= 0x80) {
-            return false;
-        }
-        const size_t padding = digits.len > 1 && digits.bytes[0] == 0;
-        const size_t len = digits.len - padding;
-
-        if (len > 32 || (padding != 0 && digits.bytes[1] < 0x80)) {
-            return false;
-        }
-        memcpy(end - len, digits.bytes + padding, len);
-    }
-    return true;
-}
-
-/* Writes them to at most 70 bytes, and returns how many. */
-static size_t put_pair(uint8_t *out, const uint8_t in[64])
-{
-    uint8_t *next = out;
-
-    for (const uint8_t *end = in + 32; end <= in + 64; end += 32) {
-        size_t len = 32;
-
-        while (len > 1 && *(end - len) == 0) {
-            len--;
-        }
-        const size_t padding = *(end - len) >= 0x80;
-
-        next = gezi_der_put_header(next, GEZI_DER_INTEGER, len + padding);
-        *next = 0;
-        memcpy(next + padding, end - len, len);
-        next += len + padding;
-    }
-    return (size_t)(next - out);
-}
-
 gezi_status gezi_sm2_import_signature(uint8_t signature[64], const uint8_t *in, size_t in_len)
 {
-    gezi_span file = {in, in_len}, fields;
-
-    if (signature == NULL || gezi_missing(in, in_len)) {
-        gezi_clear_output(signature, 64);
-        return GEZI_ERR_ARGUMENT;
-    }
-    if (gezi_der_take(&file, GEZI_DER_SEQUENCE, &fields) && file.len == 0 &&
-        take_pair(&fields, signature) && fields.len == 0) {
-        return GEZI_OK;
-    }
-    if (in_len != 64) {
-        gezi_wipe(signature, 64);
-        return GEZI_ERR_SIGNATURE;
-    }
-    memcpy(signature, in, 64);
-    return GEZI_OK;
+    return gezi_sig_import(&gezi_sm2, signature, GEZI_SM2_SIGNATURE_BYTES, in, in_len);
 }
 
 gezi_status gezi_sm2_signature_to_der(uint8_t der[72], size_t *der_len, const uint8_t signature[64])
 {
-    gezi_clear_output(der, 72);
-    gezi_clear_output(der_len, sizeof *der_len);
-    if (der == NULL || der_len == NULL || signature == NULL) {
-        return GEZI_ERR_ARGUMENT;
-    }
-    *der_len = 2 + put_pair(der + 2, signature);
-    gezi_der_put_header(der, GEZI_DER_SEQUENCE, *der_len - 2);
-    return GEZI_OK;
+    return gezi_sig_to_der(&gezi_sm2, der, 72, der_len, signature, GEZI_SM2_SIGNATURE_BYTES);
 }
 
+/* C1 is a point, as x and y. C2 is the masked message, and C3 the hash that authenticates it. */
 typedef struct {
     uint8_t c1[64];
     gezi_span c2, c3;
@@ -117,7 +53,7 @@ static bool read_ciphertext(ciphertext *out, gezi_span in, gezi_sm2_form form)
 
     if (form == GEZI_SM2_DER) {
         return gezi_der_take(&in, GEZI_DER_SEQUENCE, &fields) && in.len == 0 &&
-               take_pair(&fields, out->c1) &&
+               gezi_der_take_pair(&fields, out->c1, 32) &&
                gezi_der_take(&fields, GEZI_DER_OCTET_STRING, &out->c3) &&
                gezi_der_take(&fields, GEZI_DER_OCTET_STRING, &out->c2) && fields.len == 0 &&
                out->c3.len == 32 && out->c2.len != 0 && on_curve(out->c1);
@@ -155,7 +91,7 @@ gezi_status gezi_sm2_convert_ciphertext(uint8_t *out, size_t capacity, size_t *o
         return GEZI_ERR_CIPHERTEXT;
     }
     memcpy(c1 + 1, ct.c1, 64);
-    const size_t c1_len = is_der ? put_pair(c1, ct.c1) : 65;
+    const size_t c1_len = is_der ? (size_t)(gezi_der_put_pair(c1, ct.c1, 32) - c1) : 65;
     const size_t len =
         c1_len + (is_der ? gezi_der_size(32) + gezi_der_size(ct.c2.len) : 32 + ct.c2.len);
     const gezi_span parts[] = {

@@ -3,20 +3,19 @@
 #include "base/name.h"
 #include "formats/pem.h"
 #include "schemes/kem.h"
+#include "schemes/kex.h"
 #include "schemes/sig.h"
 
-#include <gezi/x25519.h>
+#include <gezi/key_file.h>
+#include <gezi/sm2.h>
 
 #include <string.h>
-
-/* The object identifier is 1.3.101.110. */
-static const gezi_key_algorithm x25519 = {
-    "X25519", GEZI_KEY_FILE_FORM(GEZI_PRIVATE_OCTETS, 0x2B, 0x65, 0x6E), 32, 32, .seed_len = 32};
 
 bool gezi_key_algorithm_at(gezi_key_algorithm *algorithm, size_t index)
 {
     const gezi_kem *kem;
     const gezi_sig *sig;
+    const gezi_kex *kex;
 
     for (size_t i = 0; (kem = gezi_kem_at(i)) != NULL; i++) {
         if (index-- == 0) {
@@ -32,8 +31,12 @@ bool gezi_key_algorithm_at(gezi_key_algorithm *algorithm, size_t index)
             return true;
         }
     }
-    *algorithm = x25519;
-    return index == 0;
+    kex = gezi_kex_at(index);
+    if (kex != NULL) {
+        *algorithm = (gezi_key_algorithm){kex->name,   kex->scheme->file, kex->pk_len,
+                                          kex->sk_len, kex->sk_len,       .kex = kex};
+    }
+    return kex != NULL;
 }
 
 bool gezi_key_algorithm_find(gezi_key_algorithm *algorithm, const char *name)
@@ -47,7 +50,36 @@ bool gezi_key_algorithm_find(gezi_key_algorithm *algorithm, const char *name)
     return false;
 }
 
-/* Encapsulates to pk, and unless sk is NULL opens the result: FIPS 203, section 7.1, step 4. */
+gezi_status gezi_key_import_public(const char *algorithm, uint8_t *pk, size_t pk_len,
+                                   const uint8_t *in, size_t in_len)
+{
+    gezi_key_algorithm found;
+
+    gezi_clear_output(pk, pk_len);
+    if (!gezi_key_algorithm_find(&found, algorithm) || pk == NULL || gezi_missing(in, in_len)) {
+        return GEZI_ERR_ARGUMENT;
+    }
+    if (pk_len != found.pk_len) {
+        return GEZI_ERR_LENGTH;
+    }
+    if (found.sig == &gezi_sm2) {
+        return gezi_sm2_import_public(pk, in, in_len);
+    }
+    if (in == NULL || in_len != pk_len) {
+        return GEZI_ERR_LENGTH;
+    }
+    const gezi_status status = gezi_key_parts_check(&found, &(gezi_key_parts){.pk = {in, in_len}});
+
+    if (status == GEZI_OK) {
+        memcpy(pk, in, pk_len);
+    }
+    return status;
+}
+
+/*
+ * Checks pk by encapsulating to it. If there is an sk, also checks that it decapsulates the result,
+ * which is the pair-wise consistency test of FIPS 203, section 7.1.
+ */
 static gezi_status try_kem(const gezi_kem *kem, const uint8_t *pk, const uint8_t *sk,
                            gezi_stack_mark *mark)
 {
@@ -68,7 +100,7 @@ static gezi_status try_kem(const gezi_kem *kem, const uint8_t *pk, const uint8_t
     return status;
 }
 
-/* Verification decodes the key before it looks at the signature. */
+/* Checks pk by verifying a dummy signature, since verification decodes the key first. */
 static gezi_status try_sig(const gezi_sig *sig, const uint8_t *pk)
 {
     uint8_t signature[sig->signature_len];
@@ -102,14 +134,14 @@ static GEZI_NOINLINE gezi_status check_parts(const gezi_key_algorithm *algorithm
         !absent_or_sized(parts->sk, sizeof sk) || !absent_or_sized(parts->pk, sizeof pk)) {
         return GEZI_ERR_FILE_KEY_LENGTH;
     }
-    if (kem == NULL && algorithm->sig == NULL) {
-        /* Any bytes are an X25519 key of either kind. */
+    if (algorithm->kex != NULL) {
         if (parts->seed.bytes == NULL) {
-            return GEZI_OK;
+            return GEZI_OK; /* gezi_kex_derive checks a public key each time that it is used */
         }
-        status = gezi_x25519_public(pk, parts->seed.bytes);
+        status = gezi_kex_public_key(algorithm->kex, pk, sizeof pk, parts->seed.bytes, sizeof sk);
     } else if (parts->seed.bytes != NULL && kem == NULL && algorithm->seed_len == sizeof sk) {
-        /* Such a key is stored as it is, even if other coins made it. */
+        /* Where a seed and sk are equally long the file holds sk, which may differ from the seed.
+         */
         status = gezi_sig_public_key(algorithm->sig, pk, sizeof pk, parts->seed.bytes, sizeof sk);
     } else if (parts->seed.bytes != NULL) {
         status = kem != NULL ? gezi_kem_keygen_derand(kem, pk, sizeof pk, sk, sizeof sk,

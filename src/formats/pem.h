@@ -1,7 +1,4 @@
-/*
- * PEM (RFC 7468). Whether a character is a base64 digit may steer a branch, but never which digit
- * it is: table lookups here have leaked keys (Sieck et al., "Util::Lookup", CCS 2021).
- */
+/* PEM (RFC 7468). As in base64.h, only the layout of the text may steer a branch. */
 #pragma once
 
 #include "formats/der.h"
@@ -11,21 +8,23 @@
 typedef struct {
     gezi_span label;
     gezi_span body;
-    gezi_status status; /* whether an END line with the same label closes it, unencrypted */
+    gezi_status status; /* GEZI_OK if it has a matching END line, and is not encrypted */
 } gezi_pem_block;
 
-/* Removes the next block, and all before it, from the front of text. False if there is none. */
+/* Finds the next block in text, and advances text past it. Returns false if there is none. */
 bool gezi_pem_take(gezi_span *text, gezi_pem_block *block);
 
 /* Decodes a block's body into at most body.len bytes. */
 gezi_status gezi_pem_decode(uint8_t *out, size_t *out_len, gezi_span body);
 
+/* The length of the block that gezi_pem_encode writes. */
 size_t gezi_pem_size(gezi_span label, size_t der_len);
 
-/* Writes gezi_pem_size bytes. der may be the last bytes of that same space. */
+/* Writes gezi_pem_size bytes to out. der may overlap them if it ends where they end. */
 void gezi_pem_encode(uint8_t *out, gezi_span label, gezi_span der);
 
 /* The span of a string literal. */
 #define GEZI_TEXT(literal) ((gezi_span){(const uint8_t *)(literal), sizeof(literal) - 1})
 
+/* Compares in constant time. The result is public. */
 bool gezi_span_equal(gezi_span a, gezi_span b);

@@ -57,16 +57,26 @@ struct gezi_sig_scheme {
     void (*run)(const void *params, gezi_sig_operation operation, gezi_sig_job *jobs, size_t count,
                 gezi_stack_mark *mark);
     size_t group;
-    size_t fixed_msg_len; /* unless 0 */
+    size_t fixed_msg_len; /* the only message length that is allowed, or 0 if any is */
     /*
-     * mu is this hash of a prefix and the message, or of a prefix and its digest under prehash.
-     * Writes the prefix and returns its length, or 0 if the scheme cannot use that prehash.
-     * Both are NULL if the scheme has no mu.
+     * mu is mu_hash of a prefix followed by the message, or by the message's digest under prehash.
+     * mu_prefix writes the prefix, at most GEZI_SIG_MAX_PREFIX bytes, and returns its length, or 0
+     * if the scheme cannot use that prehash. It takes ctx literally, even if it is empty.
+     * Both fields are NULL if the scheme has no mu.
      */
     const gezi_hash *mu_hash;
     size_t (*mu_prefix)(const void *params, uint8_t *prefix, const uint8_t *pk, const uint8_t *ctx,
                         size_t ctx_len, const gezi_hash *prehash);
-    size_t least_prehash_len; /* of a digest as strong as the scheme; 0 if it takes none */
+    size_t least_prehash_len; /* of a digest as strong as the scheme; 0 if mu takes no pre-hash */
+    /* A separate scheme that signs digests made with variant_hash. Both are NULL if there is none.
+     */
+    const gezi_sig *prehash_variant;
+    const gezi_hash *variant_hash;
+    /* What an empty context stands for, or NULL. The run function must apply it itself. */
+    const char *default_ctx;
+    size_t default_ctx_len;
+    bool has_der_form;    /* a signature is two integers, which other libraries write as DER */
+    bool has_integer_key; /* sk is a big-endian integer in some range, and not a seed */
     const void *params;
     size_t public_size; /* of a prepared key */
     size_t private_size;

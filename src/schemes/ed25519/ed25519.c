@@ -240,6 +240,8 @@ static void run(const void *params, gezi_sig_operation operation, gezi_sig_job *
         {                                                                                          \
             .run = run, .group = GROUP, .params = &(const variant){prehashed},                     \
             .fixed_msg_len = (prehashed) ? 64 : 0, .public_size = sizeof(public_key),              \
+            .prehash_variant = (prehashed) ? NULL : &gezi_ed25519ph,                               \
+            .variant_hash = (prehashed) ? NULL : &gezi_sha512,                                     \
             .private_size = sizeof(private_key),                                                   \
             .file = GEZI_KEY_FILE_FORM(GEZI_PRIVATE_OCTETS, 0x2B, 0x65, 0x70),                     \
         }                                                                                          \

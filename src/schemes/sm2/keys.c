@@ -45,8 +45,11 @@ void gezi_sm2_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t p
 
 void gezi_sm2_customary_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t pk[65])
 {
-    gezi_sm2_z(z, id_len != 0 ? id : SM2_CUSTOMARY_ID, id_len != 0 ? id_len : SM2_CUSTOMARY_ID_LEN,
-               pk);
+    if (id_len == 0) {
+        id = (const uint8_t *)SM2_CUSTOMARY_ID;
+        id_len = SM2_CUSTOMARY_ID_LEN;
+    }
+    gezi_sm2_z(z, id, id_len, pk);
 }
 
 gezi_u256 gezi_sm2_derive_scalar(const gezi_block_hash *input, gezi_limb gap)

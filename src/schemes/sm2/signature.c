@@ -175,7 +175,7 @@ static void find_customary_zs(key *keys, const gezi_sig_job *jobs, size_t count)
 {
     gezi_block_hash start;
 
-    gezi_sm2_z_start(&start, SM2_CUSTOMARY_ID, SM2_CUSTOMARY_ID_LEN);
+    gezi_sm2_z_start(&start, (const uint8_t *)SM2_CUSTOMARY_ID, SM2_CUSTOMARY_ID_LEN);
     for (size_t n = 0; n < count; n++) {
         if (jobs[n].message.ctx_len == 0) {
             gezi_sm2_z_finish(keys[n].z, &start, keys[n].pk);
@@ -249,7 +249,7 @@ static size_t mu_prefix(const void *params, uint8_t *prefix, const uint8_t *pk, 
                         size_t ctx_len, const gezi_hash *prehash)
 {
     (void)params;
-    gezi_sm2_customary_z(prefix, ctx, ctx_len, pk);
+    gezi_sm2_z(prefix, ctx, ctx_len, pk);
     return prehash == NULL ? 32 : 0;
 }
 
@@ -270,6 +270,10 @@ const gezi_sig gezi_sm2 = {
             .group = GROUP,
             .mu_hash = &gezi_sm3,
             .mu_prefix = mu_prefix,
+            .default_ctx = SM2_CUSTOMARY_ID,
+            .default_ctx_len = SM2_CUSTOMARY_ID_LEN,
+            .has_der_form = true,
+            .has_integer_key = true,
             .public_size = sizeof(key),
             .private_size = sizeof(key),
             .file = GEZI_KEY_FILE_FORM(GEZI_PRIVATE_SEC1, 0x2A, 0x86, 0x48, 0xCE, 0x3D, 0x02, 0x01),

@@ -30,8 +30,8 @@ void gezi_sm2_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t p
 void gezi_sm2_z_start(gezi_block_hash *hash, const uint8_t *id, size_t id_len);
 void gezi_sm2_z_finish(uint8_t z[32], const gezi_block_hash *start, const uint8_t pk[65]);
 
-#define SM2_CUSTOMARY_ID ((const uint8_t *)"1234567812345678")
-enum { SM2_CUSTOMARY_ID_LEN = 16 };
+#define SM2_CUSTOMARY_ID "1234567812345678"
+enum { SM2_CUSTOMARY_ID_LEN = sizeof SM2_CUSTOMARY_ID - 1 };
 
 /* Z, where an empty ID means the customary one. */
 void gezi_sm2_customary_z(uint8_t z[32], const uint8_t *id, size_t id_len, const uint8_t pk[65]);
