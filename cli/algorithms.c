@@ -9,6 +9,7 @@ bool algorithm_at(algorithm *found, size_t index)
 {
     const gezi_kem *kem;
     const gezi_sig *sig;
+    const gezi_kex *kex;
     const gezi_hash *hash;
 
     for (size_t i = 0; (kem = gezi_kem_at(i)) != NULL; i++) {
@@ -20,20 +21,19 @@ bool algorithm_at(algorithm *found, size_t index)
     }
     for (size_t i = 0; (sig = gezi_sig_at(i)) != NULL; i++) {
         if (index-- == 0) {
-            *found = (algorithm){SIGNATURES,  sig->name,   sig->standing, "signature",
-                                 sig->pk_len, sig->sk_len, sig->seed_len, .sig = sig};
+            *found = (algorithm){SIGNATURES,    sig->name,   sig->standing,
+                                 "signature",   sig->pk_len, sig->sk_len,
+                                 sig->seed_len, .sig = sig,  .kex = gezi_kex_find(sig->name)};
             return true;
         }
     }
-    if (index-- == 0) {
-        *found = (algorithm){EXCHANGES,
-                             "X25519",
-                             "standard",
-                             "exchange",
-                             GEZI_X25519_BYTES,
-                             GEZI_X25519_BYTES,
-                             .seed_len = GEZI_X25519_BYTES};
-        return true;
+    for (size_t i = 0; (kex = gezi_kex_at(i)) != NULL; i++) {
+        /* One that shares its name and keys with a signature scheme was listed above. */
+        if (gezi_sig_find(kex->name) == NULL && index-- == 0) {
+            *found = (algorithm){EXCHANGES,   kex->name,   kex->standing, "exchange",
+                                 kex->pk_len, kex->sk_len, kex->sk_len,   .kex = kex};
+            return true;
+        }
     }
     hash = gezi_hash_at(index);
     if (hash != NULL) {
@@ -83,7 +83,7 @@ algorithm find_algorithm(const char *name, families wanted)
     algorithm entry;
 
     for (size_t i = 0; algorithm_at(&entry, i); i++) {
-        const size_t apart = distance(name, entry.name);
+        const size_t edits = distance(name, entry.name);
 
         if (strcasecmp(name, entry.name) == 0 ||
             (entry.kem != NULL && entry.kem == gezi_kem_find(name)) ||
@@ -94,12 +94,12 @@ algorithm find_algorithm(const char *name, families wanted)
             }
             return entry;
         }
-        if (belongs(&entry, wanted) && apart <= best) {
-            const size_t used = apart < best ? 0 : strlen(nearest);
+        if (belongs(&entry, wanted) && edits <= best) {
+            const size_t used = edits < best ? 0 : strlen(nearest);
 
             (void)snprintf(nearest + used, sizeof nearest - used, "%s%s", used != 0 ? ", " : "",
                            entry.name);
-            best = apart;
+            best = edits;
         }
     }
     FAIL("unknown algorithm '%s'; nearest: %s ('gezi list' shows all)", name, nearest);
@@ -118,7 +118,7 @@ algorithm algorithm_of(gezi_key key, const char *path, families wanted)
     return found;
 }
 
-/* Each size as a JSON member or as words. */
+/* Prints the sizes that the algorithm has, as JSON members or as text. */
 static void print_sizes(const algorithm *entry, bool json)
 {
     const gezi_kem *const kem = entry->kem;

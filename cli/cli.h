@@ -1,4 +1,7 @@
-/* What the commands share. A function here that cannot do its job prints why, and exits. */
+/*
+ * What the commands share. Unless its comment says otherwise, a function here that cannot do its
+ * job prints the reason and exits with EXIT_BAD_INPUT.
+ */
 #pragma once
 
 #include <gezi/gezi.h>
@@ -44,12 +47,14 @@ command run_keygen, run_pubkey, run_convert, run_inspect, run_encaps, run_decaps
 
 /* ---- Errors: one line each ---- */
 
+/* Prints a line to standard error, and returns. FAIL does the same, and exits. */
 __attribute__((format(printf, 1, 2))) void report(const char *format, ...);
 #define FAIL(...) (report(__VA_ARGS__), exit(EXIT_BAD_INPUT))
 
-/* Fails unless status is GEZI_OK. */
+/* Unless status is GEZI_OK, fails with the subject and the status's message. */
 void require(gezi_status status, const char *subject);
 
+/* The time in nanoseconds, from a clock that never goes back. */
 double now_ns(void);
 
 /* ---- Memory, which is wiped and freed at exit ---- */
@@ -59,79 +64,96 @@ typedef struct {
     size_t len;
 } bytes;
 
+/* Returns zeroed memory. */
 bytes allocate(size_t len);
+
+/* Reads until the end of the file or an error. Returns false if memory runs out. */
+bool read_to_end(bytes *out, FILE *file);
 
 /* ---- Files, where "-" is standard input or output ---- */
 
+/* What to call the file in a message. */
 const char *input_name(const char *path);
 
-/* NULL, after a report, if the file cannot be read. */
+/* Returns NULL, after a report, if the file cannot be opened. */
 FILE *open_input(const char *path);
 
-/* Closes the file. False, after a report, if reading it failed. */
+/* Closes the file. Returns false, after a report, if reading it had failed. */
 bool close_input(FILE *file, const char *path);
 
-/* At most GEZI_KEY_FILE_LIMIT + 1 bytes, which is enough to see that a file is too large. */
+/* Reads at most GEZI_KEY_FILE_LIMIT + 1 bytes, which is enough to tell that a file is too large. */
 bytes read_file(const char *path);
 
-/* A private copy of a file of any size. */
-bytes read_whole_file(const char *path);
+/* Reads a file of any size into memory. If it does not fit, advice ends the error message. */
+bytes read_whole_file(const char *path, const char *advice);
 
-/* Feeds a file of any size to the stream. False, after a report, if it cannot be read. */
+/* Feeds a file of any size to the stream. Returns false, after a report, if it is unreadable. */
 bool hash_file(gezi_hash_stream *stream, const char *path);
 
 bool is_standard_output(const char *path);
 
-/* ---- The file of -o ---- */
+/* ---- The output file, which -o names ---- */
 
-/* A secret is a private key or plaintext. */
+/* SECRET_OUTPUT is a private key or a plaintext. */
 typedef enum { SECRET_OUTPUT, PUBLIC_KEY_OUTPUT, SIGNATURE_OUTPUT, CIPHERTEXT_OUTPUT } output_kind;
 
-/* Fails now if write_output would refuse the file. */
+/* Fails at once if write_output would later refuse the file. */
 void check_output(const arguments *args, output_kind kind);
 
-/* Writes the file aside. It takes its place if, and only if, the command succeeds. */
+/*
+ * write_output writes to a temporary file. main calls commit_output to put that in place, if the
+ * command has not failed by then.
+ */
 void write_output(const arguments *args, bytes contents, output_kind kind);
 void commit_output(void);
 
 /* Writes a line of hex to standard output. */
 void print_secret(bytes secret);
 
-/* Whether a file of that size plainly holds a result of that kind, other than a secret. */
+/* Whether the file, which has that size, clearly holds an earlier result of that public kind. */
 bool is_earlier_result(const char *path, uint64_t size, output_kind kind);
 
-/* The file that will become target: its descriptor, or -1. Both of these set errno. */
+/*
+ * The temporary file. pending_open returns its descriptor, or -1. pending_commit gives it the name
+ * target, or returns false. Both set errno when they fail.
+ */
 int pending_open(const char *target);
 bool pending_commit(const char *target, bool may_replace);
 
-/* ---- Hex and base64, without a branch or a table that depends on a digit ---- */
+/* ---- Hex and base64. No branch or table index depends on the value of a digit ---- */
 
-/* With a newline at the end. */
+/* Writes 2 * raw.len lower-case digits. */
+void put_hex(uint8_t *out, bytes raw);
+
+/* The same digits in new memory, followed by a newline. */
 bytes hex_line(bytes raw);
 
-/* A key, signature or ciphertext. Their bytes are random, so none looks like text. */
+/*
+ * A key, signature or ciphertext as it was found in a file. The raw bytes of these look random, so
+ * they are not mistaken for hex or base64.
+ */
 typedef struct {
     bytes raw; /* empty for an odd number of hex digits */
     enum { IN_BYTES, IN_HEX, IN_BASE64 } form;
-    size_t digits;
+    size_t digits; /* the number of hex digits, if it is in hex */
 } value;
 
-/* What a file spells in hex or base64, or else the file. */
+/* Decodes a file if it is hex or base64, and otherwise returns its bytes as they are. */
 value decode_value(bytes file);
 
-/* That of a signature's or a KEM ciphertext's file. */
+/* Reads and decodes the file of a signature or of a KEM's ciphertext. */
 value read_value(const char *path);
 
-/* Its length and form, for a message. The next call overwrites the words. */
+/* Describes its length and form, for a message. The next call overwrites the string. */
 const char *describe(value found);
 
-/* ---- SM2's forms. Those that return false do so for input of another form ---- */
+/* ---- Signatures ---- */
 
-bool sm2_ciphertext_as(bytes *out, gezi_sm2_form to, bytes in, gezi_sm2_form from);
+/* Reads a signature in any of its scheme's forms. Returns false, after a report, if it has none. */
+bool read_signature(bytes *raw, const char *path, const gezi_sig *sig);
 
-/* False after a report. */
-bool read_sm2_signature(bytes *raw, const char *path);
-bytes sm2_der_signature(bytes raw);
+/* The DER form of a raw signature, or the raw one if the scheme has no DER form. */
+bytes der_signature(const gezi_sig *sig, bytes raw);
 
 /* ---- Algorithms and keys ---- */
 
@@ -144,31 +166,50 @@ typedef enum {
     ALL_ALGORITHMS = WITH_KEYS | HASHES
 } families;
 
-/* The descriptor of its family is set. The one exchange, X25519, has none. */
+/*
+ * An algorithm of any family. The descriptor of its own family is set, and the others are NULL,
+ * except that kex is also set for a signature scheme whose keys serve for key exchange.
+ */
 typedef struct {
     families family;
     const char *name, *standing, *type;
     size_t pk_len, sk_len, seed_len;
     const gezi_kem *kem;
     const gezi_sig *sig;
+    const gezi_kex *kex;
     const gezi_hash *hash;
 } algorithm;
 
+/* Lists all algorithms, counting from 0. Returns false past the last one. */
 bool algorithm_at(algorithm *found, size_t index);
 
-/* Fails with the nearest names among those families. */
+/* Finds an algorithm of the wanted families, or fails and suggests the most similar names. */
 algorithm find_algorithm(const char *name, families wanted);
 
-/* Takes DER in hex or base64 too. */
+/* As gezi_key_decode, but also accepts DER that is written in hex or base64. */
 gezi_status decode_key(gezi_key *key, bytes file, gezi_key_kind wanted);
 bytes encode_key(gezi_key key, gezi_key_format format);
 output_kind output_kind_of(gezi_key key);
 void write_key(const arguments *args, gezi_key key, gezi_key_format format);
 gezi_key read_key(const char *path, gezi_key_kind wanted);
 
-/* The same for a file that has been read. */
+/* As read_key, for a file that has been read already. */
 gezi_key key_in_file(bytes file, const char *path, gezi_key_kind wanted);
 gezi_key public_half(gezi_key key);
 
-/* Fails unless the key from that file is of those families. */
+/* The key's algorithm. Fails, naming the key's file, unless it is of the wanted families. */
 algorithm algorithm_of(gezi_key key, const char *path, families wanted);
+
+/* ---- The convert command, and the ciphertexts of the encrypt command ---- */
+
+/* The index of an option's value among its choices, ignoring case. */
+size_t choose(const char *option, const char *given, const char *const *choices, size_t count);
+
+/* Whether the encrypt and decrypt commands take this algorithm's keys. */
+bool encrypts(const algorithm *alg);
+
+/* Reads such a ciphertext from the first operand, and converts it to DER or to raw bytes. */
+bytes converted_ciphertext(const arguments *args, bool to_der);
+
+/* Whether these bytes are such a ciphertext in DER. */
+bool is_der_ciphertext(bytes der);

@@ -10,9 +10,7 @@ typedef enum { PRIVATE, PUBLIC, CIPHERTEXT, SIGNATURE } kind;
 static const char *const formats[] = {"pem", "der", "raw", "hex"};
 static const char *const kinds[] = {"private", "public", "ciphertext", "signature"};
 
-/* The place of an option's value among its choices. */
-static size_t choose(const char *option, const char *given, const char *const *choices,
-                     size_t count)
+size_t choose(const char *option, const char *given, const char *const *choices, size_t count)
 {
     char listed[64] = "";
 
@@ -25,6 +23,7 @@ static size_t choose(const char *option, const char *given, const char *const *c
     FAIL("--%s must be one of:%s", option, listed);
 }
 
+/* Decodes a file that holds only a key, ciphertext or signature, and checks its length. */
 static bytes bare_value(bytes file, const char *name, const algorithm *alg, kind what)
 {
     static const char *const words[] = {"private key", "public key", "ciphertext", "signature"};
@@ -36,21 +35,29 @@ static bytes bare_value(bytes file, const char *name, const algorithm *alg, kind
     if (lengths[what] == 0) {
         FAIL("%s has no %s", alg->name, words[what]);
     }
-    /* Padding it would turn a d that lost its end into another valid key. */
-    if (alg->sig == &gezi_sm2 && what == PRIVATE && in.form == IN_HEX && in.digits != 0 &&
-        in.digits < 64) {
-        FAIL("%s: d has %zu hex digits, not 64: it is cut short, or its leading zeros were dropped "
-             "and must be put back",
-             name, in.digits);
+    if (what == PRIVATE && gezi_sig_has_integer_key(alg->sig)) {
+        /* Padding a short number with zeros would turn a truncated key into another valid key. */
+        if (in.form == IN_HEX && in.digits != 0 && in.digits < 2 * alg->sk_len) {
+            FAIL("%s: d has %zu hex digits, not %zu: it is cut short, or its leading zeros were "
+                 "dropped "
+                 "and must be put back",
+                 name, in.digits, 2 * alg->sk_len);
+        }
+        if (raw.len == alg->sk_len + 1 && raw.data[0] == 0) {
+            return (bytes){raw.data + 1,
+                           alg->sk_len}; /* Java's BigInteger adds a byte for the sign */
+        }
     }
-    if (alg->sig == &gezi_sm2 && what == PUBLIC && (raw.len == 33 || raw.len == 64)) {
+    if (what == PUBLIC && raw.len != alg->pk_len) {
         const bytes pk = allocate(alg->pk_len);
+        const gezi_status status =
+            gezi_key_import_public(alg->name, pk.data, pk.len, raw.data, raw.len);
 
-        require(gezi_sm2_import_public(pk.data, raw.data, raw.len), name);
-        return pk;
-    }
-    if (alg->sig == &gezi_sm2 && what == PRIVATE && raw.len == 33 && raw.data[0] == 0) {
-        return (bytes){raw.data + 1, 32}; /* Java's BigInteger adds a byte for the sign */
+        if (status !=
+            GEZI_ERR_LENGTH) { /* it has the length of another form, such as a compressed one */
+            require(status, name);
+            return pk;
+        }
     }
     if (raw.len != lengths[what] && (what != PRIVATE || raw.len != alg->seed_len)) {
         char seed[40] = "";
@@ -73,37 +80,8 @@ static void write_bare(const arguments *args, const uint8_t *data, size_t len, f
     write_output(args, to == HEX ? hex_line(raw) : raw, written);
 }
 
-static gezi_sm2_form order_of(const char *option, const char *given)
-{
-    static const char *const orders[] = {"c1c3c2", "c1c2c3"};
-
-    return choose(option, given, orders, COUNT(orders)) == 0 ? GEZI_SM2_C1C3C2 : GEZI_SM2_C1C2C3;
-}
-
-static bytes converted_sm2_ciphertext(const arguments *args, format to)
-{
-    const char *const name = input_name(args->operands[0]), *const order = args->option[TO_ORDER];
-    const value file = decode_value(read_whole_file(args->operands[0]));
-    const bytes in = file.raw;
-    const gezi_sm2_form form = to == DER       ? GEZI_SM2_DER
-                               : order != NULL ? order_of("to-order", order)
-                                               : GEZI_SM2_C1C3C2;
-    bytes out;
-
-    if (sm2_ciphertext_as(&out, form, in, GEZI_SM2_DER)) {
-        return out;
-    }
-    if (!sm2_ciphertext_as(&out, form, in, GEZI_SM2_C1C3C2)) {
-        FAIL("%s: not an SM2 ciphertext in DER, C1C3C2 or C1C2C3; found %s", name, describe(file));
-    }
-    if (args->option[ORDER] == NULL) {
-        FAIL("%s: a raw ciphertext does not show its order; give --order c1c3c2 or c1c2c3", name);
-    }
-    sm2_ciphertext_as(&out, form, in, order_of("order", args->option[ORDER]));
-    return out;
-}
-
-static void convert_sm2_value(const arguments *args, kind what, format to)
+/* Converts a signature or a ciphertext that has a DER form as well as a raw one. */
+static void convert_der_value(const arguments *args, const algorithm *alg, kind what, format to)
 {
     bytes out;
 
@@ -111,11 +89,11 @@ static void convert_sm2_value(const arguments *args, kind what, format to)
         FAIL("only keys have PEM; use --to der, raw or hex");
     }
     if (what == CIPHERTEXT) {
-        out = converted_sm2_ciphertext(args, to);
-    } else if (!read_sm2_signature(&out, args->operands[0])) {
+        out = converted_ciphertext(args, to == DER);
+    } else if (!read_signature(&out, args->operands[0], alg->sig)) {
         exit(EXIT_BAD_INPUT);
     } else if (to == DER) {
-        out = sm2_der_signature(out);
+        out = der_signature(alg->sig, out);
     }
     write_bare(args, out.data, out.len, to,
                what == CIPHERTEXT ? CIPHERTEXT_OUTPUT : SIGNATURE_OUTPUT);
@@ -147,15 +125,16 @@ int run_convert(const arguments *args)
     const algorithm alg = args->option[ALG] != NULL ? find_algorithm(args->option[ALG], WITH_KEYS)
                                                     : (algorithm){.family = WITH_KEYS};
 
-    if (alg.sig == &gezi_sm2 && what > PUBLIC) {
-        convert_sm2_value(args, what, to);
+    if ((what == SIGNATURE && gezi_sig_max_der_len(alg.sig) != 0) ||
+        (what == CIPHERTEXT && encrypts(&alg))) {
+        convert_der_value(args, &alg, what, to);
         return 0;
     }
     const char *const name = input_name(args->operands[0]);
     const bytes file = read_file(args->operands[0]);
     gezi_key key;
     gezi_status status = decode_key(&key, file, has_kind ? key_kind : GEZI_KEY_ANY);
-    /* Raw bytes may happen to begin like DER that was cut, but never hold a PEM line. */
+    /* Raw bytes can happen to start like truncated DER, but they never contain a PEM line. */
     const bool is_bare = what > PUBLIC || status == GEZI_ERR_FILE_NO_KEY ||
                          (status == GEZI_ERR_FILE_TRUNCATED && has_kind &&
                           memmem(file.data, file.len, "-----", 5) == NULL);

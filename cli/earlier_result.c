@@ -1,6 +1,7 @@
 /*
- * Which files a command may replace unasked. Nothing can tell whether a file is precious, since a
- * private key may be any bytes. So a file must show that it is an earlier result of the same kind.
+ * Decides which existing files a command may replace without --force. No test can prove that a file
+ * is not a private key, since a key may be any bytes. So a file is replaced only if it clearly is
+ * an earlier result of the kind that the command writes.
  */
 #include "cli.h"
 
@@ -22,7 +23,7 @@ static bool same_but_for_spaces(bytes a, bytes b)
     }
 }
 
-/* The key and nothing else: not a certificate, and not a longer text that holds one. */
+/* Whether the file is a public key and nothing else: not a certificate, and not a longer text. */
 static bool is_public_key_file(bytes file)
 {
     gezi_key key;
@@ -32,7 +33,10 @@ static bool is_public_key_file(bytes file)
             same_but_for_spaces(file, encode_key(key, GEZI_FORMAT_DER)));
 }
 
-/* Programs add a leading zero or a line end to a bare key, or its public half. */
+/*
+ * Whether a raw key could have this length. Other programs may add a leading zero or a line end to
+ * a key, or store its public key after it.
+ */
 static bool may_be_bare_key(size_t len)
 {
     enum { MOST_ADDED = 3 };
@@ -64,8 +68,9 @@ static bool has_length_of(output_kind kind, size_t len)
 }
 
 /*
- * The shortest such result has 640 bytes, and so about 235 different values, with a deviation of 4.
- * Text has far fewer, in any encoding.
+ * Tells a raw signature or ciphertext from text. The shortest one that gets here has 640 bytes,
+ * among which about 235 byte values occur, with a standard deviation of 4. Text has far fewer, in
+ * any encoding.
  */
 static bool looks_random(bytes raw)
 {
@@ -79,7 +84,7 @@ static bool looks_random(bytes raw)
     return different >= 200;
 }
 
-/* Whether these first bytes begin a DER SEQUENCE of exactly that size, as in any key container. */
+/* Whether these bytes start a DER SEQUENCE of exactly that size. Every DER key file is one. */
 static bool is_der_of_size(bytes start, uint64_t size)
 {
     if (start.len < 2 || start.data[0] != 0x30) {
@@ -95,15 +100,20 @@ static bool is_der_of_size(bytes start, uint64_t size)
     return header_len + len == size;
 }
 
-static bool is_sm2_der(output_kind kind, bytes der)
+static bool is_der_signature(bytes der)
 {
-    uint8_t signature[GEZI_SM2_SIGNATURE_BYTES];
-    bytes ciphertext;
+    const gezi_sig *sig;
 
-    return kind == SIGNATURE_OUTPUT
-               ? der.len != sizeof signature &&
-                     gezi_sm2_import_signature(signature, der.data, der.len) == GEZI_OK
-               : sm2_ciphertext_as(&ciphertext, GEZI_SM2_C1C3C2, der, GEZI_SM2_DER);
+    for (size_t i = 0; (sig = gezi_sig_at(i)) != NULL; i++) {
+        const bytes raw = allocate(sig->signature_len);
+
+        /* The import accepts any bytes of the raw length, so that length proves nothing. */
+        if (der.len != raw.len &&
+            gezi_sig_import(sig, raw.data, raw.len, der.data, der.len) == GEZI_OK) {
+            return true;
+        }
+    }
+    return false;
 }
 
 bool is_earlier_result(const char *path, uint64_t size, output_kind kind)
@@ -112,7 +122,7 @@ bool is_earlier_result(const char *path, uint64_t size, output_kind kind)
 
     if (size > GEZI_KEY_FILE_LIMIT) {
         return kind == CIPHERTEXT_OUTPUT && is_der_of_size(file, size) &&
-               is_sm2_der(kind, read_whole_file(path));
+               is_der_ciphertext(read_whole_file(path, ""));
     }
     if (kind == PUBLIC_KEY_OUTPUT) {
         return is_public_key_file(file);
@@ -120,7 +130,7 @@ bool is_earlier_result(const char *path, uint64_t size, output_kind kind)
     const bytes raw = decode_value(file).raw;
 
     if (is_der_of_size(raw, raw.len)) {
-        return is_sm2_der(kind, raw);
+        return kind == SIGNATURE_OUTPUT ? is_der_signature(raw) : is_der_ciphertext(raw);
     }
     return has_length_of(kind, raw.len) && !may_be_bare_key(raw.len) && looks_random(raw);
 }

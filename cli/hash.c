@@ -1,3 +1,4 @@
+/* The hash command. */
 #include "cli.h"
 
 #include <string.h>
@@ -25,11 +26,14 @@ static size_t output_length(const gezi_hash *hash, const char *text)
 /* As sha256sum does: a leading backslash says that the name has escapes. */
 static void print_line(bytes digest, const char *path)
 {
-    printf("%s", strpbrk(path, "\\\n\r") != NULL ? "\\" : "");
-    for (size_t i = 0; i < digest.len; i++) {
-        printf("%02x", digest.data[i]);
+    static bytes hex; /* one buffer for all files, since their digests are equally long */
+
+    if (hex.data == NULL) {
+        hex = allocate(2 * digest.len);
     }
-    printf("  ");
+    put_hex(hex.data, digest);
+    printf("%s%.*s  ", strpbrk(path, "\\\n\r") != NULL ? "\\" : "", (int)(2 * digest.len),
+           (const char *)hex.data);
     for (; *path != '\0'; path++) {
         if (*path == '\n' || *path == '\r') {
             printf("\\%c", *path == '\n' ? 'n' : 'r');

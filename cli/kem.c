@@ -1,5 +1,7 @@
-/* The commands that print a shared secret. */
+/* The commands that print a shared secret: encaps, decaps and derive. */
 #include "cli.h"
+
+#include <string.h>
 
 int run_encaps(const arguments *args)
 {
@@ -8,7 +10,7 @@ int run_encaps(const arguments *args)
     const bytes ct = allocate(kem->ct_len);
     const bytes ss = allocate(kem->ss_len);
 
-    /* Whoever passed that stream on as the ciphertext would send the secret with it. */
+    /* A user who forwarded that stream as the ciphertext would send the secret along with it. */
     if (is_standard_output(args->option[OUTPUT])) {
         FAIL("the secret goes to standard output, so -o must name another file for the ciphertext");
     }
@@ -41,17 +43,23 @@ int run_derive(const arguments *args)
 {
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PRIVATE);
     const gezi_key peer = read_key(args->operands[1], GEZI_KEY_PUBLIC);
-    const bytes shared = allocate(GEZI_X25519_BYTES);
-    const bool is_sm2 = find_algorithm(key.algorithm, WITH_KEYS).sig == &gezi_sm2;
+    const algorithm own = find_algorithm(key.algorithm, WITH_KEYS);
 
-    if (!is_sm2) {
+    /* A signing key that also serves for key exchange is accepted, although of another family. */
+    if (own.kex == NULL || own.family == EXCHANGES) {
         algorithm_of(key, args->operands[0], EXCHANGES);
         algorithm_of(peer, args->operands[1], EXCHANGES);
-    } else if (find_algorithm(peer.algorithm, WITH_KEYS).sig != &gezi_sm2) {
-        FAIL("%s: the key is for %s, not SM2", input_name(args->operands[1]), peer.algorithm);
     }
-    require((is_sm2 ? gezi_sm2_ecdh : gezi_x25519)(shared.data, key.raw, peer.raw),
-            input_name(args->operands[1]));
+    if (strcmp(peer.algorithm, own.name) != 0) {
+        FAIL("%s: the key is for %s, not %s", input_name(args->operands[1]), peer.algorithm,
+             own.name);
+    }
+    const gezi_kex *const kex = gezi_kex_find(own.name);
+    const bytes shared = allocate(kex->ss_len);
+
+    require(
+        gezi_kex_derive(kex, shared.data, shared.len, key.raw, key.raw_len, peer.raw, peer.raw_len),
+        input_name(args->operands[1]));
     print_secret(shared);
     return 0;
 }

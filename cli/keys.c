@@ -3,7 +3,7 @@
 
 static gezi_status decode_pem_or_der(gezi_key *key, bytes file, gezi_key_kind wanted)
 {
-    const bytes buffer = allocate(file.len + GEZI_SM2_PK_BYTES);
+    const bytes buffer = allocate(GEZI_KEY_BUFFER_SIZE(file.len));
 
     return gezi_key_decode(key, buffer.data, buffer.len, file.data, file.len, wanted);
 }
@@ -16,7 +16,7 @@ gezi_status decode_key(gezi_key *key, bytes file, gezi_key_kind wanted)
         return status;
     }
     status = decode_pem_or_der(key, decode_value(file).raw, wanted);
-    /* A bare key may begin like DER that was cut, and stays no key. */
+    /* A bare key can happen to start like truncated DER. Report it as no key file at all. */
     return status == GEZI_ERR_FILE_TRUNCATED ? GEZI_ERR_FILE_NO_KEY : status;
 }
 
@@ -69,7 +69,7 @@ gezi_key public_half(gezi_key key)
     }
     require(alg.kem != NULL   ? gezi_kem_public_key(alg.kem, pk.data, pk.len, key.raw, key.raw_len)
             : alg.sig != NULL ? gezi_sig_public_key(alg.sig, pk.data, pk.len, key.raw, key.raw_len)
-                              : gezi_x25519_public(pk.data, key.raw),
+                              : gezi_kex_public_key(alg.kex, pk.data, pk.len, key.raw, key.raw_len),
             alg.name);
     return (gezi_key){alg.name, GEZI_KEY_PUBLIC, pk.data, pk.len};
 }
@@ -77,16 +77,21 @@ gezi_key public_half(gezi_key key)
 int run_keygen(const arguments *args)
 {
     const algorithm alg = find_algorithm(args->operands[0], WITH_KEYS);
-    const bytes seed = allocate(alg.seed_len);
+    const bytes pk = allocate(alg.pk_len);
+    bytes secret = allocate(alg.sk_len);
+    gezi_status status;
 
-    if (alg.sig == &gezi_sm2) { /* not every 32 bytes are a key */
-        require(
-            gezi_sig_keygen(alg.sig, allocate(alg.pk_len).data, alg.pk_len, seed.data, seed.len),
-            alg.name);
-    } else {
-        require(gezi_random(seed.data, seed.len), alg.name);
+    if (alg.family == EXCHANGES) {
+        status = gezi_kex_keygen(alg.kex, pk.data, pk.len, secret.data, secret.len);
+    } else if (gezi_sig_has_integer_key(alg.sig)) {
+        status = gezi_sig_keygen(alg.sig, pk.data, pk.len, secret.data, secret.len);
+    } else { /* the file holds only the seed */
+        secret = allocate(alg.seed_len);
+        status = gezi_random(secret.data, secret.len);
     }
-    write_key(args, (gezi_key){alg.name, GEZI_KEY_PRIVATE, seed.data, seed.len}, GEZI_FORMAT_PEM);
+    require(status, alg.name);
+    write_key(args, (gezi_key){alg.name, GEZI_KEY_PRIVATE, secret.data, secret.len},
+              GEZI_FORMAT_PEM);
     return 0;
 }
 
@@ -103,9 +108,9 @@ int run_inspect(const arguments *args)
     const algorithm alg = find_algorithm(key.algorithm, WITH_KEYS);
     const bytes digest = allocate(GEZI_SHA3_256_BYTES);
     const bool is_private = key.kind == GEZI_KEY_PRIVATE;
-    const char *const private_form = alg.sig == &gezi_sm2          ? "plain"
-                                     : key.raw_len == alg.seed_len ? "seed"
-                                                                   : "expanded";
+    const char *const private_form = gezi_sig_has_integer_key(alg.sig) ? "plain"
+                                     : key.raw_len == alg.seed_len     ? "seed"
+                                                                       : "expanded";
 
     require(gezi_hash_digest(&gezi_sha3_256, digest.data, digest.len, pk.raw, pk.raw_len),
             alg.name);

@@ -1,6 +1,6 @@
 /*
- * The gezi command: its table of commands, its help and its options. Completion reads the help as
- * it runs, and tools/manual.py makes gezi.1 of it.
+ * The gezi command: its table of commands, its help and its options. The shell completion parses
+ * the help when it runs, and tools/manual.py generates gezi.1 from it.
  */
 #include "cli.h"
 
@@ -21,7 +21,7 @@
 typedef struct {
     const char *name;
     command *run;
-    size_t least, most; /* operands */
+    size_t least, most; /* the number of operands that it takes */
     unsigned options;
     const char *usage, *summary, *details;
 } command_entry;
@@ -202,7 +202,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    /* These become write errors, after which the unfinished output is removed. */
+    /* Ignoring these turns them into write errors, so the unfinished output gets removed. */
     (void)signal(SIGXFSZ, SIG_IGN);
     (void)signal(SIGPIPE, SIG_IGN);
     /* A core dump, as after SIGQUIT, would put keys and plaintext on the disk. */

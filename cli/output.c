@@ -1,4 +1,7 @@
-/* The file of -o: whole or not at all, and never silently in place of something irreplaceable. */
+/*
+ * The output file. It appears complete or not at all, and never silently replaces a file that might
+ * be irreplaceable.
+ */
 #include "cli.h"
 
 #include <errno.h>
@@ -59,7 +62,10 @@ static void refuse_loss(const arguments *args, const struct stat *existing, outp
             FAIL("%s is also an input; --force replaces it", output.name);
         }
     }
-    /* The file keeps its owner, who may have put it there to receive the secret. */
+    /*
+     * A replaced file keeps its owner. Another user may have planted an empty one to get the
+     * secret.
+     */
     if (kind == SECRET_OUTPUT && (existing->st_size != 0 || existing->st_uid != geteuid())) {
         FAIL("%s exists; --force replaces it", output.name);
     }
@@ -71,7 +77,9 @@ static void refuse_loss(const arguments *args, const struct stat *existing, outp
     check(access(output.name, W_OK) == 0);
 }
 
-/* Gives the new file the owner and group of the old one. Returns the mode that is safe with them.
+/*
+ * Gives the new file the owner and group of the old one. Returns the old mode, without the group's
+ * permissions if the group could not be kept.
  */
 static mode_t keep_owner(int file, const struct stat *old)
 {
@@ -102,7 +110,7 @@ static void write_pending(bytes contents, output_kind kind, const struct stat *e
     output.is_pending = true;
 }
 
-/* The shell makes the file of a redirection readable by all. */
+/* A file that the shell created for a redirection is usually readable by all, so restrict it. */
 static void write_secret(int stream, bytes secret)
 {
     struct stat facts;
@@ -168,7 +176,7 @@ void check_output(const arguments *args, output_kind kind)
         if (args->option[FORCE] == NULL) {
             refuse_loss(args, &existing, kind);
         }
-        check(realpath(path, output.target) != NULL); /* a link keeps pointing at the file */
+        check(realpath(path, output.target) != NULL); /* replace a link's target, not the link */
     }
     memcpy(folder, output.target, sizeof folder);
     check(access(dirname(folder), W_OK) == 0);

@@ -1,7 +1,7 @@
 /*
- * The file that is being written. It has no name until the command succeeds, so that nothing is
- * left of it however the process ends. Where the file system cannot do that, it has a hidden name,
- * which is removed at exit and on every signal that can be caught.
+ * The temporary file that receives the output. It has no name until the command succeeds
+ * (O_TMPFILE), so nothing is left behind however the process ends. On a file system without that
+ * feature it has a hidden name, which is removed at exit and on every signal that can be caught.
  */
 #include "cli.h"
 
@@ -16,8 +16,8 @@
 
 static struct {
     int file;
-    char by_descriptor[32];     /* the path through which a nameless file is linked, or empty */
-    char hidden[PATH_MAX + 32]; /* beside the target */
+    char by_descriptor[32];     /* a nameless file's path in /proc, or empty */
+    char hidden[PATH_MAX + 32]; /* a name in the target's directory */
     volatile sig_atomic_t is_named;
 } pending;
 
@@ -117,9 +117,10 @@ static int link_and_rename(const char *target)
 }
 
 /*
- * A link cannot replace a file, so this takes two steps, and SIGKILL between them would leave the
- * hidden name. A child in a session of its own takes them: it finishes if this process or its group
- * is killed, and this process cleans up if the child is.
+ * link() cannot replace a file, so replacing takes two steps: link to the hidden name, then rename.
+ * SIGKILL between them would leave the hidden name behind. So a child process in its own session
+ * takes both steps. It finishes even if this process or its group is killed, and this process
+ * cleans up if the child is killed.
  */
 static bool replace_with_nameless(const char *target)
 {
@@ -154,13 +155,13 @@ static bool rename_hidden(const char *target, bool may_replace)
         pending.is_named = false;
         return true;
     }
-    /* NFS lacks that flag, and a link refuses an existing file too. */
+    /* NFS lacks RENAME_NOREPLACE. link() also refuses to replace an existing file. */
     return errno == EINVAL && link(pending.hidden, target) == 0;
 }
 
 bool pending_commit(const char *target, bool may_replace)
 {
-    (void)block_signals(); /* for good: the command has done its work, and is about to exit */
+    (void)block_signals(); /* never unblocked: the command is about to exit */
     if (pending.is_named) {
         return rename_hidden(target, may_replace);
     }

@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-/* The first 16 bytes of SHAKE128 over all that an algorithm gives for the input below. */
+/*
+ * For each algorithm, the first 16 bytes of SHAKE128 over its outputs for the input 0, 1, ..., 255.
+ */
 static const struct {
     const char *name, *answer;
 } known_answers[] = {
@@ -73,7 +75,7 @@ static bool exercise_kem(gezi_hash_stream *transcript, const gezi_kem *kem, byte
                                              input.data, kem->coins_len),
                       ct);
 
-    /* The ciphertext as it is, and then altered in its lattice part. */
+    /* Decapsulate the true ciphertext, and then one with a bit of its lattice part flipped. */
     for (int i = 0; i < 2; i++, ct.data[100] ^= 1) {
         ran &= record(transcript,
                       gezi_kem_decaps(kem, ss.data, ss.len, ct.data, ct.len, sk.data, sk.len), ss);
@@ -100,12 +102,14 @@ static bool exercise_sig(gezi_hash_stream *transcript, const gezi_sig *sig, byte
                GEZI_ERR_SIGNATURE;
 }
 
-static bool exercise_x25519(gezi_hash_stream *transcript, bytes input)
+static bool exercise_kex(gezi_hash_stream *transcript, const gezi_kex *kex, bytes input)
 {
-    const bytes out = allocate(GEZI_X25519_BYTES);
+    const bytes pk = allocate(kex->pk_len), ss = allocate(kex->ss_len);
+    const uint8_t *const sk = input.data, *const peer = sk + kex->sk_len;
 
-    return record(transcript, gezi_x25519_public(out.data, input.data), out) &&
-           record(transcript, gezi_x25519(out.data, input.data, input.data + 32), out);
+    return record(transcript, gezi_kex_public_key(kex, pk.data, pk.len, sk, kex->sk_len), pk) &&
+           record(transcript,
+                  gezi_kex_derive(kex, ss.data, ss.len, sk, kex->sk_len, peer, kex->pk_len), ss);
 }
 
 static bool exercise_hash(gezi_hash_stream *transcript, const gezi_hash *hash, bytes input)
@@ -125,10 +129,10 @@ static bool passes(const algorithm *alg)
         input.data[i] = (uint8_t)i;
     }
     if (gezi_hash_init(&gezi_shake128, &transcript) != GEZI_OK ||
-        !(alg->kem != NULL    ? exercise_kem(&transcript, alg->kem, input)
-          : alg->sig != NULL  ? exercise_sig(&transcript, alg->sig, input)
-          : alg->hash == NULL ? exercise_x25519(&transcript, input)
-                              : exercise_hash(&transcript, alg->hash, input)) ||
+        !(alg->kem != NULL   ? exercise_kem(&transcript, alg->kem, input)
+          : alg->sig != NULL ? exercise_sig(&transcript, alg->sig, input)
+          : alg->kex != NULL ? exercise_kex(&transcript, alg->kex, input)
+                             : exercise_hash(&transcript, alg->hash, input)) ||
         gezi_hash_final(answer.data, answer.len, &transcript) != GEZI_OK) {
         return false;
     }

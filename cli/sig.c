@@ -4,7 +4,10 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* What a scheme is given: mu if it has that, and otherwise a message and a context. */
+/*
+ * What is signed. If sig has a mu, data is that mu. Otherwise data is the message, and ctx goes
+ * with it. sig is the key's scheme, or that scheme's pre-hash variant.
+ */
 typedef struct {
     const gezi_sig *sig;
     bytes data;
@@ -23,11 +26,86 @@ static bytes finish_file(gezi_hash_stream *stream, const char *path, size_t len)
     return digest;
 }
 
-/* Reads the file, which is the second operand, once. */
+typedef bool hash_test(const gezi_sig *sig, const gezi_hash *hash);
+
+static bool has_variant(const gezi_sig *sig, const gezi_hash *hash)
+{
+    return gezi_sig_prehash_variant(sig, hash) != NULL;
+}
+
+static bool suffices(const gezi_sig *sig, const gezi_hash *hash)
+{
+    return gezi_sig_prehash_suffices(sig, hash) != 0;
+}
+
+/* The names of the hashes that pass the test, separated by commas. It is empty if none does. */
+static const char *list_hashes(const gezi_sig *sig, hash_test *passes)
+{
+    const bytes buffer = allocate(256);
+    char *const names = (char *)buffer.data;
+    const gezi_hash *hash;
+
+    for (size_t i = 0; (hash = gezi_hash_at(i)) != NULL; i++) {
+        const size_t used = strlen(names);
+
+        if (passes(sig, hash)) {
+            (void)snprintf(names + used, buffer.len - used, "%s%s", used != 0 ? ", " : "",
+                           hash->name);
+        }
+    }
+    return names;
+}
+
+/* A scheme without mu reads its message twice, and a file that changed meanwhile could leak the
+ * key. */
+static bytes private_copy(const gezi_sig *sig, const char *path)
+{
+    const char *const prehashes = list_hashes(sig, has_variant);
+    char advice[320] = "";
+
+    if (prehashes[0] != '\0') {
+        (void)snprintf(advice, sizeof advice, "; %s can stream it with --prehash %s", sig->name,
+                       prehashes);
+    }
+    return read_whole_file(path, advice);
+}
+
+/* A scheme takes a pre-hash either through a separate variant, or as part of its mu. */
+static void read_prehashed(signed_input *in, const char *path, const gezi_hash *prehash,
+                           gezi_key pk)
+{
+    const gezi_sig *const sig = in->sig, *const variant = gezi_sig_prehash_variant(sig, prehash);
+    gezi_hash_stream stream;
+
+    if (variant == NULL && list_hashes(sig, suffices)[0] == '\0') {
+        const char *const others = list_hashes(sig, has_variant);
+
+        if (others[0] != '\0') {
+            FAIL("the only pre-hash of %s is %s", sig->name, others);
+        }
+        FAIL("%s has no pre-hash variant%s", sig->name,
+             sig->mu_len != 0 ? "; it reads a file of any size as it is" : "");
+    }
+    require(gezi_hash_init(prehash, &stream), prehash->name);
+    const bytes digest = finish_file(&stream, path, gezi_hash_full_len(prehash));
+
+    if (variant != NULL) {
+        in->sig = variant;
+        in->data = digest;
+        return;
+    }
+    in->data = allocate(sig->mu_len);
+    require(gezi_sig_mu_prehashed(sig, in->data.data, in->data.len, prehash, digest.data,
+                                  digest.len, in->ctx, in->ctx_len, pk.raw, pk.raw_len),
+            prehash->name);
+}
+
+/* Reads the file to be signed or verified, which is the second operand, in one pass. */
 static signed_input read_input(const arguments *args, const gezi_sig *sig, gezi_key pk)
 {
     const char *const path = args->operands[1];
-    const char *const context = args->option[CONTEXT] != NULL ? args->option[CONTEXT] : "";
+    const bool has_context = args->option[CONTEXT] != NULL;
+    const char *const context = has_context ? args->option[CONTEXT] : "";
     signed_input in = {.sig = sig, .ctx = (const uint8_t *)context, .ctx_len = strlen(context)};
     gezi_hash_stream stream;
 
@@ -35,87 +113,92 @@ static signed_input read_input(const arguments *args, const gezi_sig *sig, gezi_
         FAIL("the context has %zu bytes, but %s allows at most %zu", in.ctx_len, sig->name,
              sig->max_ctx_len);
     }
-    if (args->option[PREHASH] == NULL && sig->mu_len == 0) {
-        /* Ed25519 reads it twice, and a file that changed in between would give the key away. */
-        in.data = read_whole_file(path);
-        return in;
-    }
-    if (args->option[PREHASH] == NULL) {
-        require(sig == &gezi_sm2 && args->option[CONTEXT] != NULL
-                    ? gezi_sm2_mu_init(&stream, in.ctx, in.ctx_len, pk.raw)
-                    : gezi_sig_mu_init(sig, &stream, in.ctx, in.ctx_len, pk.raw, pk.raw_len),
+    if (args->option[PREHASH] != NULL) {
+        read_prehashed(&in, path, find_algorithm(args->option[PREHASH], HASHES).hash, pk);
+    } else if (sig->mu_len == 0) {
+        in.data = private_copy(sig, path);
+    } else {
+        /* --context '' asks for an empty context, and no --context for the scheme's default. */
+        require((has_context ? gezi_sig_mu_init_literal : gezi_sig_mu_init)(
+                    sig, &stream, in.ctx, in.ctx_len, pk.raw, pk.raw_len),
                 sig->name);
         in.data = finish_file(&stream, path, sig->mu_len);
-        return in;
     }
-    const gezi_hash *const prehash = find_algorithm(args->option[PREHASH], HASHES).hash;
-
-    if (sig == &gezi_sm2) {
-        FAIL("SM2 has no pre-hash variant; it reads a file of any size as it is");
-    }
-    if (sig == &gezi_ed25519 && prehash != &gezi_sha512) {
-        FAIL("the only pre-hash of Ed25519 is SHA-512");
-    }
-    require(gezi_hash_init(prehash, &stream), prehash->name);
-    const bytes digest = finish_file(&stream, path, gezi_hash_full_len(prehash));
-
-    if (sig == &gezi_ed25519) {
-        return (signed_input){&gezi_ed25519ph, digest, in.ctx, in.ctx_len};
-    }
-    in.data = allocate(sig->mu_len);
-    require(gezi_sig_mu_prehashed(sig, in.data.data, in.data.len, prehash, digest.data, digest.len,
-                                  in.ctx, in.ctx_len, pk.raw, pk.raw_len),
-            prehash->name);
     return in;
 }
 
-/* Verification takes any hash, so that signatures which exist stay valid. */
+/* Only signing refuses a weak hash. Verification takes any, so existing signatures stay valid. */
 static void refuse_weak_prehash(const arguments *args, const gezi_sig *sig)
 {
-    char sufficient[256] = "";
-    const gezi_hash *hash;
-
     if (args->option[PREHASH] == NULL) {
         return;
     }
-    for (size_t i = 0; (hash = gezi_hash_at(i)) != NULL; i++) {
-        const size_t used = strlen(sufficient);
+    const gezi_hash *const hash = find_algorithm(args->option[PREHASH], HASHES).hash;
+    const char *const sufficient = list_hashes(sig, suffices);
 
-        if (gezi_sig_prehash_suffices(sig, hash)) {
-            (void)snprintf(sufficient + used, sizeof sufficient - used, "%s%s",
-                           used != 0 ? ", " : "", hash->name);
-        }
-    }
-    hash = find_algorithm(args->option[PREHASH], HASHES).hash;
-    if (sufficient[0] != '\0' && !gezi_sig_prehash_suffices(sig, hash)) {
+    if (sufficient[0] != '\0' && !suffices(sig, hash) && !has_variant(sig, hash)) {
         FAIL("%s is too weak a pre-hash for %s, or none of its standard; use one of %s", hash->name,
              sig->name, sufficient);
     }
+}
+
+static gezi_status sign_input(bytes out, signed_input in, gezi_key key, bytes coins)
+{
+    return in.sig->mu_len != 0
+               ? gezi_sig_sign_mu(in.sig, out.data, out.len, in.data.data, in.data.len, key.raw,
+                                  key.raw_len, coins.data, coins.len)
+               : gezi_sig_sign_derand(in.sig, out.data, out.len, in.data.data, in.data.len, in.ctx,
+                                      in.ctx_len, key.raw, key.raw_len, coins.data, coins.len);
+}
+
+static gezi_status verify_input(bytes signature, signed_input in, gezi_key key)
+{
+    return in.sig->mu_len != 0
+               ? gezi_sig_verify_mu(in.sig, signature.data, signature.len, in.data.data,
+                                    in.data.len, key.raw, key.raw_len)
+               : gezi_sig_verify(in.sig, signature.data, signature.len, in.data.data, in.data.len,
+                                 in.ctx, in.ctx_len, key.raw, key.raw_len);
+}
+
+bytes der_signature(const gezi_sig *sig, bytes raw)
+{
+    bytes der = allocate(gezi_sig_max_der_len(sig));
+
+    if (der.len == 0) {
+        return raw;
+    }
+    require(gezi_sig_to_der(sig, der.data, der.len, &der.len, raw.data, raw.len), sig->name);
+    return der;
 }
 
 int run_sign(const arguments *args)
 {
     const gezi_key key = read_key(args->operands[0], GEZI_KEY_PRIVATE);
     const gezi_sig *const sig = algorithm_of(key, args->operands[0], SIGNATURES).sig;
-    const bytes out = allocate(sig->signature_len);
-    const bytes coins = args->option[DETERMINISTIC] != NULL ? allocate(sig->coins_len) : (bytes){0};
 
-    /* These come before a pipe has been used up. */
+    /* Refuse now, while a message that comes from a pipe has not yet been consumed. */
     refuse_weak_prehash(args, sig);
     check_output(args, SIGNATURE_OUTPUT);
     const signed_input in = read_input(args, sig, public_half(key));
+    const bytes out = allocate(in.sig->signature_len);
+    const bytes coins =
+        allocate(in.sig->coins_len); /* left as zeros, they sign deterministically */
 
-    require(sig->mu_len != 0 ? gezi_sig_sign_mu(sig, out.data, out.len, in.data.data, in.data.len,
-                                                key.raw, key.raw_len, coins.data, coins.len)
-                             : gezi_sig_sign(in.sig, out.data, out.len, in.data.data, in.data.len,
-                                             in.ctx, in.ctx_len, key.raw, key.raw_len),
-            input_name(args->operands[0]));
-    write_output(args, sig == &gezi_sm2 ? sm2_der_signature(out) : out, SIGNATURE_OUTPUT);
+    if (args->option[DETERMINISTIC] == NULL) {
+        require(gezi_random(coins.data, coins.len), input_name(args->operands[0]));
+    }
+    require(sign_input(out, in, key, coins), input_name(args->operands[0]));
+    write_output(args, der_signature(in.sig, out), SIGNATURE_OUTPUT);
     return 0;
 }
 
-/* Libraries differ in the ID that they use when given none. A pipe cannot be read again. */
-static const char *sm2_id_hint(const arguments *args, gezi_key key, bytes signature)
+/*
+ * Advice after a failed verification, for a scheme with a default context. Other libraries differ
+ * in whether they use that default or an empty ID, so this tries both, if the file can be read
+ * again.
+ */
+static const char *context_hint(const arguments *args, const gezi_sig *sig, gezi_key key,
+                                bytes signature)
 {
     static const char *const ids[] = {"", NULL};
     static const char *const hints[] = {"; it is valid for the empty ID, which is --context ''",
@@ -123,33 +206,38 @@ static const char *sm2_id_hint(const arguments *args, gezi_key key, bytes signat
     arguments other = *args;
     struct stat facts;
 
+    if (gezi_sig_default_context(sig) == NULL) {
+        return "";
+    }
     if (strcmp(args->operands[1], "-") == 0 || stat(args->operands[1], &facts) != 0 ||
         !S_ISREG(facts.st_mode)) {
         return "; signers differ in their ID, so try with --context '' and without it";
     }
     for (size_t i = 0; i < COUNT(ids); i++) {
         other.option[CONTEXT] = ids[i];
-        const bytes e = read_input(&other, &gezi_sm2, key).data;
-
-        if (gezi_sig_verify_mu(&gezi_sm2, signature.data, signature.len, e.data, e.len, key.raw,
-                               key.raw_len) == GEZI_OK) {
+        if (verify_input(signature, read_input(&other, sig, key), key) == GEZI_OK) {
             return hints[i];
         }
     }
     return "";
 }
 
-/* False after a report. */
-static bool read_signature(bytes *raw, const char *path, const gezi_sig *sig)
+bool read_signature(bytes *raw, const char *path, const gezi_sig *sig)
 {
     const value in = read_value(path);
 
-    if (in.raw.len != sig->signature_len) {
+    *raw = allocate(sig->signature_len);
+    if (gezi_sig_import(sig, raw->data, raw->len, in.raw.data, in.raw.len) == GEZI_OK) {
+        return true;
+    }
+    if (gezi_sig_max_der_len(sig) != 0) {
+        report("%s: not an %s signature, which is DER or r and s in %zu bytes each; found %s",
+               input_name(path), sig->name, sig->signature_len / 2, describe(in));
+    } else {
         report("%s: wrong length: %s, but the key is for %s, whose signature has %zu bytes",
                input_name(path), describe(in), sig->name, sig->signature_len);
     }
-    *raw = in.raw;
-    return in.raw.len == sig->signature_len;
+    return false;
 }
 
 int run_verify(const arguments *args)
@@ -160,20 +248,14 @@ int run_verify(const arguments *args)
     const char *const name = input_name(args->operands[2]);
     bytes signature;
 
-    if (sig == &gezi_sm2 ? !read_sm2_signature(&signature, args->operands[2])
-                         : !read_signature(&signature, args->operands[2], sig)) {
+    if (!read_signature(&signature, args->operands[2], sig)) {
         return EXIT_CHECK_FAILED;
     }
-    const signed_input in = read_input(args, sig, key);
-    const gezi_status status =
-        sig->mu_len != 0 ? gezi_sig_verify_mu(sig, signature.data, signature.len, in.data.data,
-                                              in.data.len, key.raw, key.raw_len)
-                         : gezi_sig_verify(in.sig, signature.data, signature.len, in.data.data,
-                                           in.data.len, in.ctx, in.ctx_len, key.raw, key.raw_len);
+    const gezi_status status = verify_input(signature, read_input(args, sig, key), key);
 
     if (status == GEZI_ERR_SIGNATURE) {
         report("%s: the signature is not valid for this file, key, --context and --prehash%s", name,
-               sig == &gezi_sm2 ? sm2_id_hint(args, key, signature) : "");
+               context_hint(args, sig, key, signature));
         return EXIT_CHECK_FAILED;
     }
     require(status, name);

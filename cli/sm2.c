@@ -1,9 +1,11 @@
-/* SM2's encryption, and the forms in which other programs write its values. */
+/* The encrypt and decrypt commands, which only SM2 has, and the layouts of its ciphertexts. */
 #include "cli.h"
 
 #include <string.h>
 
-enum { MORE_THAN_RAW = 32 }; /* the most that DER adds */
+#define CANNOT_STREAM "; SM2 encryption cannot stream it"
+
+enum { MORE_THAN_RAW = 32 }; /* the most bytes by which DER is longer than a raw layout */
 
 static gezi_key read_sm2_key(const char *path, gezi_key_kind kind)
 {
@@ -15,40 +17,62 @@ static gezi_key read_sm2_key(const char *path, gezi_key_kind kind)
     return key;
 }
 
-bool sm2_ciphertext_as(bytes *out, gezi_sm2_form to, bytes in, gezi_sm2_form from)
+/* Converts a ciphertext. Returns false if it does not have the layout `from`. */
+static bool sm2_ciphertext_as(bytes *out, gezi_sm2_form to, bytes in, gezi_sm2_form from)
 {
     *out = allocate(in.len + MORE_THAN_RAW);
     return gezi_sm2_convert_ciphertext(out->data, out->len, &out->len, to, in.data, in.len, from) ==
            GEZI_OK;
 }
 
-bool read_sm2_signature(bytes *raw, const char *path)
+bool encrypts(const algorithm *alg)
 {
-    const value in = read_value(path);
-
-    *raw = allocate(GEZI_SM2_SIGNATURE_BYTES);
-    if (gezi_sm2_import_signature(raw->data, in.raw.data, in.raw.len) != GEZI_OK) {
-        report("%s: not an SM2 signature, which is DER or r and s in 32 bytes each; found %s",
-               input_name(path), describe(in));
-        return false;
-    }
-    return true;
+    return alg->sig == &gezi_sm2;
 }
 
-bytes sm2_der_signature(bytes raw)
+bool is_der_ciphertext(bytes der)
 {
-    bytes der = allocate(72);
+    bytes raw;
 
-    require(gezi_sm2_signature_to_der(der.data, &der.len, raw.data), gezi_sm2.name);
-    return der;
+    return sm2_ciphertext_as(&raw, GEZI_SM2_C1C3C2, der, GEZI_SM2_DER);
+}
+
+static gezi_sm2_form order_of(const char *option, const char *given)
+{
+    static const char *const orders[] = {"c1c3c2", "c1c2c3"};
+
+    return choose(option, given, orders, COUNT(orders)) == 0 ? GEZI_SM2_C1C3C2 : GEZI_SM2_C1C2C3;
+}
+
+bytes converted_ciphertext(const arguments *args, bool to_der)
+{
+    const char *const name = input_name(args->operands[0]), *const order = args->option[TO_ORDER];
+    const value file = decode_value(read_whole_file(args->operands[0], CANNOT_STREAM));
+    const bytes in = file.raw;
+    const gezi_sm2_form form = to_der          ? GEZI_SM2_DER
+                               : order != NULL ? order_of("to-order", order)
+                                               : GEZI_SM2_C1C3C2;
+    bytes out;
+
+    if (sm2_ciphertext_as(&out, form, in, GEZI_SM2_DER)) {
+        return out;
+    }
+    if (!sm2_ciphertext_as(&out, form, in, GEZI_SM2_C1C3C2)) {
+        FAIL("%s: not an SM2 ciphertext in DER, C1C3C2 or C1C2C3; found %s", name, describe(file));
+    }
+    if (args->option[ORDER] == NULL) {
+        FAIL("%s: a raw ciphertext does not show its order; give --order c1c3c2 or c1c2c3", name);
+    }
+    sm2_ciphertext_as(&out, form, in, order_of("order", args->option[ORDER]));
+    return out;
 }
 
 int run_encrypt(const arguments *args)
 {
     const gezi_key key = read_sm2_key(args->operands[0], GEZI_KEY_PUBLIC);
 
-    check_output(args, CIPHERTEXT_OUTPUT); /* before a pipe has been used up */
-    const bytes message = read_whole_file(args->operands[1]);
+    check_output(args, CIPHERTEXT_OUTPUT); /* before a pipe has been consumed */
+    const bytes message = read_whole_file(args->operands[1], CANNOT_STREAM);
     const bytes ct = allocate(GEZI_SM2_CT_BYTES(message.len));
     bytes der;
 
@@ -68,15 +92,15 @@ int run_decrypt(const arguments *args)
     static const gezi_sm2_form forms[] = {GEZI_SM2_DER, GEZI_SM2_C1C3C2, GEZI_SM2_C1C2C3};
     const gezi_key key = read_sm2_key(args->operands[0], GEZI_KEY_PRIVATE);
 
-    check_output(args, SECRET_OUTPUT); /* before a pipe has been used up */
-    const value in = decode_value(read_whole_file(args->operands[1]));
+    check_output(args, SECRET_OUTPUT); /* before a pipe has been consumed */
+    const value in = decode_value(read_whole_file(args->operands[1], CANNOT_STREAM));
     bytes ct = allocate(in.raw.len + MORE_THAN_RAW), message = allocate(in.raw.len);
-    const size_t room = ct.len;
+    const size_t capacity = ct.len;
     bool has_a_form = false;
 
-    /* C3 tells the two raw orders apart. */
+    /* The two raw layouts look alike. Only the right one passes the check of the hash C3. */
     for (size_t i = 0; i < COUNT(forms); i++) {
-        if (gezi_sm2_convert_ciphertext(ct.data, room, &ct.len, GEZI_SM2_C1C3C2, in.raw.data,
+        if (gezi_sm2_convert_ciphertext(ct.data, capacity, &ct.len, GEZI_SM2_C1C3C2, in.raw.data,
                                         in.raw.len, forms[i]) == GEZI_OK) {
             message.len = ct.len - GEZI_SM2_CT_BYTES(0);
             has_a_form = true;

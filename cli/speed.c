@@ -3,7 +3,7 @@
 
 enum { INPUTS = 64, PASSES = 31, MESSAGE_LEN = 16384 };
 
-/* An input is a seed, and what the earlier operations made from it. */
+/* A random seed, and the buffers that each operation fills for the next one. */
 typedef struct {
     bytes seed, pk, sk, sent, secret;
 } input;
@@ -49,14 +49,13 @@ static gezi_status verify(const algorithm *alg, const input *in)
 
 static gezi_status exchange_keygen(const algorithm *alg, const input *in)
 {
-    (void)alg;
-    return gezi_x25519_public(in->pk.data, in->seed.data);
+    return gezi_kex_public_key(alg->kex, in->pk.data, in->pk.len, in->seed.data, alg->sk_len);
 }
 
 static gezi_status derive(const algorithm *alg, const input *in)
 {
-    (void)alg;
-    return gezi_x25519(in->secret.data, in->seed.data + 32, in->pk.data);
+    return gezi_kex_derive(alg->kex, in->secret.data, alg->kex->ss_len, in->seed.data + alg->sk_len,
+                           alg->sk_len, in->pk.data, in->pk.len);
 }
 
 static gezi_status digest(const algorithm *alg, const input *in)
@@ -132,7 +131,8 @@ int run_speed(const arguments *args)
     algorithm alg;
 
     for (size_t i = 0; i < args->count; i++) {
-        find_algorithm(args->operands[i], ALL_ALGORITHMS); /* so that a wrong name comes first */
+        find_algorithm(args->operands[i],
+                       ALL_ALGORITHMS); /* reject a wrong name before any output */
     }
     printf(json ? "{\"backend\": \"%s\", \"results\": [" : "back end: %s\n", gezi_backend());
     for (size_t i = 0; i < args->count; i++) {

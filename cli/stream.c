@@ -10,7 +10,7 @@
 
 enum { CHUNKS = 4, CHUNK_LEN = 1 << 18, MIB = 1 << 20 };
 
-/* A ring of chunks. The first that is not full is the last. */
+/* A ring buffer of chunks. A chunk that is not full marks the end of the file. */
 typedef struct {
     FILE *file;
     uint8_t *memory;
@@ -47,7 +47,7 @@ static void *read_ahead(void *argument)
 
 typedef struct {
     bool enabled, shown;
-    double next; /* when to show it */
+    double next; /* the time of the next update */
     off_t done, total;
 } progress;
 
@@ -94,7 +94,7 @@ bool hash_file(gezi_hash_stream *stream, const char *path)
     }
     source.memory = memory.data;
     meter.total = fstat(fileno(source.file), &facts) == 0 ? facts.st_size : 0;
-    (void)fcntl(fileno(source.file), F_SETPIPE_SZ, MIB); /* if it is a pipe, fewer wake-ups */
+    (void)fcntl(fileno(source.file), F_SETPIPE_SZ, MIB); /* a larger pipe means fewer wake-ups */
     sem_init(&source.empty, 0, CHUNKS - 1);
     sem_init(&source.filled, 0, 0);
     const bool is_long = read_chunk(&source, 0);

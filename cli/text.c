@@ -1,31 +1,43 @@
-/* Hex and base64. Whether a character is a digit may steer a branch, but never which it is. */
+/*
+ * Values that are written as text. Hex is handled here, and base64 by the library. The values may
+ * be secret, so a branch may depend on whether a character is a digit, but never on which digit it
+ * is.
+ */
 #include "cli.h"
 
 #include <string.h>
 
-/* All ones if low <= number <= high, for small numbers. */
+/* All ones if low <= number <= high, and otherwise zero. All three must be below 2^31. */
 static unsigned between(unsigned number, unsigned low, unsigned high)
 {
     unsigned mask = (((number - low) | (high - number)) >> 31) - 1;
 
-    __asm__("" : "+r"(mask)); /* or the compiler may make a branch of it */
+    __asm__("" : "+r"(mask)); /* stops the compiler from turning the mask into a branch */
     return mask;
+}
+
+void put_hex(uint8_t *out, bytes raw)
+{
+    for (size_t i = 0; i < 2 * raw.len; i++) {
+        const unsigned nibble = raw.data[i / 2] >> (i % 2 == 0 ? 4 : 0) & 15U;
+
+        out[i] = (uint8_t)('0' + nibble + (between(nibble, 10, 15) & ('a' - '0' - 10)));
+    }
 }
 
 bytes hex_line(bytes raw)
 {
     const bytes text = allocate(2 * raw.len + 1);
 
-    for (size_t i = 0; i < 2 * raw.len; i++) {
-        const unsigned nibble = raw.data[i / 2] >> (i % 2 == 0 ? 4 : 0) & 15U;
-
-        text.data[i] = (uint8_t)('0' + nibble + (between(nibble, 10, 15) & ('a' - '0' - 10)));
-    }
+    put_hex(text.data, raw);
     text.data[2 * raw.len] = '\n';
     return text;
 }
 
-/* Moves to the last byte of a space, line end or byte-order mark, if one begins at that place. */
+/*
+ * If a space, line end or byte-order mark begins at *place, moves *place to its last byte and
+ * returns true.
+ */
 static bool skip_blank(bytes text, size_t *place)
 {
     static const char *const blanks[] = {" ", "\t", "\r", "\n", "\xC2\xA0", "\xEF\xBB\xBF"};
@@ -41,7 +53,10 @@ static bool skip_blank(bytes text, size_t *place)
     return false;
 }
 
-/* These two count the digits, and decode them unless out is NULL. False for any other text. */
+/*
+ * Counts the digits, and decodes them unless out is NULL. Bytes may have the prefix 0x, and be
+ * separated by blanks, colons, commas or dashes. Returns false for any other text.
+ */
 static bool parse_hex(uint8_t *out, size_t *digits, bytes text)
 {
     unsigned held = 0;
@@ -61,7 +76,7 @@ static bool parse_hex(uint8_t *out, size_t *digits, bytes text)
         } else if ((c | 0x20) == 'x' && is_in_a_byte && text.data[i - 1] == '0') {
             --*digits;
         } else if (c == ':' || c == ',' || c == '-') {
-            if (is_in_a_byte || *digits == 0) { /* a dropped zero, or a negative number */
+            if (is_in_a_byte || *digits == 0) { /* a byte of one digit, or a minus sign */
                 return false;
             }
         } else if (!skip_blank(text, &i)) {
@@ -71,36 +86,11 @@ static bool parse_hex(uint8_t *out, size_t *digits, bytes text)
     return true;
 }
 
-static bool parse_base64(uint8_t *out, size_t *digits, bytes text)
-{
-    unsigned held = 0;
-    bool padded = false;
-
-    *digits = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        const unsigned c = text.data[i];
-        const unsigned place = (between(c, 'A', 'Z') & (c - 'A' + 1)) |
-                               (between(c, 'a', 'z') & (c - 'a' + 27)) |
-                               (between(c, '0', '9') & (c - '0' + 53)) |
-                               (between(c, '+', '+') & 63) | (between(c, '/', '/') & 64);
-
-        if (place != 0 && !padded) { /* counted from 1 in the alphabet */
-            held = held << 6 | (place - 1);
-            if (out != NULL && *digits % 4 != 0) {
-                out[*digits * 3 / 4] = (uint8_t)(held >> (6 - *digits % 4 * 2));
-            }
-            ++*digits;
-        } else if (c == '=') {
-            padded = true;
-        } else if (!skip_blank(text, &i)) {
-            return false;
-        }
-    }
-    return *digits % 4 != 1;
-}
-
-/* A parser stops at the first foreign character, which would give away part of a secret in another
- * form. So masks first rule out the forms that a file cannot have. */
+/*
+ * A parser stops at the first character that it does not accept. If the file is a secret in another
+ * form, that position would reveal something about it. So this first rules out, in constant time,
+ * the forms that the start of the file cannot have.
+ */
 static void survey(bool *may_be_hex, bool *may_be_base64, bytes file)
 {
     enum { ENOUGH = 256 };
@@ -127,9 +117,12 @@ value decode_value(bytes file)
         found = (value){allocate(digits / 2), IN_HEX, digits};
         parse_hex(found.raw.data, &digits, file);
         found.raw.len = digits % 2 == 0 ? digits / 2 : 0;
-    } else if (may_be_base64 && parse_base64(NULL, &digits, file)) {
-        found = (value){allocate(digits * 3 / 4), IN_BASE64, digits};
-        parse_base64(found.raw.data, &digits, file);
+    } else if (may_be_base64) {
+        bytes raw = allocate(file.len - file.len / 4);
+
+        if (gezi_base64_decode(raw.data, raw.len, &raw.len, file.data, file.len) == GEZI_OK) {
+            found = (value){.raw = raw, .form = IN_BASE64};
+        }
     }
     return found;
 }

@@ -1,0 +1,72 @@
+/*
+ * The command's memory. Any of it may hold a secret, so every block is kept on a list, and all are
+ * wiped and freed when the command exits, however it fails.
+ */
+#include "cli.h"
+
+#include <sys/mman.h>
+
+static struct block {
+    struct block *older;
+    bytes contents;
+    size_t mapped_len; /* 0 if the contents follow this header */
+} *newest;
+
+__attribute__((destructor)) static void release_blocks(void)
+{
+    while (newest != NULL) {
+        struct block *const block = newest;
+
+        newest = block->older;
+        gezi_wipe(block->contents.data, block->contents.len);
+        if (block->mapped_len != 0) {
+            (void)munmap(block->contents.data, block->mapped_len);
+        }
+        free(block);
+    }
+}
+
+bytes allocate(size_t len)
+{
+    struct block *const block = calloc(1, sizeof *block + len);
+
+    if (block == NULL) {
+        FAIL("out of memory");
+    }
+    *block = (struct block){newest, {(uint8_t *)(block + 1), len}, 0};
+    newest = block;
+    return block->contents;
+}
+
+/* Grows a block. Unlike realloc, mremap moves the pages themselves, so no copy is left behind. */
+static bool enlarge(struct block *block)
+{
+    const size_t len = block->mapped_len + block->mapped_len / 2 + (1 << 16);
+    void *const pages =
+        block->mapped_len == 0
+            ? mmap(NULL, len, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
+            : mremap(block->contents.data, block->mapped_len, len, MREMAP_MAYMOVE);
+
+    if (pages != MAP_FAILED) {
+        block->contents.data = pages;
+        block->mapped_len = len;
+    }
+    return pages != MAP_FAILED;
+}
+
+bool read_to_end(bytes *out, FILE *file)
+{
+    (void)allocate(0);
+    struct block *const block = newest;
+    bytes *const contents = &block->contents;
+
+    while (!feof(file) && !ferror(file)) {
+        if (!enlarge(block)) {
+            return false;
+        }
+        contents->len +=
+            fread(contents->data + contents->len, 1, block->mapped_len - contents->len, file);
+    }
+    *out = *contents;
+    return true;
+}
