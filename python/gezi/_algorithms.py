@@ -1,3 +1,5 @@
+"""The library's descriptors, by name."""
+
 import difflib
 import itertools
 from collections.abc import Callable, Mapping
@@ -7,25 +9,7 @@ from typing import TypeVar
 from . import _native
 from ._errors import UnsupportedAlgorithm
 
-
-class ExchangeInfo:
-    """X25519, which has no descriptor in C."""
-
-    name, standing = "X25519", "standard"
-    pk_len = sk_len = seed_len = 32
-    coins_len = 0
-
-    def public_key(self, sk: bytes, /) -> bytes:
-        return _native.x25519(sk, b"")
-
-    def expand(self, seed: bytes, /) -> bytes:
-        return seed
-
-    def keygen_batch(self, count: int, /) -> list[tuple[bytes, bytes] | Exception]:
-        return _native.x25519_keygen_batch(count)
-
-
-KeyInfo = _native.KemInfo | _native.SigInfo | ExchangeInfo
+KeyInfo = _native.KemInfo | _native.SigInfo | _native.KexInfo
 Info = TypeVar("Info", bound=KeyInfo | _native.HashInfo)
 
 
@@ -43,7 +27,9 @@ def _by_name(info_at: Callable[[int], Info | None]) -> dict[str, Info]:
 
 KEMS = _by_name(_native.kem_at)
 SIGNATURES = _by_name(_native.sig_at)
-EXCHANGES = {"X25519": ExchangeInfo()}
+ALL_EXCHANGES = _by_name(_native.kex_at)
+# One that shares its name and keys with a signature scheme is listed only as that scheme.
+EXCHANGES = {name: info for name, info in ALL_EXCHANGES.items() if name not in SIGNATURES}
 WITH_KEYS: dict[str, KeyInfo] = {**KEMS, **SIGNATURES, **EXCHANGES}
 HASHES = _by_name(_native.hash_at)
 
@@ -53,7 +39,7 @@ def algorithms() -> list[Algorithm]:
     return [
         *(Algorithm(kem.name, "KEM", kem.standing) for kem in KEMS.values()),
         *(Algorithm(sig.name, "signature", sig.standing) for sig in SIGNATURES.values()),
-        Algorithm(ExchangeInfo.name, "exchange", ExchangeInfo.standing),
+        *(Algorithm(kex.name, "exchange", kex.standing) for kex in EXCHANGES.values()),
         *(
             Algorithm(h.name, "hash" if h.digest_len else "XOF", h.standing)
             for h in HASHES.values()
@@ -67,6 +53,7 @@ def backend() -> str:
 
 
 def find(family: Mapping[str, Info], name: str) -> Info:
+    """Looks a name up in any case or spelling, or raises an error that suggests others."""
     if not isinstance(name, str):
         raise TypeError(f"an algorithm's name is a str, not {type(name).__name__}")
     if name.upper() not in family and name.isascii() and "\0" not in name:

@@ -26,7 +26,7 @@ class NotInvertible(Error, ValueError):
     """The ring element has no inverse."""
 
 
-# By gezi_status. All the others are about keys and key files.
+# The exception for each gezi_status. Those not listed concern keys, and raise InvalidKey.
 _CLASSES: dict[int, type[Exception]] = {
     1: ValueError,
     2: ValueError,

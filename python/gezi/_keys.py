@@ -1,7 +1,9 @@
+"""Public and private keys of every algorithm."""
+
 from typing import Literal, NoReturn, Self, TypeVar
 
 from . import _native
-from ._algorithms import WITH_KEYS, ExchangeInfo, find
+from ._algorithms import ALL_EXCHANGES, WITH_KEYS, find
 from ._buffers import Buffer, require_length
 from ._errors import InvalidKey, InvalidSignature, UnsupportedAlgorithm
 from ._messages import (
@@ -9,16 +11,21 @@ from ._messages import (
     MuOfWeakHash,
     checked_context,
     is_buffer,
-    is_empty_id,
     mu_of,
     mu_of_digest,
+    overrides_default,
+    prehashed,
+    private_copy,
     weakness,
-    whole,
 )
 
 Format = Literal["pem", "der"]
 Part = TypeVar("Part")
-ABILITIES = {_native.KemInfo: "encapsulates", _native.SigInfo: "signs", ExchangeInfo: "exchanges"}
+ABILITIES = {
+    _native.KemInfo: "encapsulates",
+    _native.SigInfo: "signs",
+    _native.KexInfo: "exchanges",
+}
 
 
 class _Key:
@@ -44,7 +51,7 @@ class _Key:
         return self
 
     def _as(self, part: object, wanted: type[Part]) -> Part:
-        """A part of the key, if the algorithm is of the family that has that class."""
+        """Returns part if it has the wanted class. If not, the key is of the wrong family."""
         if not isinstance(part, wanted):
             able = ABILITIES[type(self._info)]
             raise UnsupportedAlgorithm(f"the key is for {self.algorithm}, which only {able}")
@@ -68,8 +75,9 @@ class PublicKey(_Key):
 
     def __init__(self, algorithm: str, raw: Buffer) -> None:
         super().__init__(algorithm, raw)
-        if self.algorithm == "SM2" and len(self._raw) in (33, 64):
-            raw = self._raw = _native.sm2_import_public(raw)
+        if len(self._raw) != self._info.pk_len:  # it may be another form, such as a compressed one
+            imported = _native.import_public(self.algorithm, self._info.pk_len, self._raw)
+            raw = self._raw = imported or self._raw
         require_length(
             raw, f"the public key of {self.algorithm}", self._info.pk_len, error=InvalidKey
         )
@@ -97,14 +105,14 @@ class PublicKey(_Key):
         info = self._as(self._info, _native.SigInfo)
         prepared = self._as(self._prepared, _native.Verifier)
         ctx = checked_context(info, context)
-        if self.algorithm == "SM2":
-            signature = _native.sm2_convert_signature(signature, False)
-        if not info.mu_len:
-            prepared = (
-                _native.Verifier(_native.ED25519PH, self._raw) if prehash is not None else prepared
-            )
-            _require(prepared.verify(signature, whole(prehash, data), ctx))
-        elif prehash is None and is_buffer(data) and not is_empty_id(info, context):
+        if info.has_der_form:
+            signature = info.import_signature(signature)
+        if not info.mu_len and prehash is None:
+            _require(prepared.verify(signature, private_copy(data), ctx))
+        elif not info.mu_len and prehash is not None:
+            variant, digest = prehashed(info, prehash, data)
+            _require(_native.Verifier(variant, self._raw).verify(signature, digest, ctx))
+        elif prehash is None and is_buffer(data) and not overrides_default(info, context):
             _require(prepared.verify(signature, data, ctx))
         else:
             self.verify_mu(signature, self.mu(data, context, prehash=prehash))
@@ -118,14 +126,16 @@ class PublicKey(_Key):
     def mu_from_digest(
         self, digest: Buffer, context: Buffer | None = None, *, prehash: str
     ) -> bytes:
-        """The same, for the pre-hash variant, from a digest that was made elsewhere."""
+        """The mu of the pre-hash variant, from a digest of the data that was made elsewhere."""
         info = self._with_mu()
         return mu_of_digest(info, self._raw, checked_context(info, context), prehash, digest)
 
     def verify_mu(self, signature: Buffer, mu: Buffer) -> None:
-        require_length(mu, "mu", self._with_mu().mu_len)
-        if self.algorithm == "SM2":
-            signature = _native.sm2_convert_signature(signature, False)
+        """As verify, for the message and context from which mu was computed."""
+        info = self._with_mu()
+        require_length(mu, "mu", info.mu_len)
+        if info.has_der_form:
+            signature = info.import_signature(signature)
         _require(self._as(self._prepared, _native.Verifier).verify_mu(signature, mu))
 
     def public_bytes(self, format: Format = "pem") -> bytes:
@@ -166,13 +176,13 @@ class PrivateKey(_Key):
             self._prepared = _native.Signer(info, self._raw)
 
     def public_key(self) -> PublicKey:
-        # Not a cached_property, whose lock in Python 3.11 a fork can leave held.
+        # This is no cached_property, because in Python 3.11 a fork can leave its lock held.
         if self._public_key is None:
             self._public_key = PublicKey(self.algorithm, self._info.public_key(self._raw))
         return self._public_key
 
     def decapsulate(self, ciphertext: Buffer) -> bytes:
-        """The secret. An altered ciphertext is no error: it gives an unrelated secret."""
+        """The shared secret. An altered ciphertext raises nothing: it gives an unrelated one."""
         prepared = self._as(self._prepared, _native.Decapsulator)
         try:
             return prepared.decapsulate(ciphertext)
@@ -189,40 +199,49 @@ class PrivateKey(_Key):
         deterministic: bool = False,
         prehash: str | None = None,
     ) -> bytes:
-        """Signs bytes, or the rest of a binary file. prehash gives HashML-DSA or Ed25519ph."""
+        """Signs bytes, or a binary file from its current position to its end.
+
+        The verifier must give the same context. For SM2 it is the signer's ID, where None means
+        the customary one. deterministic signs without fresh randomness. prehash names a hash, and
+        selects the variant that signs a digest: HashML-DSA or Ed25519ph.
+        """
         prepared = self._as(self._prepared, _native.Signer)
         info = self._as(self._info, _native.SigInfo)
         ctx = checked_context(info, context)
         if not info.mu_len:
-            prepared = (
-                _native.Signer(_native.ED25519PH, self._raw) if prehash is not None else prepared
-            )
-            return prepared.sign(whole(prehash, data), ctx, b"")
-        if prehash is None and is_buffer(data) and not is_empty_id(info, context):
-            return prepared.sign(data, ctx, self._coins(deterministic))
+            if prehash is None:
+                return prepared.sign(private_copy(data), ctx, _coins(info, deterministic))
+            variant, digest = prehashed(info, prehash, data)
+            coins = _coins(variant, deterministic)
+            return _native.Signer(variant, self._raw).sign(digest, ctx, coins)
+        if prehash is None and is_buffer(data) and not overrides_default(info, context):
+            return prepared.sign(data, ctx, _coins(info, deterministic))
         if prehash is not None and (refusal := weakness(info, prehash)):
-            raise UnsupportedAlgorithm(refusal)  # before a pipe has been used up
+            raise UnsupportedAlgorithm(refusal)  # before a pipe has been consumed
         mu = self.public_key().mu(data, context, prehash=prehash)
         return self.sign_mu(mu, deterministic=deterministic)
 
     def sign_mu(self, mu: Buffer, *, deterministic: bool = False) -> bytes:
-        """Signs the message from which PublicKey.mu made this."""
+        """Signs a mu from PublicKey.mu, which gives an ordinary signature of its message."""
         if isinstance(mu, MuOfWeakHash):
             raise UnsupportedAlgorithm(mu.refusal)
-        require_length(mu, "mu", self._with_mu().mu_len)
-        return self._as(self._prepared, _native.Signer).sign_mu(mu, self._coins(deterministic))
+        info = self._with_mu()
+        require_length(mu, "mu", info.mu_len)
+        return self._as(self._prepared, _native.Signer).sign_mu(mu, _coins(info, deterministic))
 
     def exchange(self, peer: PublicKey) -> bytes:
         """The X25519 or SM2 secret. Hash it, with both public keys, before using it as a key."""
         if not isinstance(peer, PublicKey):
             raise TypeError(f"the peer's key is a PublicKey, not {type(peer).__name__}")
-        if "SM2" in (self.algorithm, peer.algorithm):
-            if self.algorithm != peer.algorithm:
-                raise UnsupportedAlgorithm(f"the peer's key is for {peer.algorithm}, not the same")
-            return _native.sm2_ecdh(self._raw, peer._raw)
-        for key in (self, peer):
-            key._as(key._info, ExchangeInfo)
-        return _native.x25519(self._raw, peer._raw)
+        kex = ALL_EXCHANGES.get(self.algorithm.upper())
+        if kex and peer._info is self._info:
+            return kex.derive(self._raw, peer._raw)
+        # Name a key of the wrong family, unless a signing key here also serves for key exchange.
+        signers = [key for key in (self, peer) if isinstance(key._info, _native.SigInfo)]
+        if not any(key.algorithm.upper() in ALL_EXCHANGES for key in signers):
+            for key in (self, peer):
+                key._as(key._info, _native.KexInfo)
+        raise UnsupportedAlgorithm(f"the peer's key is for {peer.algorithm}, not the same")
 
     def private_bytes(self, format: Format = "pem") -> bytes:
         """The key as an unencrypted PKCS#8 file."""
@@ -230,24 +249,22 @@ class PrivateKey(_Key):
 
     def private_bytes_raw(self, *, expanded: bool = False) -> bytes:
         """The seed if it is known, unless the standard's expanded key is asked for."""
-        if expanded and len(self._raw) != self._info.sk_len:
-            return self._info.expand(self._raw)
+        info = self._info
+        if expanded and len(self._raw) != info.sk_len and not isinstance(info, _native.KexInfo):
+            return info.expand(self._raw)
         return self._raw
 
     def __reduce__(self) -> NoReturn:
         raise TypeError("a private key is not pickled; store its private_bytes() on purpose")
-
-    def _coins(self, deterministic: bool) -> bytes:
-        length = self._info.coins_len
-        return bytes(length) if deterministic else _native.random(length)
 
 
 def generate(algorithm: str) -> PrivateKey:
     """A new private key."""
     info = find(WITH_KEYS, algorithm)
     seed = _native.random(info.seed_len)
-    # Not every 32 bytes are an SM2 key.
-    return PrivateKey(algorithm, info.expand(seed) if info.name == "SM2" else seed)
+    if isinstance(info, _native.SigInfo) and info.has_integer_key:
+        return PrivateKey(algorithm, info.expand(seed))  # random bytes may be out of its range
+    return PrivateKey(algorithm, seed)
 
 
 def load_private_key(data: Buffer | str) -> PrivateKey:
@@ -258,6 +275,12 @@ def load_private_key(data: Buffer | str) -> PrivateKey:
 def load_public_key(data: Buffer | str) -> PublicKey:
     """Reads the contents of a SubjectPublicKeyInfo file, or of a certificate, unvalidated."""
     return PublicKey(*_decode(data, is_private=False))
+
+
+def _coins(info: _native.SigInfo, deterministic: bool) -> bytes:
+    """All zeros make any scheme sign deterministically."""
+    length = info.coins_len
+    return bytes(length) if deterministic or not length else _native.random(length)
 
 
 def _require(valid: bool) -> None:

@@ -1,4 +1,4 @@
-"""What is signed: bytes, or a binary file read to its end in constant memory."""
+"""Messages to sign or verify. Each is bytes, or a binary file that is read to its end."""
 
 from collections.abc import Iterator
 from typing import Protocol, TypeGuard
@@ -19,7 +19,7 @@ Message = Buffer | BinaryFile
 
 
 def is_buffer(message: Message) -> TypeGuard[Buffer]:
-    """An mmap has both interfaces. It counts as bytes, whatever its position."""
+    """Tells bytes from a file. An mmap is both, and counts as bytes whatever its position."""
     try:
         memoryview(message).release()  # type: ignore[arg-type]
     except TypeError:
@@ -40,7 +40,7 @@ def chunks(message: Message) -> Iterator[Buffer]:
 
 
 def checked_context(info: _native.SigInfo, context: Buffer | None) -> bytes:
-    """A copy that no thread can change, since Ed25519 reads it twice."""
+    """A copy that no other thread can change, since some schemes read the context twice."""
     if context is None:
         return b""
     if (length := memoryview(context).nbytes) > info.max_ctx_len:
@@ -48,18 +48,29 @@ def checked_context(info: _native.SigInfo, context: Buffer | None) -> bytes:
     return _native.as_bytes(context)
 
 
-def is_empty_id(info: _native.SigInfo, context: Buffer | None) -> bool:
-    """To SM2, None means the customary ID, and C's signing calls take no other empty one."""
-    return info.name == "SM2" and context is not None and not memoryview(context).nbytes
+def overrides_default(info: _native.SigInfo, context: Buffer | None) -> bool:
+    """Whether an empty context is asked for, where the C calls would use the default instead.
+
+    Such a signature has to go through mu, which can take a context literally.
+    """
+    return context is not None and not memoryview(context).nbytes and bool(info.default_context)
 
 
-def whole(prehash: str | None, message: Message) -> bytes:
-    """What Ed25519 signs. It reads that twice, so it gets a copy that no thread can change."""
-    if prehash is None:
-        return b"".join(map(_native.as_bytes, chunks(message)))
-    if find(HASHES, prehash).name != "SHA-512":
-        raise UnsupportedAlgorithm("the only pre-hash of Ed25519 is SHA-512")
-    return _hashed(HASHES["SHA-512"].stream(), message, 64)
+def private_copy(message: Message) -> bytes:
+    """A scheme without mu reads its message twice, so no other thread may be able to change it."""
+    return b"".join(map(_native.as_bytes, chunks(message)))
+
+
+def prehashed(
+    info: _native.SigInfo, prehash: str, message: Message
+) -> tuple[_native.SigInfo, bytes]:
+    """For a scheme without mu: its variant for that pre-hash, and the digest which that signs."""
+    hash_info = find(HASHES, prehash)
+    if variant := info.prehash_variant(hash_info):
+        return variant, _hashed(hash_info.stream(), message, hash_info.full_len)
+    if others := [each.name for each in HASHES.values() if info.prehash_variant(each)]:
+        raise UnsupportedAlgorithm(f"the only pre-hash of {info.name} is {', '.join(others)}")
+    raise UnsupportedAlgorithm(f"{info.name} has no pre-hash variant")
 
 
 def _hashed(stream: _native.Stream, message: Message, length: int) -> bytes:
@@ -69,13 +80,13 @@ def _hashed(stream: _native.Stream, message: Message, length: int) -> bytes:
 
 
 class MuOfWeakHash(bytes):
-    """A mu that can check a signature which exists, but must not make a new one."""
+    """A mu made with a weak pre-hash. It may verify a signature, but must not make a new one."""
 
     refusal: str
 
 
 def weakness(info: _native.SigInfo, prehash: str) -> str:
-    """Why the scheme must not sign with that pre-hash, or nothing."""
+    """The reason why the scheme must not sign with that pre-hash, or an empty string."""
     hash_info = find(HASHES, prehash)
     sufficient = [each.name for each in HASHES.values() if info.prehash_suffices(each)]
     if not sufficient or hash_info.name in sufficient:
@@ -101,9 +112,7 @@ def mu_of_digest(
 def mu_of(
     info: _native.SigInfo, pk: bytes, context: Buffer | None, prehash: str | None, message: Message
 ) -> bytes:
-    if prehash is None and is_empty_id(info, context):
-        return _hashed(_native.sm2_empty_id_stream(pk), message, info.mu_len)
-    context = checked_context(info, context)
+    context = info.default_context if context is None else checked_context(info, context)
     if prehash is None:
         return _hashed(info.mu_stream(pk, context), message, info.mu_len)
     hash_info = find(HASHES, prehash)

@@ -1,6 +1,7 @@
-"""Many operations in one call, without the GIL. Keys are raw, except for signing.
+"""Many operations in one call, without the GIL. Keys are raw bytes, except for signing.
 
-A bad item fails alone. Its place in the result holds the exception, or for verify False.
+An item that fails does not affect the others. Its place in the result holds the exception, or
+False in the result of verify.
 """
 
 from collections.abc import Iterable
@@ -11,7 +12,7 @@ from ._algorithms import EXCHANGES, KEMS, SIGNATURES, WITH_KEYS, find
 from ._buffers import Buffer
 from ._errors import InvalidKey, InvalidSignature, UnsupportedAlgorithm
 from ._keys import PrivateKey
-from ._messages import checked_context, is_empty_id, whole
+from ._messages import checked_context, overrides_default, private_copy
 
 __all__ = ["decapsulate", "encapsulate", "exchange", "generate", "sign", "verify"]
 
@@ -45,9 +46,8 @@ def decapsulate(algorithm: str, items: Iterable[tuple[Buffer, Buffer]]) -> list[
 
 
 def exchange(algorithm: str, items: Iterable[tuple[Buffer, Buffer]]) -> list[bytes | Exception]:
-    """The X25519 secret for each pair of a private key and a peer's public key."""
-    find(EXCHANGES, algorithm)
-    results = _native.x25519_batch([(key, peer) for key, peer in items])
+    """The shared secret for each pair of a private key and a peer's public key."""
+    results = find(EXCHANGES, algorithm).derive_batch([(key, peer) for key, peer in items])
     return [
         InvalidKey("a key has the wrong length") if type(r) is ValueError else r for r in results
     ]
@@ -65,7 +65,7 @@ def sign(
             raise TypeError(f"the key is a PrivateKey, not {type(key).__name__}")
         if key.algorithm != info.name:
             raise UnsupportedAlgorithm(f"the key is for {key.algorithm}, not {info.name}")
-        message = data if info.mu_len else whole(None, data)
+        message = data if info.mu_len else private_copy(data)
         jobs.append((key._as(key._prepared, _native.Signer), message))
     return info.sign_batch(jobs, ctx)
 
@@ -82,14 +82,14 @@ def verify(
 
 
 def _raw(info: _native.SigInfo, signature: Buffer) -> Buffer:
-    """SM2's may be DER. One in neither form is left to fail with its item."""
-    if info.name == "SM2":
+    """Converts DER to the raw form. Anything else is passed on, to be judged with its item."""
+    if info.has_der_form:
         with suppress(InvalidSignature):
-            return _native.sm2_convert_signature(signature, False)
+            return info.import_signature(signature)
     return signature
 
 
 def _context(info: _native.SigInfo, context: Buffer | None) -> bytes:
-    if is_empty_id(info, context):
-        raise ValueError("a batch cannot use SM2's empty ID; None means the customary one")
+    if overrides_default(info, context):
+        raise ValueError(f"a batch cannot use {info.name}'s empty ID; None means the customary one")
     return checked_context(info, context)

@@ -29,14 +29,14 @@ _FORMS: dict[Form, int] = {"c1c3c2": 1, "c1c2c3": 2, "der": 3}
 
 
 def public_key(data: Buffer | str) -> PublicKey:
-    """From x and y, with or without 04, or from a compressed point."""
+    """Reads x and y, with or without the prefix 04, or a compressed point."""
     return PublicKey("SM2", _bytes(data, InvalidKey))
 
 
 def private_key(data: Buffer | str) -> PrivateKey:
-    """From d in 32 bytes, or in 33 with the zero that Java's BigInteger puts first."""
+    """Reads d in 32 bytes, or in 33 with the zero that Java's BigInteger puts first."""
     raw = _bytes(data, InvalidKey)
-    if len(raw) < 32:  # padding would turn a d that lost its end into another valid key
+    if len(raw) < 32:  # padding with zeros would turn a truncated key into another valid key
         raise InvalidKey(
             f"d has {len(raw)} bytes, not 32: it is cut short, "
             "or its leading zeros were dropped and must be put back"
@@ -45,14 +45,14 @@ def private_key(data: Buffer | str) -> PrivateKey:
 
 
 def convert_signature(signature: Buffer | str, to: Literal["raw", "der"]) -> bytes:
-    """From either form."""
+    """Converts a signature, which may be raw (r and s) or DER, to the form that is named."""
     if to not in ("raw", "der"):
         raise ValueError(f"the form is 'raw' or 'der', not {to!r}")
     return _native.sm2_convert_signature(_bytes(signature, InvalidSignature), to == "der")
 
 
 def convert_ciphertext(ciphertext: Buffer | str, source: Form, to: Form) -> bytes:
-    """Raw input may lack its 04. Raw output has it."""
+    """Converts between layouts. Raw input may lack the prefix 04; raw output always has it."""
     for form in (source, to):
         if form not in _FORMS:
             raise ValueError(f"the form is one of {', '.join(_FORMS)}, not {form!r}")
@@ -61,6 +61,7 @@ def convert_ciphertext(ciphertext: Buffer | str, source: Form, to: Form) -> byte
 
 
 def encrypt(key: PublicKey, message: Buffer, form: Form = "der") -> bytes:
+    """Encrypts a message of at least one byte."""
     if not memoryview(message).nbytes:
         raise ValueError("SM2 cannot encrypt an empty message")
     return convert_ciphertext(_native.sm2_encrypt(_raw(key, PublicKey), message), "c1c3c2", form)
@@ -81,7 +82,8 @@ def decrypt(key: PrivateKey, ciphertext: Buffer | str) -> bytes:
 class KeyExchange:
     """One side of one run of GB/T 32918.3. An empty ID means the customary one.
 
-    Send ephemeral_key, then send what respond returns, then give the peer's to finish.
+    Each side sends its ephemeral_key, passes the peer's to respond, and sends the confirmation that
+    respond returns. It then passes the peer's confirmation to finish, which returns the key.
     """
 
     def __init__(self, key: PrivateKey, *, initiator: bool, id: bytes = b"") -> None:

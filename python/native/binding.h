@@ -1,5 +1,5 @@
-// What the parts of gezi._native share. That module only carries bytes to and from C; the
-// interface that users see is the Python around it.
+// What the source files of the module gezi._native share. That module only passes bytes to and from
+// the C library. The interface that users see is the Python code in python/gezi.
 #pragma once
 
 #include <gezi/gezi.h>
@@ -10,11 +10,12 @@
 
 namespace nb = nanobind;
 
-// Whether a buffer's items are pointers or characters, whose bytes are not the data that they mean.
+// Whether a buffer's items are pointers or wide characters. Its memory would then be addresses or
+// UTF-32, and not the bytes that the caller meant.
 bool holds_references_or_text(const Py_buffer &view);
 
-// The bytes of any object with the buffer protocol, held until the end of the call. Every input
-// becomes bytes here, also for the Python code, so that all algorithms read it alike.
+// The bytes of any object with the buffer protocol, kept valid while this exists. Every input is
+// converted here, even for the Python code, so that all algorithms read a given object alike.
 class Input
 {
   public:
@@ -56,7 +57,7 @@ class Input
     Py_buffer view{};
 };
 
-// The same for a contiguous array that C fills.
+// A writable, contiguous array for the C library to fill.
 struct Target : Input {
     explicit Target(nb::handle object) : Input(object, PyBUF_CONTIG)
     {
@@ -103,13 +104,13 @@ struct Secret : std::vector<uint8_t> {
     }
 };
 
-// What a _create call made, with its _free call.
+// Owns the result of a gezi_*_create call, and releases it with the matching gezi_*_free.
 template <typename Object> using Owned = std::unique_ptr<Object, void (*)(Object *)>;
 
-// From this size up, a call takes longer than handing the GIL over.
+// From this size up, a call takes longer than releasing and retaking the GIL.
 constexpr size_t LONG_CALL_BYTES = 4096;
 
-// Makes a call on len bytes, and lets other threads run during a long one.
+// Makes a call that processes len bytes, and releases the GIL if that is many.
 template <typename Call> gezi_status run(size_t len, Call call)
 {
     if (len < LONG_CALL_BYTES) {
@@ -120,10 +121,10 @@ template <typename Call> gezi_status run(size_t len, Call call)
     return call();
 }
 
-// The exception that stands for a failure.
+// The Python exception for a status.
 nb::object error_of(gezi_status status);
 
-// Raises it, unless status is GEZI_OK.
+// Raises that exception, unless status is GEZI_OK.
 void check(gezi_status status);
 
 // Runs a batch without the GIL, and puts an exception in place of each result that failed.
@@ -149,14 +150,18 @@ nb::list keygen_batch(const Info &info, size_t count)
     items.reserve(count);
     while (items.size() < count) {
         const Output pk(info.pk_len), sk(info.sk_len);
+        Item &item = items.emplace_back(); // zeroed, so the library draws any coins itself
 
-        items.push_back({pk.data(), pk.size(), sk.data(), sk.size(), nullptr, 0, GEZI_OK});
+        item.pk = pk.data();
+        item.pk_len = pk.size();
+        item.sk = sk.data();
+        item.sk_len = sk.size();
         results.append(nb::make_tuple(pk.object, sk.object));
     }
     return run_batch(results, items, call, &info);
 }
 
-// What the descriptors of all families with keys have in common.
+// Binds what the descriptors of KEMs and signatures have in common.
 template <typename Info, auto public_key, auto keygen>
 nb::class_<Info> bind_descriptor(nb::module_ &module, const char *name)
 {
@@ -189,7 +194,7 @@ nb::class_<Info> bind_descriptor(nb::module_ &module, const char *name)
 void bind_rings(nb::module_ &module);
 void bind_samplers(nb::module_ &module);
 void bind_sm2(nb::module_ &module);
-void bind_x25519(nb::module_ &module);
+void bind_key_exchanges(nb::module_ &module);
 void bind_signatures(nb::module_ &module);
 void bind_hashes(nb::module_ &module);
 void bind_kems(nb::module_ &module);

@@ -1,3 +1,4 @@
+// Key encapsulation.
 #include "binding.h"
 
 #include <deque>

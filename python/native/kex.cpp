@@ -1,3 +1,4 @@
+// Key exchange.
 #include "binding.h"
 
 #include <deque>
@@ -5,64 +6,58 @@
 namespace
 {
 
-// Without a peer, the public key.
-nb::bytes x25519(const nb::bytes &sk, const nb::bytes &peer)
+nb::bytes public_key(const gezi_kex &kex, nb::handle raw)
 {
-    const auto bytes_of = [](const nb::bytes &key) {
-        return static_cast<const uint8_t *>(key.data());
-    };
-    const Output out(GEZI_X25519_BYTES);
+    const Input sk(raw);
+    const Output pk(kex.pk_len);
 
-    if (sk.size() != out.size() || (peer.size() != 0 && peer.size() != out.size())) {
-        check(GEZI_ERR_LENGTH);
-    }
-    check(peer.size() == 0 ? gezi_x25519_public(out.data(), bytes_of(sk))
-                           : gezi_x25519(out.data(), bytes_of(sk), bytes_of(peer)));
-    return out.object;
+    check(gezi_kex_public_key(&kex, pk.data(), pk.size(), sk.data(), sk.size()));
+    return pk.object;
 }
 
-nb::list generate_batch(size_t count)
+nb::bytes derive(const gezi_kex &kex, nb::handle own, nb::handle other)
 {
-    std::vector<gezi_x25519_public_item> items(count);
-    Secret keys(count * GEZI_X25519_BYTES);
-    nb::list results;
+    const Input sk(own), peer(other);
+    const Output ss(kex.ss_len);
 
-    check(gezi_random(keys.data(), keys.size()));
-    for (size_t i = 0; i < count; i++) {
-        const Output pk(GEZI_X25519_BYTES);
-
-        items[i] = {pk.data(), &keys[i * GEZI_X25519_BYTES], GEZI_OK};
-        results.append(nb::make_tuple(pk.object, nb::bytes(items[i].sk, GEZI_X25519_BYTES)));
-    }
-    return run_batch(results, items, gezi_x25519_public_batch);
+    check(gezi_kex_derive(&kex, ss.data(), ss.size(), sk.data(), sk.size(), peer.data(),
+                          peer.size()));
+    return ss.object;
 }
 
-nb::list exchange_batch(const nb::list &pairs)
+nb::list derive_batch(const gezi_kex &kex, const nb::list &pairs)
 {
-    std::vector<gezi_x25519_item> items;
+    std::vector<gezi_kex_derive_item> items;
     std::deque<Input> inputs;
     nb::list results;
-    // C takes no lengths here, so a key of a wrong one goes as missing, and its item fails.
-    const auto key_of = [&](nb::handle raw) {
-        const Input &key = inputs.emplace_back(raw);
-
-        return key.size() == GEZI_X25519_BYTES ? key.data() : nullptr;
-    };
 
     for (const nb::handle pair : pairs) {
-        const Output shared(GEZI_X25519_BYTES);
+        const Input &sk = inputs.emplace_back(pair[0]);
+        const Input &peer = inputs.emplace_back(pair[1]);
+        const Output ss(kex.ss_len);
 
-        items.push_back({shared.data(), key_of(pair[0]), key_of(pair[1]), GEZI_OK});
-        results.append(shared.object);
+        items.push_back(
+            {ss.data(), ss.size(), sk.data(), sk.size(), peer.data(), peer.size(), GEZI_OK});
+        results.append(ss.object);
     }
-    return run_batch(results, items, gezi_x25519_batch);
+    return run_batch(results, items, gezi_kex_derive_batch, &kex);
 }
 
 } // namespace
 
-void bind_x25519(nb::module_ &module)
+void bind_key_exchanges(nb::module_ &module)
 {
-    module.def("x25519", x25519);
-    module.def("x25519_keygen_batch", generate_batch);
-    module.def("x25519_batch", exchange_batch);
+    nb::class_<gezi_kex>(module, "KexInfo")
+        .def_ro("name", &gezi_kex::name)
+        .def_ro("standing", &gezi_kex::standing)
+        .def_ro("pk_len", &gezi_kex::pk_len)
+        .def_ro("sk_len", &gezi_kex::sk_len)
+        // So that Python can treat all keys alike: a key is its own seed, and uses no coins.
+        .def_ro("seed_len", &gezi_kex::sk_len)
+        .def_prop_ro("coins_len", [](const gezi_kex &) { return 0; })
+        .def("public_key", public_key)
+        .def("derive", derive)
+        .def("keygen_batch", keygen_batch<gezi_kex, gezi_kex_keygen_item, gezi_kex_keygen_batch>)
+        .def("derive_batch", derive_batch);
+    module.def("kex_at", gezi_kex_at, nb::rv_policy::reference);
 }

@@ -57,7 +57,7 @@ gezi_key_kind kind_of(bool is_private)
 nb::tuple decode_key(nb::handle data, bool is_private)
 {
     const Input file(data);
-    Secret buffer(file.size() <= GEZI_KEY_FILE_LIMIT ? file.size() + GEZI_SM2_PK_BYTES : 0);
+    Secret buffer(file.size() <= GEZI_KEY_FILE_LIMIT ? GEZI_KEY_BUFFER_SIZE(file.size()) : 0);
     gezi_key key;
 
     check(gezi_key_decode(&key, buffer.data(), buffer.size(), file.data(), file.size(),
@@ -71,6 +71,21 @@ void check_key(const char *algorithm, bool is_private, nb::handle data)
     const gezi_key key = {algorithm, kind_of(is_private), raw.data(), raw.size()};
 
     check(gezi_key_check(&key));
+}
+
+// Returns None if no form of the algorithm's public keys has that length.
+nb::object import_public(const char *algorithm, size_t pk_len, nb::handle data)
+{
+    const Input in(data);
+    const Output pk(pk_len);
+    const gezi_status status =
+        gezi_key_import_public(algorithm, pk.data(), pk.size(), in.data(), in.size());
+
+    if (status == GEZI_ERR_LENGTH) {
+        return nb::none();
+    }
+    check(status);
+    return pk.object;
 }
 
 nb::bytes encode_key(const char *algorithm, bool is_private, nb::handle data, bool pem)
@@ -118,10 +133,11 @@ NB_MODULE(_native, module)
     module.def("random", random_bytes);
     module.def("decode_key", decode_key);
     module.def("check_key", check_key);
+    module.def("import_public", import_public);
     module.def("encode_key", encode_key);
     bind_hashes(module);
     bind_kems(module);
-    bind_x25519(module);
+    bind_key_exchanges(module);
     bind_sm2(module);
     bind_rings(module);
     bind_samplers(module);

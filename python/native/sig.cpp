@@ -1,3 +1,4 @@
+// Signatures.
 #include "stream.h"
 
 #include <deque>
@@ -5,7 +6,7 @@
 namespace
 {
 
-// Whether a signature verified. One of a wrong length does not; other failures are raised.
+// Whether a signature verified. One of the wrong length is just invalid. Other failures are raised.
 bool verdict(gezi_status status, bool has_right_length)
 {
     if (has_right_length && status != GEZI_ERR_SIGNATURE) {
@@ -47,7 +48,7 @@ struct Verifier {
     std::vector<uint8_t> key;
 };
 
-// Signing takes long enough to release the GIL for, whatever the message.
+// Signing always releases the GIL, since it is slow enough even for an empty message.
 struct Signer {
     Signer(const gezi_sig &algorithm, nb::handle raw)
         : sig(algorithm), key(gezi_sig_private_size(&sig))
@@ -86,13 +87,23 @@ struct Signer {
     Secret key;
 };
 
+// The context is taken literally: an empty one does not stand for the scheme's default.
 Stream mu_stream(const gezi_sig &sig, nb::handle raw, nb::handle context)
 {
     const Input pk(raw), ctx(context);
 
     return Stream::begun_by([&](gezi_hash_stream *stream) {
-        return gezi_sig_mu_init(&sig, stream, ctx.data(), ctx.size(), pk.data(), pk.size());
+        return gezi_sig_mu_init_literal(&sig, stream, ctx.data(), ctx.size(), pk.data(), pk.size());
     });
+}
+
+nb::bytes import_signature(const gezi_sig &sig, nb::handle data)
+{
+    const Input in(data);
+    const Output raw(sig.signature_len);
+
+    check(gezi_sig_import(&sig, raw.data(), raw.size(), in.data(), in.size()));
+    return raw.object;
 }
 
 nb::bytes mu_prehashed(const gezi_sig &sig, nb::handle raw, nb::handle context,
@@ -152,6 +163,18 @@ void bind_signatures(nb::module_ &module)
     bind_descriptor<gezi_sig, gezi_sig_public_key, gezi_sig_keygen_derand>(module, "SigInfo")
         .def_ro("max_ctx_len", &gezi_sig::max_ctx_len)
         .def_ro("mu_len", &gezi_sig::mu_len)
+        .def_prop_ro("default_context",
+                     [](const gezi_sig &sig) {
+                         const char *const text = gezi_sig_default_context(&sig);
+
+                         return nb::bytes(text != nullptr ? text : "");
+                     })
+        .def_prop_ro("has_integer_key",
+                     [](const gezi_sig &sig) { return gezi_sig_has_integer_key(&sig) != 0; })
+        .def_prop_ro("has_der_form",
+                     [](const gezi_sig &sig) { return gezi_sig_max_der_len(&sig) != 0; })
+        .def("import_signature", import_signature)
+        .def("prehash_variant", gezi_sig_prehash_variant, nb::rv_policy::reference)
         .def("mu_stream", mu_stream)
         .def("prehash_suffices",
              [](const gezi_sig &sig, const gezi_hash &hash) {
@@ -161,7 +184,6 @@ void bind_signatures(nb::module_ &module)
         .def("keygen_batch", keygen_batch<gezi_sig, gezi_sig_keygen_item, gezi_sig_keygen_batch>)
         .def("sign_batch", sign_batch)
         .def("verify_batch", verify_batch);
-    module.attr("ED25519PH") = nb::cast(&gezi_ed25519ph, nb::rv_policy::reference);
     module.def("sig_at", gezi_sig_at, nb::rv_policy::reference);
 
     nb::class_<Verifier>(module, "Verifier")

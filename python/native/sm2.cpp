@@ -1,5 +1,5 @@
-// What SM2 has beyond the calls of a signature.
-#include "stream.h"
+// The calls behind gezi.sm2: encryption, authenticated key exchange, and other libraries' forms.
+#include "binding.h"
 
 namespace
 {
@@ -35,15 +35,7 @@ nb::bytes decrypt(const nb::bytes &sk, nb::handle data)
     return msg.object;
 }
 
-nb::bytes ecdh(const nb::bytes &sk, const nb::bytes &peer)
-{
-    const Output shared(32);
-
-    check(gezi_sm2_ecdh(shared.data(), bytes_of(sk), bytes_of(peer)));
-    return shared.object;
-}
-
-// From an ID, a static key and an ephemeral key.
+// side is a tuple of an ID, a static key and an ephemeral key.
 gezi_sm2_party party_of(const nb::tuple &side)
 {
     const auto id = nb::cast<nb::bytes>(side[0]);
@@ -61,22 +53,6 @@ nb::tuple exchange(size_t len, const nb::tuple &own_side, const nb::tuple &peer_
     check(gezi_sm2_exchange(key.data(), len, to_send.data(), to_expect.data(), &own, &peer,
                             is_initiator ? 1 : 0));
     return nb::make_tuple(key.object, to_send.object, to_expect.object);
-}
-
-Stream empty_id_stream(const nb::bytes &pk)
-{
-    return Stream::begun_by([&](gezi_hash_stream *stream) {
-        return gezi_sm2_mu_init(stream, nullptr, 0, bytes_of(pk));
-    });
-}
-
-nb::bytes import_public(nb::handle data)
-{
-    const Input in(data);
-    const Output pk(GEZI_SM2_PK_BYTES);
-
-    check(gezi_sm2_import_public(pk.data(), in.data(), in.size()));
-    return pk.object;
 }
 
 nb::bytes convert_signature(nb::handle data, bool to_der)
@@ -107,10 +83,7 @@ void bind_sm2(nb::module_ &module)
 {
     module.def("sm2_encrypt", encrypt);
     module.def("sm2_decrypt", decrypt);
-    module.def("sm2_ecdh", ecdh);
     module.def("sm2_exchange", exchange);
-    module.def("sm2_empty_id_stream", empty_id_stream);
-    module.def("sm2_import_public", import_public);
     module.def("sm2_convert_signature", convert_signature);
     module.def("sm2_convert_ciphertext", convert_ciphertext);
 }

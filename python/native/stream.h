@@ -32,5 +32,5 @@ struct Stream {
     }
 
     SharedState<gezi_hash_stream> state;
-    bool has_ended = false; // the message has, since output was drawn
+    bool has_ended = false; // output has been drawn, so the message can no longer grow
 };
