@@ -1,4 +1,7 @@
-/* Shared secrets: key exchange on the curves, and the KEMs. A NULL output asks for the lengths. */
+/*
+ * Key exchange and key encapsulation. As OpenSSL's convention has it, a call with a NULL output
+ * only reports the lengths.
+ */
 #include "key.h"
 #include "stock.h"
 
@@ -58,9 +61,10 @@ static int set_peer(void *context, void *peer)
     return 1;
 }
 
-static int has_room(const agreement *self, size_t room, size_t len)
+static int has_capacity(const agreement *self, size_t capacity, size_t len)
 {
-    return room >= len || fail(self->provider, "the output needs %zu bytes, not %zu", len, room);
+    return capacity >= len ||
+           fail(self->provider, "the output needs %zu bytes, not %zu", len, capacity);
 }
 
 /* The arguments of an operation, once their lengths have been checked. */
@@ -74,9 +78,10 @@ static int run_derive(void *arguments)
 {
     const operation *const call = arguments;
     const key *const own = call->self->own;
+    const gezi_kex *const kex = own->algorithm->kex;
 
-    return passed(own->provider, (IS(own->algorithm, X25519) ? gezi_x25519 : gezi_sm2_ecdh)(
-                                     call->secret, private_half(own), call->self->peer->pair));
+    return passed(own->provider, gezi_kex_derive(kex, call->secret, kex->ss_len, private_half(own),
+                                                 kex->sk_len, call->self->peer->pair, kex->pk_len));
 }
 
 static int run_encapsulate(void *arguments)
@@ -103,7 +108,7 @@ static int run_decapsulate(void *arguments)
                                                  call->ct.len, private_half(own), kem->sk_len));
 }
 
-static int derive(void *context, unsigned char *secret, size_t *secret_len, size_t room)
+static int derive(void *context, unsigned char *secret, size_t *secret_len, size_t capacity)
 {
     const agreement *const self = context;
     const key *const own = self->own;
@@ -113,9 +118,9 @@ static int derive(void *context, unsigned char *secret, size_t *secret_len, size
     }
     *secret_len = output_len(own->algorithm);
     return key_require(own, true) && key_require(self->peer, false) &&
-           (secret == NULL ||
-            (has_room(self, room, *secret_len) && counted(self->provider, COUNT_DERIVE, run_derive,
-                                                          &(operation){self, .secret = secret})));
+           (secret == NULL || (has_capacity(self, capacity, *secret_len) &&
+                               counted(self->provider, COUNT_DERIVE, run_derive,
+                                       &(operation){self, .secret = secret})));
 }
 
 static int encapsulate(void *context, unsigned char *ct, size_t *ct_len, unsigned char *secret,
@@ -125,12 +130,12 @@ static int encapsulate(void *context, unsigned char *ct, size_t *ct_len, unsigne
     const key *const own = self->own;
     const gezi_kem *const kem = own->algorithm->kem;
 
-    /* Either length may be asked for alone. */
+    /* With a NULL ct, the caller may ask for either length or for both. */
     if (ct == NULL ? ct_len == NULL && secret_len == NULL : ct_len == NULL || secret_len == NULL) {
         return passed(self->provider, GEZI_ERR_ARGUMENT);
     }
-    if (ct != NULL && !(key_require(own, false) && has_room(self, *ct_len, kem->ct_len) &&
-                        has_room(self, *secret_len, kem->ss_len))) {
+    if (ct != NULL && !(key_require(own, false) && has_capacity(self, *ct_len, kem->ct_len) &&
+                        has_capacity(self, *secret_len, kem->ss_len))) {
         return 0;
     }
     if (ct_len != NULL) {
@@ -153,7 +158,7 @@ static int decapsulate(void *context, unsigned char *secret, size_t *secret_len,
         return passed(self->provider, GEZI_ERR_ARGUMENT);
     }
     if (secret != NULL &&
-        !(key_require(self->own, true) && has_room(self, *secret_len, kem->ss_len))) {
+        !(key_require(self->own, true) && has_capacity(self, *secret_len, kem->ss_len))) {
         return 0;
     }
     *secret_len = kem->ss_len;

@@ -1,11 +1,16 @@
-/* The algorithms that the provider offers, as data. */
+/*
+ * The algorithms that the provider offers, as data. The code that serves them reads this table and
+ * names none of them, except in the files of each signature scheme.
+ */
 #pragma once
 
 #include <gezi/gezi.h>
 
+#include <openssl/core.h>
+
 #include <stdbool.h>
 
-/* All but SM2, whose keys the default provider keeps. */
+/* Those that use the common key manager: all but SM2, whose keys the default provider holds. */
 #define EACH_ALGORITHM(DO)                                                                         \
     DO(X25519_MLKEM768)                                                                            \
     DO(SM2_MLKEM768)                                                                               \
@@ -22,39 +27,52 @@
 #define ENUMERATE(id) id,
 typedef enum { EACH_ALGORITHM(ENUMERATE) SM2, ALGORITHMS } algorithm_id;
 
+struct provider;
+
 typedef struct {
     const char *name;
-    const gezi_kem *kem;
-    const gezi_sig *keys; /* the scheme whose keys it has; with neither, they are X25519's */
-    uint16_t bits, security_bits, category;
-    const char *group, *tls_signature; /* its name in TLS, as one or the other */
+    const gezi_kem *kem; /* exactly one of these three is set */
+    const gezi_kex *kex;
+    const gezi_sig *sig;
+    uint16_t bits, security_bits, category; /* as OpenSSL reports them */
+    unsigned since; /* the first OpenSSL version, such as 305, that can read and write its keys */
+
+    /* TLS. A KEM or a key exchange is a group; a signature scheme may have tls_signature. */
+    const char *group, *tls_signature;
     uint16_t tls_id;
-    uint8_t identifier[13]; /* a signature's AlgorithmIdentifier */
+    unsigned tls_since;     /* the first OpenSSL version that is told of tls_signature */
+    bool is_built_in_group; /* OpenSSL 3.0 has it, also for DTLS and for TLS before 1.3 */
+
+    /* Keys. */
+    bool keeps_seed; /* a private key has a seed of SEED_LEN bytes, which its key files keep */
+    bool imports_any_halves; /* OpenSSL lets an imported public key differ from the private one's */
+    bool validates_public;   /* a public key is checked only when OpenSSL asks for validation */
+    gezi_status (*check_public)(const uint8_t *pk); /* a check when the key is set, or NULL */
+    /* A key manager that replaces the common one, or NULL, and what to call before offering it. */
+    const OSSL_DISPATCH *key_functions;
+    void (*prepare_keys)(const struct provider *owner);
+
+    /* Signatures. */
+    const OSSL_DISPATCH *signature_functions;
+    uint8_t identifier[13]; /* the AlgorithmIdentifier, in DER */
 } algorithm;
 
 extern const algorithm algorithms[ALGORITHMS];
 
-#define IS(which, id) ((which) == &algorithms[id])
+extern const OSSL_DISPATCH ed25519_functions[], sm2_functions[], ml_dsa_functions[];
 
-/* Before 3.5, OpenSSL can neither read nor write its keys. */
-enum { ML_DSA_SINCE = 305 };
-
-static inline bool is_ml_dsa(const algorithm *which)
-{
-    return which >= &algorithms[ML_DSA_44] && which <= &algorithms[ML_DSA_87];
-}
-
-/* Whether it shares its name with an algorithm of OpenSSL's. */
+/* Whether OpenSSL has an algorithm of the same name, whose other uses must then keep working. */
 static inline bool has_public_name(const algorithm *which)
 {
-    return which->group == NULL || IS(which, X25519);
+    return which->group == NULL || which->is_built_in_group;
 }
 
+/* The lengths of its raw keys. */
 size_t public_len(const algorithm *which);
 size_t private_len(const algorithm *which);
 
-/* The most that one operation writes. */
+/* The greatest length of its ciphertext, shared secret or signature. */
 size_t output_len(const algorithm *which);
 
-/* Writes count fresh pairs, each a public key and then its private one. */
+/* Writes count new key pairs, each a public key followed by its private key. */
 gezi_status generate_pairs(const algorithm *which, uint8_t *pairs, size_t count);

@@ -1,5 +1,5 @@
 /* Ed25519 and its instances, as EVP_SIGNATURE-ED25519(7) describes them. */
-#include "signature.h"
+#include "signature_table.h"
 
 static const OSSL_PARAM settable[] = {TEXT("instance"), BYTES("context-string"),
                                       NUMBER("tls-version"), OSSL_PARAM_END};
@@ -17,7 +17,7 @@ static int set(signature *self, const OSSL_PARAM *param)
     if (is_named(param, "context-string")) {
         return keep_bytes(self, &self->context, param, gezi_ed25519.max_ctx_len);
     }
-    for (ed25519_instance instance = PURE; instance <= PREHASHED; instance++) {
+    for (signature_instance instance = PURE; instance <= PREHASHED; instance++) {
         if (!self->instance_is_fixed && says(param, instances[instance])) {
             self->instance = instance;
             return 1;
@@ -76,4 +76,7 @@ static gezi_status verify(signature *self, span given, span input)
                            self->context.len, self->key->pair, GEZI_ED25519_PK_BYTES);
 }
 
-const signature_scheme ed25519_scheme = {settable, set, NULL, sign, verify};
+static const signature_scheme ed25519_scheme = {
+    .settable = settable, .set = set, .sign = sign, .verify = verify};
+
+DEFINE_SIGNATURE(ed25519, ON_DIGESTS, ON_MESSAGES);

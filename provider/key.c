@@ -12,7 +12,7 @@ static size_t pair_len(const key *self)
 
 static size_t prepared_len(const algorithm *which)
 {
-    return which->kem ? gezi_kem_public_size(which->kem) : gezi_sig_private_size(which->keys);
+    return which->kem ? gezi_kem_public_size(which->kem) : gezi_sig_private_size(which->sig);
 }
 
 key *key_new(provider *owner, const algorithm *which)
@@ -64,21 +64,22 @@ typedef struct {
     span bytes;
 } change;
 
-/* A share is checked as it arrives, so that the peer's alert says illegal_parameter. */
+/*
+ * A peer's key share is checked on arrival, so that TLS answers a bad one with illegal_parameter.
+ */
 static int set_public(void *arguments)
 {
     key *const self = ((change *)arguments)->key;
     const span pk = ((change *)arguments)->bytes;
     const algorithm *const which = self->algorithm;
-    uint8_t point[GEZI_SM2_PK_BYTES];
     gezi_status status = GEZI_OK;
     void *prepared = NULL;
 
     if (pk.len != public_len(which)) {
         return wrong_length(self, "public", public_len(which), pk.len);
     }
-    if (which->keys == &gezi_sm2 || IS(which, SM2_MLKEM768)) {
-        status = gezi_sm2_import_public(point, pk.data, sizeof point);
+    if (which->check_public != NULL) {
+        status = which->check_public(pk.data);
     }
     if (status == GEZI_OK && which->kem != NULL) {
         prepared = allocate(self->provider, prepared_len(which));
@@ -103,20 +104,21 @@ int key_set_public(key *self, span pk)
 {
     change wanted = {self, pk};
 
-    /* Only a KEM's key takes much stack, and a switch costs two system calls. */
+    /* Only a KEM's key needs much stack, and switching stacks costs two system calls. */
     return self->algorithm->kem != NULL ? with_enough_stack(self->provider, set_public, &wanted)
                                         : set_public(&wanted);
 }
 
+/* Completes a key whose pair has just been written with that status, or clears it on failure. */
 static int settle_private(key *self, gezi_status status)
 {
     const algorithm *const which = self->algorithm;
 
-    if (status == GEZI_OK && which->group == NULL) {
+    if (status == GEZI_OK && which->sig != NULL) {
         self->prepared = allocate(self->provider, prepared_len(which));
         status = self->prepared == NULL
                      ? GEZI_ERR_MEMORY
-                     : gezi_sig_prepare_private(which->keys, self->prepared, prepared_len(which),
+                     : gezi_sig_prepare_private(which->sig, self->prepared, prepared_len(which),
                                                 private_half(self), private_len(which));
     }
     self->has_public = self->has_private = true;
@@ -135,10 +137,10 @@ static int set_private(void *arguments)
     uint8_t *const pk = self->pair;
 
     key_clear(self);
-    if (is_ml_dsa(which) && sk.len == SEED_LEN) {
+    if (which->keeps_seed && sk.len == SEED_LEN) {
         memcpy(self->seed, sk.data, SEED_LEN);
         self->has_seed = true;
-        return settle_private(self, gezi_sig_keygen_derand(which->keys, pk, pk_len, pk + pk_len,
+        return settle_private(self, gezi_sig_keygen_derand(which->sig, pk, pk_len, pk + pk_len,
                                                            sk_len, sk.data, sk.len));
     }
     if (sk.len != sk_len) {
@@ -146,9 +148,9 @@ static int set_private(void *arguments)
     }
     memcpy(pk + pk_len, sk.data, sk_len);
     return settle_private(
-        self, which->kem    ? gezi_kem_public_key(which->kem, pk, pk_len, sk.data, sk_len)
-              : which->keys ? gezi_sig_public_key(which->keys, pk, pk_len, sk.data, sk_len)
-                            : gezi_x25519_public(pk, sk.data));
+        self, which->kem   ? gezi_kem_public_key(which->kem, pk, pk_len, sk.data, sk_len)
+              : which->sig ? gezi_sig_public_key(which->sig, pk, pk_len, sk.data, sk_len)
+                           : gezi_kex_public_key(which->kex, pk, pk_len, sk.data, sk_len));
 }
 
 int key_set_private(key *self, span sk)
@@ -158,7 +160,7 @@ int key_set_private(key *self, span sk)
 
 int key_generate(key *self, bool is_ephemeral)
 {
-    if (is_ml_dsa(self->algorithm)) {
+    if (self->algorithm->keeps_seed) {
         uint8_t seed[SEED_LEN];
         const int done = passed(self->provider, gezi_random(seed, sizeof seed)) &&
                          key_set_private(self, (span){seed, sizeof seed});

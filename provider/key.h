@@ -1,4 +1,4 @@
-/* A key of any of the algorithms. Every part that it has is fit to be passed to Gezi. */
+/* A key of any of the algorithms. Each part that it has is of the right length for Gezi's calls. */
 #pragma once
 
 #include "params.h"
@@ -11,10 +11,10 @@ typedef struct {
     const algorithm *algorithm;
     _Atomic size_t references;
     bool has_public, has_private, has_seed; /* each implies those before it */
-    bool halves_disagree;                   /* they were imported so, as OpenSSL allows */
-    void *prepared;                         /* a signer's private key, or a peer's KEM key */
-    uint8_t seed[SEED_LEN];                 /* ML-DSA's, which its key files keep */
-    uint8_t pair[];                         /* the public key, and then the private one */
+    bool halves_disagree;                   /* imported as a pair, which OpenSSL allows */
+    void *prepared;         /* a prepared signing key, or a prepared KEM public key */
+    uint8_t seed[SEED_LEN]; /* only for an algorithm with keeps_seed */
+    uint8_t pair[];         /* the public key, and then the private one */
 } key;
 
 static inline const uint8_t *private_half(const key *self)
@@ -25,20 +25,24 @@ static inline const uint8_t *private_half(const key *self)
 key *key_new(provider *owner, const algorithm *which);
 void key_free(void *self);
 
-/* Makes *slot refer to that key, or to none, in place of the one before. */
+/* Makes *slot a counted reference to held, which may be NULL, and drops its earlier reference. */
 void key_hold(key **slot, key *held);
 
-/* Replaces all that the key had, and on failure changes nothing. */
+/* Replaces the whole key with a public key. On failure the key is unchanged. */
 int key_set_public(key *self, span pk);
 
-/* Each replaces all that the key had, and on failure leaves it empty. ML-DSA takes its seed too. */
+/*
+ * These replace the whole key, and leave it empty on failure. sk may be a seed if the algorithm
+ * keeps one.
+ */
 int key_set_private(key *self, span sk);
-int key_generate(key *self, bool is_ephemeral); /* only within with_enough_stack */
+int key_generate(key *self, bool is_ephemeral); /* call it inside with_enough_stack */
 void key_clear(key *self);
 
+/* Fails unless the key has its private part, or for is_private == false its public part. */
 int key_require(const key *self, bool is_private);
 
-/* The key manager's functions that speak in parameters. */
+/* The key manager's functions that take or give OSSL_PARAM lists. */
 OSSL_FUNC_keymgmt_import_fn key_import;
 OSSL_FUNC_keymgmt_export_fn key_export;
 OSSL_FUNC_keymgmt_get_params_fn key_get_params;

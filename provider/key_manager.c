@@ -1,4 +1,4 @@
-/* One key manager for every algorithm: generation, comparison and copies. */
+/* The key manager that the algorithms share: generating, validating, comparing and copying keys. */
 #include "key.h"
 #include "own_stack.h"
 #include "stock.h"
@@ -9,11 +9,11 @@ typedef struct {
     provider *provider;
     const algorithm *algorithm;
     bool wants_pair;
-    bool is_ephemeral; /* libssl names a group or gives a template; genpkey does neither */
+    bool is_ephemeral; /* set for libssl, which unlike genpkey names a group or gives a template */
     bool has_seed;
     uint8_t seed[SEED_LEN];
     const OSSL_DISPATCH *stock_functions;
-    void *stock; /* the default provider's generator, once a parameter has needed it */
+    void *stock; /* the default provider's generator, if a parameter has required it */
 } generator;
 
 #define STOCK(self, id, type) FUNCTION_IN((self)->stock_functions, KEYMGMT_##id, keymgmt_##type)
@@ -21,10 +21,10 @@ typedef struct {
 static const OSSL_PARAM *own_settable(const algorithm *which)
 {
     static const OSSL_PARAM curve[] = {TEXT("group"), TEXT("properties"), OSSL_PARAM_END};
-    static const OSSL_PARAM ml_dsa[] = {BYTES("seed"), TEXT("properties"), OSSL_PARAM_END};
+    static const OSSL_PARAM seeded[] = {BYTES("seed"), TEXT("properties"), OSSL_PARAM_END};
 
-    return is_ml_dsa(which) ? ml_dsa
-                            : find_param(curve, which->group != NULL ? "group" : "properties");
+    return which->keeps_seed ? seeded
+                             : find_param(curve, which->group != NULL ? "group" : "properties");
 }
 
 static const OSSL_PARAM *generator_settable(const provider *owner, const algorithm *which)
@@ -34,7 +34,9 @@ static const OSSL_PARAM *generator_settable(const provider *owner, const algorit
     return stock != NULL ? stock : own_settable(which);
 }
 
-/* Leaves the key to the default provider if it has a parameter that Gezi lacks, as HPKE's ikm is.
+/*
+ * If there is a parameter that only the default provider knows, such as the key material that HPKE
+ * gives, lets that provider generate the key.
  */
 static int pass_on_others(generator *self, const OSSL_PARAM *params)
 {
@@ -59,7 +61,7 @@ static int generator_set_params(void *context, const OSSL_PARAM params[])
 {
     generator *const self = context;
     const OSSL_PARAM *const group = self->algorithm->group ? find_param(params, "group") : NULL;
-    const OSSL_PARAM *const seed = is_ml_dsa(self->algorithm) ? find_param(params, "seed") : NULL;
+    const OSSL_PARAM *const seed = self->algorithm->keeps_seed ? find_param(params, "seed") : NULL;
     span bytes;
 
     if (!pass_on_others(self, params)) {
@@ -174,13 +176,19 @@ static int has(const void *context, int selection)
            (self->has_private || !(selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY));
 }
 
-static int check_ed25519_point(void *context)
+/* Preparing a public key checks it. */
+static int check_signers_public(void *context)
 {
     const key *const self = context;
-    _Alignas(max_align_t) uint8_t decoded[GEZI_ED25519_PUBLIC_SIZE];
+    const gezi_sig *const sig = self->algorithm->sig;
+    const size_t len = gezi_sig_public_size(sig);
+    void *const prepared = allocate(self->provider, len);
+    const int is_valid = prepared != NULL &&
+                         passed(self->provider, gezi_sig_prepare_public(sig, prepared, len,
+                                                                        self->pair, sig->pk_len));
 
-    return passed(self->provider, gezi_sig_prepare_public(&gezi_ed25519, decoded, sizeof decoded,
-                                                          self->pair, GEZI_ED25519_PK_BYTES));
+    release(prepared, 0);
+    return is_valid;
 }
 
 /* The pair-wise consistency test of FIPS 203, section 7.1. Its secrets protect nothing. */
@@ -202,7 +210,7 @@ static int check_kem_pair(void *context)
     return passed(self->provider, status);
 }
 
-/* An import has checked all but these. */
+/* Makes only the checks that importing the key has not made already. */
 static int validate(const void *context, int selection, int thoroughness)
 {
     key *const self = (key *)context;
@@ -215,14 +223,14 @@ static int validate(const void *context, int selection, int thoroughness)
     if (self->halves_disagree && halves == OSSL_KEYMGMT_SELECT_KEYPAIR) {
         return passed(self->provider, GEZI_ERR_PRIVATE_KEY);
     }
-    if (IS(self->algorithm, ED25519) && halves & OSSL_KEYMGMT_SELECT_PUBLIC_KEY) {
-        return with_enough_stack(self->provider, check_ed25519_point, self);
+    if (self->algorithm->validates_public && halves & OSSL_KEYMGMT_SELECT_PUBLIC_KEY) {
+        return with_enough_stack(self->provider, check_signers_public, self);
     }
     return self->algorithm->kem == NULL || halves != OSSL_KEYMGMT_SELECT_KEYPAIR ||
            with_enough_stack(self->provider, check_kem_pair, self);
 }
 
-/* Every private key has its public one, so those decide. */
+/* A private key always has its public key with it, so comparing the public keys is enough. */
 static int match(const void *first, const void *second, int selection)
 {
     const key *const a = first, *const b = second;
@@ -253,7 +261,9 @@ static void *duplicate(const void *context, int selection)
     return copy;
 }
 
-/* OpenSSL does not tell these functions which algorithm it means, so each has its own. */
+/*
+ * OpenSSL does not tell these functions which algorithm it means, so each algorithm needs its own.
+ */
 #define DEFINE_KEY_MANAGER(id)                                                                     \
     static void *new_##id(void *owner)                                                             \
     {                                                                                              \
@@ -302,5 +312,5 @@ static void *duplicate(const void *context, int selection)
 
 EACH_ALGORITHM(DEFINE_KEY_MANAGER)
 
-#define KEY_MANAGER(id) functions_##id,
-const OSSL_DISPATCH *const key_managers[SM2] = {EACH_ALGORITHM(KEY_MANAGER)};
+#define KEY_MANAGER(id) [id] = functions_##id,
+const OSSL_DISPATCH *const key_managers[ALGORITHMS] = {EACH_ALGORITHM(KEY_MANAGER)};

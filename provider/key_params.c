@@ -1,10 +1,10 @@
-/* Keys as OpenSSL's parameters. Its own decoders and encoders reach Gezi's keys through these. */
+/* Keys as OSSL_PARAM lists. OpenSSL's own decoders and encoders reach Gezi's keys through these. */
 #include "key.h"
 #include "stock.h"
 
 #include <string.h>
 
-/* The parts of a key are a tail of this list. */
+/* key_parts returns a tail of this list, so the parts of a key must stay at its end. */
 static const OSSL_PARAM gettable[] = {
     NUMBER("bits"),
     NUMBER("security-bits"),
@@ -25,7 +25,7 @@ const OSSL_PARAM *key_gettable(void *owner)
 
 const OSSL_PARAM *key_parts(const algorithm *which)
 {
-    return find_param(gettable, is_ml_dsa(which) ? "seed" : "pub");
+    return find_param(gettable, which->keeps_seed ? "seed" : "pub");
 }
 
 const OSSL_PARAM *key_settable(const algorithm *which)
@@ -47,13 +47,13 @@ static bool same_bytes(span given, const uint8_t *own, size_t len)
 }
 
 /*
- * OpenSSL takes a curve's halves as they come, and leaves it to a check to compare them. Signing
- * still uses the true public key, since signatures under two would give the private one away.
+ * For some curves OpenSSL imports a public and a private key without comparing them, and leaves
+ * that to validation. This does the same. Signing still uses the public key that was derived from
+ * the private one, since signing one message under two public keys would reveal the private key.
  */
 static int take_other_public(key *self, span pk)
 {
-    if (pk.len != public_len(self->algorithm) ||
-        !(IS(self->algorithm, X25519) || IS(self->algorithm, ED25519))) {
+    if (pk.len != public_len(self->algorithm) || !self->algorithm->imports_any_halves) {
         return 0;
     }
     memcpy(self->pair, pk.data, pk.len);
@@ -61,7 +61,7 @@ static int take_other_public(key *self, span pk)
     return 1;
 }
 
-/* The first part that is given decides, and the others must agree with it. */
+/* The key comes from the first of seed, sk and pk that is given. The others must agree with it. */
 static int set_parts(key *self, span seed, span sk, span pk)
 {
     if (seed.data == NULL && sk.data == NULL) {
@@ -83,14 +83,14 @@ static int set_parts(key *self, span seed, span sk, span pk)
     return 1;
 }
 
-/* If this fails for a key from a file, OpenSSL leaves the work to the provider that read it. */
+/* If this fails for a key from a file, OpenSSL falls back on the provider that read the file. */
 int key_import(void *context, int selection, const OSSL_PARAM params[])
 {
     key *const self = context;
     const OSSL_PARAM *const secrets = selection & OSSL_KEYMGMT_SELECT_PRIVATE_KEY ? params : NULL;
     const OSSL_PARAM *const pub = find_param(params, "pub");
     const OSSL_PARAM *const priv = find_param(secrets, "priv");
-    const OSSL_PARAM *const seed = is_ml_dsa(self->algorithm) ? find_param(secrets, "seed") : NULL;
+    const OSSL_PARAM *const seed = self->algorithm->keeps_seed ? find_param(secrets, "seed") : NULL;
     span seed_bytes = {0}, sk = {0}, pk = {0};
 
     if (!(selection & OSSL_KEYMGMT_SELECT_KEYPAIR)) {
@@ -123,7 +123,9 @@ int key_export(void *context, int selection, OSSL_CALLBACK *callback, void *argu
     return callback(params, argument);
 }
 
-/* What the key lacks is left as it is, which OpenSSL takes to mean just that. */
+/*
+ * A parameter that the key lacks is left unmodified, which OpenSSL takes to mean that it is absent.
+ */
 static bool get_param(const key *self, OSSL_PARAM *param)
 {
     const algorithm *const which = self->algorithm;

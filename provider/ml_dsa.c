@@ -1,5 +1,5 @@
 /* ML-DSA, as EVP_SIGNATURE-ML-DSA(7) describes it. */
-#include "signature.h"
+#include "signature_table.h"
 
 #include <string.h>
 
@@ -38,10 +38,13 @@ static int set(signature *self, const OSSL_PARAM *param)
     return 1;
 }
 
-/* An unframed message is the M' of FIPS 204, Algorithm 7, which follows tr at once. */
+/*
+ * With message-encoding 0, the caller's message is already the M' of FIPS 204, Algorithm 7, so mu
+ * is the hash of tr followed directly by it.
+ */
 static gezi_status open_stream(const signature *self, gezi_hash_stream *stream)
 {
-    const gezi_sig *const sig = self->key->algorithm->keys;
+    const gezi_sig *const sig = self->key->algorithm->sig;
     uint8_t tr[64];
     gezi_status status;
 
@@ -67,7 +70,7 @@ static gezi_status sign(signature *self, uint8_t *out, size_t *out_len, span mu)
 
 static gezi_status verify(signature *self, span given, span mu)
 {
-    const gezi_sig *const sig = self->key->algorithm->keys;
+    const gezi_sig *const sig = self->key->algorithm->sig;
 
     return given.len != sig->signature_len
                ? GEZI_ERR_SIGNATURE
@@ -75,4 +78,10 @@ static gezi_status verify(signature *self, span given, span mu)
                                     sig->pk_len);
 }
 
-const signature_scheme ml_dsa_scheme = {settable, set, open_stream, sign, verify};
+static const signature_scheme ml_dsa_scheme = {
+    .settable = settable, .set = set, .open = open_stream, .sign = sign, .verify = verify};
+
+DEFINE_SIGNATURE(ml_dsa, ON_MESSAGES, NEWER_FUNCTION(SIGN_MESSAGE_UPDATE, signature_update),
+                 NEWER_FUNCTION(SIGN_MESSAGE_FINAL, signature_sign_stream),
+                 NEWER_FUNCTION(VERIFY_MESSAGE_UPDATE, signature_update),
+                 NEWER_FUNCTION(VERIFY_MESSAGE_FINAL, signature_verify_stream_as_set));

@@ -1,4 +1,7 @@
-/* OSSL_PARAM without libcrypto. Each reader and writer fails on a wrong type or too little room. */
+/*
+ * Reading and writing OSSL_PARAM without libcrypto. Each function fails if the parameter has the
+ * wrong type, or if its buffer is too small.
+ */
 #pragma once
 
 #include <openssl/core.h>
@@ -7,12 +10,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* For lists of what may be got or set. */
+/* For lists that describe which parameters may be read or set. */
 #define BYTES(name) OSSL_PARAM_octet_string(name, NULL, 0)
 #define TEXT(name) OSSL_PARAM_utf8_string(name, NULL, 0)
 #define NUMBER(name) OSSL_PARAM_int(name, NULL)
 
-/* For lists that OpenSSL only reads. */
+/* For lists that pass values to OpenSSL, which does not write to them. */
 #define BYTES_OF(name, bytes, len) ((OSSL_PARAM)OSSL_PARAM_octet_string(name, (void *)(bytes), len))
 #define TEXT_OF(name, text) ((OSSL_PARAM)OSSL_PARAM_utf8_string(name, (char *)(text), strlen(text)))
 
@@ -23,16 +26,16 @@ typedef struct {
 
 bool is_named(const OSSL_PARAM *param, const char *name);
 
-/* NULL if it is absent, as it is from a NULL list. */
+/* Returns NULL if the parameter is absent, or if the list is NULL. */
 const OSSL_PARAM *find_param(const OSSL_PARAM *params, const char *name);
 
 bool read_bytes(span *out, const OSSL_PARAM *param);
 bool read_number(uint64_t *out, const OSSL_PARAM *param);
 
-/* Whether it is that text, in any case. */
+/* Whether the parameter's value is that text, ignoring case. */
 bool says(const OSSL_PARAM *param, const char *text);
 
-/* A bignum is in the host's byte order; Gezi's integers are 32 big-endian bytes. Constant time. */
+/* Converts a bignum, which is in the host's byte order, to 32 big-endian bytes in constant time. */
 bool read_bignum(uint8_t out[32], const OSSL_PARAM *param);
 
 bool write_bytes(OSSL_PARAM *param, const void *bytes, size_t len);

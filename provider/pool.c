@@ -5,12 +5,12 @@
 #include <sys/mman.h>
 #include <time.h>
 
-/* After a snapshot is restored, either of these may be the only one that has moved. */
+/* Both clocks are watched, since restoring a snapshot may advance only one of them. */
 static const clockid_t clocks[] = {CLOCK_BOOTTIME, CLOCK_REALTIME};
 
 enum { CLOCKS = sizeof clocks / sizeof clocks[0], LIFETIME_NS = 1000000000 };
 
-/* A child process finds all of this zero, the count too, and so makes keys of its own. */
+/* MADV_WIPEONFORK zeroes all of this in a child process, which therefore makes its own keys. */
 typedef struct {
     size_t count;
     uint64_t filled_ns[CLOCKS];
@@ -28,7 +28,10 @@ static size_t pair_len(const algorithm *which)
     return public_len(which) + private_len(which);
 }
 
-/* Library contexts may differ in their setting. Pages that stay untouched cost nothing. */
+/*
+ * A pool is mapped at its greatest size, since library contexts may configure different sizes.
+ * Pages that are never touched cost nothing.
+ */
 static size_t mapped_len(const algorithm *which)
 {
     return sizeof(pool) + POOL_LIMIT * pair_len(which);
@@ -45,7 +48,7 @@ void pool_drop(void)
     }
 }
 
-/* The module is never unmapped, so this outlives every provider. */
+/* The module is never unloaded, so this may run even after every provider has been freed. */
 static void drop_at_exit(void *unused)
 {
     (void)unused;
@@ -68,7 +71,9 @@ static pool *map_pool(const algorithm *which)
         return NULL;
     }
     pthread_once(&once, watch_exits);
-    /* An emulator that accepts any advice may follow none. */
+    /*
+     * An emulator may accept any madvise and ignore it. Invalid advice must fail, to rule that out.
+     */
     if (madvise(memory, len, NO_SUCH_ADVICE) == 0 || madvise(memory, len, MADV_WIPEONFORK) != 0 ||
         madvise(memory, len, MADV_DONTDUMP) != 0 || !exits_are_seen ||
         pthread_setspecific(at_thread_exit, (void *)pools) != 0) {
@@ -86,7 +91,7 @@ static uint64_t read_ns(clockid_t clock)
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec;
 }
 
-/* A clock that was set back wraps round, and so counts as late too. */
+/* If a clock was set back, the difference wraps round, so the keys count as expired then too. */
 static bool has_expired(const pool *self)
 {
     bool is_late = false;

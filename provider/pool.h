@@ -1,6 +1,7 @@
 /*
- * Ephemeral keys, made in batches for each thread (Zhang 2025, section 4.3.3). The copies of a
- * machine that is cloned would share them, so the pool is off unless asked for, and they expire.
+ * A pool of ephemeral keys for each thread, generated in batches (Zhang 2025, section 4.3.3).
+ * Clones of a virtual machine would share the keys in it, so the pool is off by default, and its
+ * keys expire after a second.
  */
 #pragma once
 
@@ -8,8 +9,8 @@
 
 enum { POOL_LIMIT = 128 };
 
-/* Writes a pair, as generate_pairs does, which no other thread or process will ever get. */
+/* Writes one key pair, laid out as by generate_pairs. No other thread or process gets the same. */
 gezi_status pool_take(provider *self, const algorithm *which, uint8_t *pair);
 
-/* Wipes this thread's keys. A thread that ends does so by itself. */
+/* Wipes the calling thread's keys. This happens automatically when a thread ends. */
 void pool_drop(void);

@@ -4,13 +4,12 @@
 #include "counters.h"
 #include "params.h"
 #include "pool.h"
-#include "sm2_keys.h"
 #include "stock.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The counters come first, in their order. */
+/* The counters come first, in the order of the enum `counter`. */
 static const OSSL_PARAM gettable[] = {
     OSSL_PARAM_uint64("keygen", NULL),
     OSSL_PARAM_uint64("derive", NULL),
@@ -83,19 +82,17 @@ static void list_offers(module *self)
     for (algorithm_id id = 0; id < ALGORITHMS; id++) {
         const algorithm *const which = &algorithms[id];
 
-        if (is_ml_dsa(which) && self->provider.version < ML_DSA_SINCE) {
+        if (self->provider.version < which->since) {
             continue;
         }
-        offer(self->key_managers, which, id == SM2 ? sm2_key_functions : key_managers[id]);
+        offer(self->key_managers, which,
+              which->key_functions != NULL ? which->key_functions : key_managers[id]);
         if (which->kem != NULL) {
             offer(self->kems, which, kem_functions);
-        } else if (which->group != NULL) {
+        } else if (which->kex != NULL) {
             offer(self->exchanges, which, exchange_functions);
         } else {
-            offer(self->signatures, which,
-                  id == ED25519 ? ed25519_functions
-                  : id == SM2   ? sm2_router_functions
-                                : ml_dsa_functions);
+            offer(self->signatures, which, which->signature_functions);
         }
     }
 }
@@ -107,7 +104,11 @@ static const OSSL_ALGORITHM *query_operation(void *context, int operation, int *
     *no_cache = 0;
     switch (operation) {
     case OSSL_OP_KEYMGMT:
-        sm2_keys_prepare(&self->provider);
+        for (const algorithm *which = algorithms; which < algorithms + ALGORITHMS; which++) {
+            if (which->prepare_keys != NULL) {
+                which->prepare_keys(&self->provider);
+            }
+        }
         return self->key_managers;
     case OSSL_OP_KEYEXCH:
         return self->exchanges;

@@ -1,6 +1,7 @@
 /*
- * The module's section of the configuration. A bad setting turns its feature off and is kept for
- * gezi-tls-check: were the module to fail instead, TLS would silently go back to classical groups.
+ * Reads the module's section of the OpenSSL configuration. A bad setting only turns its own feature
+ * off, and is recorded for gezi-tls-check to report. If the module refused to load instead, TLS
+ * would silently fall back to classical groups.
  */
 #include "counters.h"
 #include "params.h"

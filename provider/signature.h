@@ -1,4 +1,7 @@
-/* A signature in progress, in the terms that OpenSSL's three kinds of call share. */
+/*
+ * The state of signing or verifying. OpenSSL has three styles of call: on a digest, on a whole
+ * message, and on a stream. All three use this state.
+ */
 #pragma once
 
 #include "key.h"
@@ -8,13 +11,14 @@ typedef struct signature signature;
 /* What is particular to Ed25519, SM2 or ML-DSA. */
 typedef struct {
     const OSSL_PARAM *settable;
-    /* Takes one of those. Returns as fail does. */
+    /* Applies one of those parameters. Returns 1, or 0 after queuing an error. */
     int (*set)(signature *self, const OSSL_PARAM *param);
-    /* Starts the hash of a message, for a scheme that can stream. */
+    /* Starts the hash that gives mu. It is NULL if the scheme cannot stream its message. */
     gezi_status (*open)(const signature *self, gezi_hash_stream *stream);
-    /* Their input is mu if the scheme streams, and otherwise as the caller gave it. */
+    /* input is mu if the scheme streams, and otherwise what the caller gave. */
     gezi_status (*sign)(signature *self, uint8_t *out, size_t *out_len, span input);
     gezi_status (*verify)(signature *self, span given, span input);
+    const gezi_hash *digest; /* the one digest that a caller may name, or NULL if none */
 } signature_scheme;
 
 typedef struct {
@@ -22,7 +26,8 @@ typedef struct {
     size_t len;
 } owned_bytes;
 
-typedef enum { PURE, WITH_CONTEXT, PREHASHED } ed25519_instance;
+/* The variants of EdDSA, which OpenSSL calls instances. */
+typedef enum { PURE, WITH_CONTEXT, PREHASHED } signature_instance;
 
 struct signature {
     provider *provider;
@@ -31,16 +36,14 @@ struct signature {
     bool takes_digest; /* the caller has hashed the message */
     bool is_open;      /* stream holds the message so far */
     gezi_hash_stream stream;
-    owned_bytes context; /* or SM2's ID */
+    owned_bytes context; /* which for SM2 is the signer's ID */
     owned_bytes given;   /* the signature that a stream will be verified against */
 
-    ed25519_instance instance;
+    signature_instance instance;
     bool instance_is_fixed;
     bool is_deterministic, has_coins, is_unframed; /* ML-DSA */
     uint8_t coins[32];
 };
 
-extern const signature_scheme ed25519_scheme, sm2_scheme, ml_dsa_scheme;
-
-/* Copies a parameter of up to limit bytes. */
+/* Replaces *out with a copy of the parameter, which may have at most limit bytes. */
 int keep_bytes(signature *self, owned_bytes *out, const OSSL_PARAM *param, size_t limit);

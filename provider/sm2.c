@@ -1,5 +1,5 @@
 /* SM2 signatures, with SM3 and in DER. */
-#include "signature.h"
+#include "signature_table.h"
 
 #include <openssl/prov_ssl.h>
 
@@ -66,4 +66,17 @@ static gezi_status verify(signature *self, span given, span e)
                               GEZI_SM2_PK_BYTES);
 }
 
-const signature_scheme sm2_scheme = {settable, set, open_stream, sign, verify};
+static const signature_scheme sm2_scheme = {.settable = settable,
+                                            .set = set,
+                                            .open = open_stream,
+                                            .sign = sign,
+                                            .verify = verify,
+                                            .digest = &gezi_sm3};
+
+DEFINE_SIGNATURE(
+    sm2, ON_DIGESTS,
+    FUNCTION(SIGNATURE_DIGEST_SIGN_UPDATE, signature_digest_sign_update, signature_update),
+    FUNCTION(SIGNATURE_DIGEST_SIGN_FINAL, signature_digest_sign_final, signature_sign_stream),
+    FUNCTION(SIGNATURE_DIGEST_VERIFY_UPDATE, signature_digest_verify_update, signature_update),
+    FUNCTION(SIGNATURE_DIGEST_VERIFY_FINAL, signature_digest_verify_final,
+             signature_verify_stream));

@@ -1,6 +1,6 @@
 /*
- * What libssl is told of groups and signatures. It drops a built-in one whose keys another provider
- * has taken over, so those are listed here again.
+ * Describes the groups and signature schemes to libssl. libssl drops a built-in one when another
+ * provider supplies its keys, so those that Gezi takes over must be described here too.
  */
 #include "params.h"
 #include "provider.h"
@@ -13,8 +13,11 @@ enum { NO_LIMIT = 0, NEVER = -1 };
 
 int describe_groups(OSSL_CALLBACK *callback, void *argument)
 {
-    for (const algorithm *which = algorithms; which->group != NULL; which++) {
-        const bool is_classic = IS(which, X25519);
+    for (const algorithm *which = algorithms; which < algorithms + ALGORITHMS; which++) {
+        if (which->group == NULL) {
+            continue;
+        }
+        const bool is_classic = which->is_built_in_group;
         unsigned id = which->tls_id, bits = which->security_bits;
         unsigned is_kem = which->kem != NULL;
         int min_tls = is_classic ? TLS1_VERSION : TLS1_3_VERSION, max_tls = NO_LIMIT;
@@ -43,7 +46,7 @@ int describe_groups(OSSL_CALLBACK *callback, void *argument)
 int describe_signatures(const provider *self, OSSL_CALLBACK *callback, void *argument)
 {
     for (const algorithm *which = algorithms; which < algorithms + ALGORITHMS; which++) {
-        if (which->tls_signature == NULL || self->version < (IS(which, SM2) ? 400 : ML_DSA_SINCE)) {
+        if (which->tls_signature == NULL || self->version < which->tls_since) {
             continue;
         }
         unsigned id = which->tls_id, bits = which->security_bits;

@@ -3,7 +3,7 @@
 
 #include <gezi/modular.h>
 
-/* Under the 675 microseconds after which Intel's go to sleep (Zhang 2025, section 4.3.4). */
+/* Less than the 675 microseconds after which Intel's power down (Zhang 2025, section 4.3.4). */
 enum { TOUCH_PERIOD_NS = 500000 };
 
 /* A modulus of 50 bits, so that the products use the multipliers that the curves use. */

@@ -6,7 +6,7 @@
 
 enum { SECOND_NS = 1000000000, MINUTE = 60 };
 
-/* Grows in each child process. A process ID could come round again. */
+/* Increases in each forked child. A process ID would not do, since IDs are reused. */
 static _Atomic unsigned generation = 1;
 
 static void enter_child(void)
@@ -36,8 +36,9 @@ static bool stopped_by(warm_up *self, uint64_t deadline_ns)
 }
 
 /*
- * A process lasts as long as its last thread, so this one must not outlive those that it serves.
- * The next operation starts it again. If this succeeds, the provider may be gone at any moment.
+ * Tries to end this thread. A process lives as long as any of its threads, so this one must not
+ * outlive those that it serves. The next operation starts it again. Once this has returned true,
+ * the provider may be freed at any moment.
  */
 static bool retires(warm_up *self)
 {
@@ -47,7 +48,10 @@ static bool retires(warm_up *self)
            pthread_detach(pthread_self()) == 0;
 }
 
-/* Decides once a second, from the last minute or as much of it as the thread has seen. */
+/*
+ * Each second, decides whether to be active from the rate of operations over the last minute, or
+ * over the thread's life if that is shorter.
+ */
 static void *keep_warm(void *argument)
 {
     provider *const self = argument;

@@ -1,4 +1,7 @@
-/* A thread that keeps the vector units awake under a middling load (Zhang 2025, section 4.3.4). */
+/*
+ * A thread that stops the processor from powering its vector units down under a moderate load
+ * (Zhang 2025, section 4.3.4).
+ */
 #pragma once
 
 #include <pthread.h>
@@ -11,8 +14,8 @@ enum { WARM_UP_DEFAULT_LOW = 180000, WARM_UP_DEFAULT_HIGH = 360000 };
 
 typedef struct {
     bool wanted;
-    uint64_t low, high;          /* it works while low <= operations a minute < high */
-    _Atomic unsigned started_in; /* the generation of the process that has the thread, or 0 */
+    uint64_t low, high;          /* it is active while low <= operations per minute < high */
+    _Atomic unsigned started_in; /* the fork generation in which the thread started, or 0 */
     bool running;
     pthread_t thread;
     sem_t stop;
@@ -20,6 +23,8 @@ typedef struct {
 
 struct provider;
 
-/* Starts the thread, if it is wanted and this process has none: fork leaves it behind. */
+/*
+ * Starts the thread if it is wanted and this process has none. A forked child has to start its own.
+ */
 void warm_up_start(struct provider *self);
 void warm_up_stop(struct provider *self);
