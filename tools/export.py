@@ -62,8 +62,9 @@ def public_text(header: Path) -> str:
     return symbols.without_comments(header.read_text())
 
 
-def descriptor_of(name: str) -> tuple[str, Path]:
-    """Its symbol, and the public header that declares it."""
+def descriptors_of(name: str) -> dict[str, Path]:
+    """The symbol of each descriptor with that name, and the public header that declares it."""
+    found = {}
     wanted = {simplified(name)}
     # The registry has a row of strings for each algorithm that has other spellings.
     for row in re.findall(r'\{("[^{}]+")\}', REGISTRY.read_text()):
@@ -77,10 +78,10 @@ def descriptor_of(name: str) -> tuple[str, Path]:
                     simplified(symbol),
                     simplified(symbol).removesuffix(c_type[5:]),
                 }:
-                    return symbol, header
-    if simplified(name) == "x25519":
-        return "gezi_x25519", HEADERS / "x25519.h"
-    raise ValueError(f"unknown algorithm {name}; `gezi list` names them all")
+                    found[symbol] = header
+    if not found:
+        raise ValueError(f"unknown algorithm {name}; `gezi list` names them all")
+    return found
 
 
 def functions_of(header: Path) -> Iterator[str]:
@@ -135,7 +136,7 @@ def flat_name(path: Path) -> str:
 
 def export(names: list[str], backend: str, is_small: bool) -> dict[str, str]:
     """The text of each file."""
-    descriptors = dict(map(descriptor_of, names))
+    descriptors = dict(pair for name in names for pair in descriptors_of(name).items())
     wanted = "|".join(["common", *(header.stem for header in descriptors.values())])
     umbrella = HEADERS / "gezi.h"
     pending, files = [umbrella, *sources(descriptors, backend, is_small)], {}

@@ -219,11 +219,24 @@ static void x25519_batches(void)
 
 static void x25519_new_key(void)
 {
-    MUST(gezi_random(first[0], 32));
+    MUST(gezi_kex_keygen(&gezi_x25519_kex, second[0], 32, first[0], 32));
 }
 
-static const secret_call x25519_calls[] = {
-    CALL(x25519_public), CALL(x25519), CALL(x25519_batches), CALL(x25519_new_key), {0}};
+/* As when the command reads a bare private key. The digits are A to P, one for each secret nibble.
+ */
+static void x25519_in_base64(void)
+{
+    size_t len;
+
+    for (size_t i = 0; i < 32; i++) {
+        file[i] = (uint8_t)('A' + (seed[i] & 15));
+    }
+    MUST(gezi_base64_decode(first[0], 24, &len, file, 32));
+}
+
+static const secret_call x25519_calls[] = {CALL(x25519_public),    CALL(x25519),
+                                           CALL(x25519_batches),   CALL(x25519_new_key),
+                                           CALL(x25519_in_base64), {0}};
 
 static const secret_call hash_calls[] = {CALL(digest), CALL(stream), CALL(squeeze), {0}};
 
