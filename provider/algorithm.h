@@ -35,12 +35,12 @@ typedef struct {
     const gezi_kex *kex;
     const gezi_sig *sig;
     uint16_t bits, security_bits, category; /* as OpenSSL reports them */
-    unsigned since; /* the first OpenSSL version, such as 305, that can read and write its keys */
+    uint16_t since; /* the first OpenSSL version, such as 305, that can read and write its keys */
 
     /* TLS. A KEM or a key exchange is a group; a signature scheme may have tls_signature. */
     const char *group, *tls_signature;
     uint16_t tls_id;
-    unsigned tls_since;     /* the first OpenSSL version that is told of tls_signature */
+    uint16_t tls_since;     /* the first OpenSSL version that is told of tls_signature */
     bool is_built_in_group; /* OpenSSL 3.0 has it, also for DTLS and for TLS before 1.3 */
 
     /* Keys. */

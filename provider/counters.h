@@ -3,7 +3,9 @@
 
 #include "provider.h"
 
-/* Root's programs read this setting too, so it creates nothing and takes no file of another size.
+/*
+ * Maps the counters file. Programs that run as root read this setting too, so for safety it never
+ * creates the file, and rejects one of any other size.
  */
 bool counters_map(provider *self, const char *path);
 void counters_unmap(provider *self);

@@ -23,7 +23,7 @@ bool read_bytes(span *out, const OSSL_PARAM *param)
     return param->data_type == OSSL_PARAM_OCTET_STRING && (out->data != NULL || out->len == 0);
 }
 
-/* Not tolower, for which a Turkish I is another letter. */
+/* tolower depends on the locale, and in a Turkish one it does not map I to i. */
 static int lower(char letter)
 {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
@@ -55,7 +55,7 @@ static bool is_integer(const OSSL_PARAM *param)
            param->data_type == OSSL_PARAM_UNSIGNED_INTEGER;
 }
 
-/* The integer's byte of that significance. */
+/* The address of an integer's byte, where place 0 is the least significant. */
 static uint8_t *digit(const OSSL_PARAM *param, size_t place)
 {
     const bool little_endian = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;

@@ -18,22 +18,24 @@ SEED_BYTES, MAX_N, MAX_DIMENSION = 32, 2**17, 2**20
 # The model of lattice reduction holds only from this block size up.
 LEAST_BLOCK = 50
 
-# Guessing noise with this chance costs 0.03 bits a sample, and is taken as free.
+# Noise that can be guessed with this probability costs an attacker only 0.03 bits for each sample,
+# so it is treated as known.
 LIKELY = 0.98
 
-# log2 of the cost of sieving in dimension b, over b (Becker, Ducas, Gama and Laarhoven; Laarhoven).
+# Sieving in dimension b costs 2^(c b). These are the classical c (Becker, Ducas, Gama and
+# Laarhoven) and the quantum c (Laarhoven).
 CLASSICAL_SIEVE, QUANTUM_SIEVE = math.log2(3 / 2) / 2, math.log2(13 / 9) / 2
 
 
 @dataclass(frozen=True)
 class Estimate:
-    public_key_bytes: int  # with a seed of 32 bytes for the matrix
-    private_key_bytes: int  # with all the bits of each coefficient
+    public_key_bytes: int  # including a 32-byte seed for the matrix
+    private_key_bytes: int  # with each coefficient at the full width of q
     ciphertext_bytes: int
-    log2_failure: float  # for any of a message's n bits; -400 means that or less
-    noise_deviation: float  # of a coefficient at decryption, which fails from q / 4
+    log2_failure: float  # that any of a message's n bits is wrong; -400 means that or less
+    noise_deviation: float  # in one coefficient at decryption, which fails if noise reaches q / 4
     block_size: int  # of BKZ in the primal attack; 50 means that or less
-    classical_bits: float  # core-SVP
+    classical_bits: float  # the cost of the attack, in the core-SVP model
     quantum_bits: float
 
     def __str__(self) -> str:
@@ -54,7 +56,7 @@ def _rounding_error(modulus: Modulus, bits: int | None) -> Law:
         return Law.uniform(0, 1)
     if modulus.q > 128 * MOST_POINTS:
         modulus.compress(0, bits)  # checks bits
-        # The errors are multiples of 2^-bits, rounded to integers: all but uniform.
+        # The errors are multiples of 2^-bits rounded to integers, and so nearly uniform.
         width = modulus.q / 2**bits
         errors = np.linspace(-width / 2, width / 2, 16 * MOST_POINTS + 1)
         return Law.of(np.floor(errors + 0.5), np.full(len(errors), 1 / len(errors)))
@@ -72,9 +74,10 @@ class _Samples:
 
 
 def _hiding_variance(error: Law | None, modulus: Modulus, bits: int | None, most: float) -> float:
-    """Of the noise that counts towards security.
+    """The variance of the noise that counts towards security.
 
-    Beside an error term, rounding only makes up for an error whose variance is less than `most`.
+    With no error term, that is the rounding error. With one, rounding may only raise the variance
+    as far as `most`.
     Rounding that drops less than a bit counts for nothing, since it leaves most values exact.
     """
     rounding = (
@@ -108,7 +111,7 @@ def _block_size(q: int, dimension: int, secret: Law, given: list[_Samples]) -> i
 
     That needs sqrt(b) <= delta^(2b - d - 1) volume^(1/d) (Alkim, Ducas, Poppelmann and Schwabe,
     "Post-quantum key exchange: a new hope"), once each coordinate is scaled to a deviation of 1.
-    The attacker takes as many samples as serve best, the least noisy first.
+    The attacker takes the number of samples that works best, the least noisy first.
     """
     # An exact sample gives one coefficient of the secret in terms of the others, and so becomes a
     # sample whose noise is that coefficient.
@@ -147,7 +150,7 @@ def _law_of(noise: object) -> Law:
 
 
 def _error_law(error: object, default: Law | None) -> Law | None:
-    """None where there is no error term."""
+    """The distribution of an error argument, or None if it is 0 and so there is no error term."""
     if error is None:
         return default
     return None if isinstance(error, int | np.integer) and error == 0 else _law_of(error)
@@ -165,7 +168,9 @@ def estimate(
     u_bits: int | None = None,
     v_bits: int | None = None,
 ) -> Estimate:
-    """For the public key t = A s + e, and the ciphertext u = A^T r + e1, v = t r + e2 + (q / 2) m.
+    """Estimates the sizes, failure probability and security of lattice encryption.
+
+    The public key is t = A s + e. The ciphertext is u = A^T r + e1 and v = t r + e2 + (q / 2) m.
 
     A has rank by rank elements of Z_q[x]/(x^n + 1). s and r follow `secret`; e follows `error`, by
     default the same; and e1 and e2 follow `ciphertext_error`, by default `error`. t, u and v are

@@ -1,8 +1,11 @@
 """Probability distributions on a grid, for following noise through a scheme.
 
-Convolutions are direct, since a Fourier transform would drown the tails in rounding errors. A law
-with too many points moves to a coarser grid. Each mass is then shared between its two neighbours,
-which keeps the mean and adds a little variance.
+A distribution is called a law here. Adding or multiplying two gives the law of the sum or product
+of independent samples.
+
+Convolutions are computed directly, since the rounding errors of a Fourier transform would exceed
+the tail probabilities. A law with too many points moves to a coarser grid. Each probability is then
+split between the two nearest points, which keeps the mean and adds a little variance.
 """
 
 import math
@@ -14,13 +17,13 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 MOST_POINTS, MOST_FACTOR_POINTS = 8192, 1024
-LOG2_FLOOR = -400  # what is dropped on the way stays far below this
+LOG2_FLOOR = -400  # the negligible masses that get dropped sum to far less than this
 NEGLIGIBLE = 2.0**-500
 
 
 @dataclass(frozen=True)
 class Law:
-    """masses[i] is the chance of (first + i) step. The step is a power of two."""
+    """masses[i] is the probability of the value (first + i) * step. step is a power of two."""
 
     masses: Floats
     first: int
@@ -88,5 +91,5 @@ class Law:
         return total
 
     def log2_tail(self, threshold: float) -> float:
-        """Of the chance of a magnitude of threshold or more, down to LOG2_FLOOR."""
+        """log2 of the probability that |x| >= threshold, but no less than LOG2_FLOOR."""
         return math.log2(max(self.masses[np.abs(self.values) >= threshold].sum(), 2.0**LOG2_FLOOR))

@@ -9,7 +9,7 @@ MAX_PRIMES = 65536
 
 
 def for_c(number: int, bits: int = 64) -> int:
-    """The integer if C's parameter can hold it, or else 0, which C refuses with its reason."""
+    """The integer if it fits in that many bits, or else 0, which C rejects with a fitting error."""
     number = operator.index(number)
     return number if 0 <= number < 1 << bits else 0
 
@@ -21,7 +21,7 @@ def _below_limit(number: int) -> int:
 
 
 def is_prime(number: int) -> bool:
-    """Never wrong."""
+    """Whether the number is prime. The test is exact, not probabilistic."""
     return bool(_native.is_prime(_below_limit(number)))
 
 
@@ -33,7 +33,7 @@ def ntt_primes(bits: int, n: int, count: int = 1) -> list[int]:
 
 
 def primitive_root(q: int) -> int:
-    """The least generator of the units modulo a prime."""
+    """The least generator of the multiplicative group modulo a prime."""
     return root_of_unity(operator.index(q) - 1, q)
 
 

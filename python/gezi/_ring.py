@@ -28,10 +28,10 @@ def _broadcast(first: tuple[int, ...], second: tuple[int, ...]) -> tuple[int, ..
 
 
 class _Residues:
-    """What acts on each coefficient alone.
+    """The operations that act on each coefficient separately.
 
-    Any integers mean their residues. Results are in [0, q), as int64; or as `dtype`, which is
-    faster, if all operands have that type.
+    Operands may be any integers, and are reduced modulo q. Results are in [0, q). They are int64,
+    unless all operands have the type `dtype`: the result then has it too, which is faster.
     """
 
     _ring: _native.Ring | None = None
@@ -39,7 +39,7 @@ class _Residues:
     def __init__(self, q: int) -> None:
         self._mod = _native.make_mod(for_c(q))
         self._dtype = np.dtype(f"i{self._mod.word_len}")
-        # By gezi_integers.
+        # In the order of the C enum gezi_integers.
         names = ["i8", "u8", f"i{self._mod.word_len}", f"u{self._mod.word_len}"]
         self._types = {np.dtype(name): code for code, name in enumerate(names)}
 
@@ -57,7 +57,7 @@ class _Residues:
         if array.dtype.kind == "O" or (
             array.dtype.kind == "f" and isinstance(values, list | tuple)
         ):
-            # Python's integers, which no one type of NumPy's holds.
+            # Python integers that do not all fit in any one NumPy type.
             exact = np.array(values, dtype=object)
             try:
                 residues = [operator.index(value) % self.q for value in exact.flat]
@@ -112,7 +112,7 @@ class _Residues:
         return self._apply(Operation.REDUCE, a)
 
     def centre(self, a: ArrayLike) -> Array:
-        """The residues from -(q // 2) up, as int64."""
+        """The residues in the range of q integers that starts at -(q // 2), as int64."""
         return self._apply(Operation.REDUCE, a, lowest=-(self.q // 2), dtype=_INT64)
 
     def add(self, a: ArrayLike, b: ArrayLike) -> Array:
@@ -125,7 +125,7 @@ class _Residues:
         return self._apply(Operation.SCALE, a, number=operator.index(factor) % self.q)
 
     def compress(self, a: ArrayLike, bits: int) -> Array:
-        """a 2^bits / q rounded, modulo 2^bits, as in FIPS 203."""
+        """round(a * 2^bits / q) modulo 2^bits, as in FIPS 203."""
         return self._apply(
             Operation.COMPRESS, a, number=self._field_bits(bits, self.q.bit_length() - 1)
         )
@@ -136,7 +136,7 @@ class _Residues:
         )
 
     def pack(self, a: ArrayLike, bits: int | None = None) -> bytes:
-        """All the residues in a row, lowest bit first. By default each has the bits of q - 1."""
+        """Packs the residues, lowest bit first. By default each takes as many bits as q - 1."""
         bits = self._field_bits(bits, self._mod.bits)
         return self._mod.pack(self._words(a), bits)
 
@@ -201,19 +201,19 @@ class Ring(_Residues):
 
     @property
     def block(self) -> int | None:
-        """The degree d of the factors at which the transform stops, if there is one."""
+        """The degree d of the factors at which the NTT stops, or None if there is no NTT."""
         return self._ring.block or None
 
     @property
     def root(self) -> int | None:
-        """The transform's root: the least of order 2n / d."""
+        """The NTT's root of unity, which is the least one of order 2n / d, or None."""
         return self._ring.root or None
 
     def mul(self, a: ArrayLike, b: ArrayLike) -> Array:
         return self._apply(Operation.RING_MUL, a, b)
 
     def matvec(self, matrix: ArrayLike, vector: ArrayLike) -> Array:
-        """From the shapes (..., rows, columns, n) and (..., columns, n), to (..., rows, n)."""
+        """Matrix (..., rows, columns, n) times vector (..., columns, n), giving (..., rows, n)."""
         a, v = self._integers(matrix), self._integers(vector)
         if a.ndim < 3 or v.ndim < 2 or a.shape[-2] != v.shape[-2]:
             raise ValueError(
@@ -235,20 +235,24 @@ class Ring(_Residues):
         return out.astype(self._result_type(a, v), copy=False)
 
     def invert(self, a: ArrayLike) -> Array:
-        """Raises NotInvertible if any element has no inverse. It needs a transform."""
+        """The inverse of each element, or raises NotInvertible. The ring must have an NTT."""
         return self._apply(Operation.INVERT, a)
 
     def ntt(self, a: ArrayLike) -> Array:
-        """Entries d i to d i + d - 1 are a modulo x^d - root^(2 r + 1), with r = i bit-reversed."""
+        """The number-theoretic transform.
+
+        With d = block, entries d*i to d*i + d - 1 are the remainder of a modulo
+        x^d - root^(2r + 1), where r is i with its bits reversed.
+        """
         return self._apply(Operation.NTT, a)
 
     def inverse_ntt(self, a: ArrayLike) -> Array:
         return self._apply(Operation.INVERSE_NTT, a)
 
     def pointwise(self, a: ArrayLike, b: ArrayLike) -> Array:
-        """The transform of a product, from those of its factors."""
+        """Given the transforms of two elements, the transform of their product."""
         return self._apply(Operation.POINTWISE, a, b)
 
     def unpack(self, data: Buffer, bits: int | None = None, *, batch: Shape = ()) -> Array:
-        """The way back from pack. `batch` is the shape of the leading axes."""
+        """The inverse of pack. `batch` is the shape of the leading axes."""
         return self._unpack(data, bits, (*_axes(batch), self.n))

@@ -34,9 +34,9 @@ class RLWE:
         return self._scheme.keygen(stream_of(seed))
 
     def encrypt(self, public_key: Buffer, message: Buffer, seed: Seed = None) -> bytes:
-        """The message may have any length, which the ciphertext shows."""
+        """Encrypts a message of any length. The ciphertext does not hide that length."""
         return self._scheme.encrypt(public_key, message, stream_of(seed))
 
     def decrypt(self, private_key: Buffer, ciphertext: Buffer) -> bytes:
-        """A wrong key or an altered ciphertext can give a wrong message, and no error."""
+        """Decrypts. A wrong key or an altered ciphertext can give a wrong message with no error."""
         return self._scheme.decrypt(private_key, ciphertext)

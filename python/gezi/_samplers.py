@@ -45,7 +45,7 @@ class Distribution(ABC):
     """Sampling is constant time, and a seed gives the same samples on every back end."""
 
     def sample(self, shape: Shape, seed: Seed = None) -> NDArray[np.int64]:
-        """Draws from a Sampler, from a new one with that seed, or from system entropy."""
+        """An array of samples. seed is a Sampler, the seed of a new one, or None for entropy."""
         out = np.empty(shape, np.int64)
         self._fill(stream_of(seed), out)
         return out
@@ -86,7 +86,7 @@ class Ternary(Distribution):
 
 @dataclass(frozen=True)
 class CentredBinomial(Distribution):
-    """The ones among eta coins, less those among eta more."""
+    """The number of ones in eta random bits, minus the number in another eta."""
 
     eta: int
 
@@ -105,7 +105,10 @@ class CentredBinomial(Distribution):
 
 @dataclass(frozen=True)
 class DiscreteGaussian(Distribution):
-    """x has weight exp(-x^2 / (2 sigma^2)), to within 2^-103, for sigma from 0.5 to 2^20."""
+    """x has probability proportional to exp(-x^2 / (2 sigma^2)), for sigma from 0.5 to 2^20.
+
+    A sample is within statistical distance 2^-103 of an exact one.
+    """
 
     sigma: float
     method: Literal["table", "knuth-yao"] = "table"

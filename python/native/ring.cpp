@@ -1,4 +1,5 @@
-// Arrays of residues. They are reduced and lifted in chunks that stay in the cache.
+// Modular and ring arithmetic on arrays. NumPy's integers are converted to residues and back in
+// chunks that are small enough to stay in the cache.
 #include "binding.h"
 
 #include <algorithm>
@@ -86,7 +87,8 @@ gezi_status perform(Operation operation, const gezi_mod *mod, const gezi_ring *r
     return GEZI_ERR_ARGUMENT;
 }
 
-// result holds words, or else 64-bit integers from `lowest` up. second is None for one operand.
+// Applies an operation to one array, or to two unless second is None. result receives either words
+// of the modulus's size, or 64-bit integers in [lowest, lowest + q).
 void apply(Operation operation, const gezi_mod &mod, const RingHandle *handle, nb::handle result,
            nb::handle first, int first_type, nb::handle second, int second_type, uint64_t number,
            int64_t lowest)
@@ -134,7 +136,7 @@ void apply(Operation operation, const gezi_mod &mod, const RingHandle *handle, n
     }));
 }
 
-// On words, for `count` matrices and vectors in a row.
+// Multiplies `count` consecutive matrices by as many vectors. All are reduced words already.
 void matvec(const RingHandle &handle, nb::handle result, nb::handle matrices, nb::handle vectors,
             size_t count, size_t rows, size_t columns)
 {

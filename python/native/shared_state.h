@@ -1,5 +1,5 @@
-// A state that threads share, such as a hash stream's or a sampler's. Its lock is taken and given
-// back in C++, where Ctrl-C cannot come between the two, and it survives a fork.
+// State that threads may share, such as a hash stream's or a sampler's. Its lock is acquired and
+// released in C++, so a KeyboardInterrupt cannot leave it held. A forked child resets the lock.
 #pragma once
 
 #include "binding.h"
@@ -7,7 +7,7 @@
 #include <mutex>
 #include <new>
 
-// How many forks lie between the first process and this one.
+// The number of forks between the process that imported the module and this one.
 unsigned fork_generation();
 
 template <typename State> class SharedState
@@ -23,7 +23,7 @@ template <typename State> class SharedState
         gezi_wipe(&state, sizeof state);
     }
 
-    // Gives the state to a call that works on len bytes, and raises the call's failure.
+    // Passes the state to a call that processes len bytes, and raises an exception if it fails.
     template <typename Call> void advance(size_t len, Call call)
     {
         const std::unique_lock<std::mutex> held = lock();
@@ -32,7 +32,8 @@ template <typename State> class SharedState
             check(call(&state));
             return;
         }
-        // Whoever holds the GIL, to fork or to copy, must find the state whole.
+        // A long call releases the GIL, and another thread may then fork or copy the state. So the
+        // call works on a copy, and the state itself changes only while the GIL is held.
         SharedState draft(*this);
         const gezi_status status = run(len, [&] { return call(&draft.state); });
 
@@ -43,14 +44,14 @@ template <typename State> class SharedState
   private:
     std::unique_lock<std::mutex> lock()
     {
-        if (generation != fork_generation()) { // its holder, if any, stayed in the parent
+        if (generation != fork_generation()) { // a thread that held it is not in this child
             new (&mutex) std::mutex;
             generation = fork_generation();
         }
         std::unique_lock<std::mutex> held(mutex, std::try_to_lock);
 
         if (!held) {
-            const nb::gil_scoped_release release; // which the holder needs in order to finish
+            const nb::gil_scoped_release release; // the lock's holder needs the GIL to finish
 
             held.lock();
         }

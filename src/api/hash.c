@@ -4,7 +4,7 @@
 #include "base/wipe.h"
 #include "kernels/keccak.h"
 
-/* Arbitrary values, unlikely in a stream that was never started. */
+/* The phases of a stream. The values are arbitrary, so that an uninitialized stream has neither. */
 enum { ABSORBING = 0x4B7A19E3, SQUEEZING = 0x2C8F65D1 };
 
 /* What a gezi_hash_stream holds. */

@@ -1,5 +1,4 @@
-/* The calls of gezi/kex.h. They check the arguments, and pass valid items to the scheme in groups.
- */
+/* The calls of gezi/kex.h. They check arguments, and pass valid items to the scheme in groups. */
 #include "schemes/kex.h"
 
 static gezi_status check_pair(const gezi_kex *kex, const uint8_t *pk, size_t pk_len,

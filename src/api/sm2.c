@@ -1,7 +1,7 @@
-/* The calls of gezi/sm2.h that compute. */
+/* The calls of gezi/sm2.h for mu, encryption and key exchange. */
 #include "schemes/sm2/sm2.h"
 
-/* The KDF's counter has 32 bits. */
+/* Whether the KDF can give that many bytes. Its counter of 32-byte blocks has 32 bits. */
 static bool kdf_can_give(size_t len)
 {
     return len != 0 && (uint64_t)len / 32 < UINT32_MAX - 4;

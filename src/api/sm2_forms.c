@@ -58,7 +58,7 @@ static bool read_ciphertext(ciphertext *out, gezi_span in, gezi_sm2_form form)
                gezi_der_take(&fields, GEZI_DER_OCTET_STRING, &out->c2) && fields.len == 0 &&
                out->c3.len == 32 && out->c2.len != 0 && on_curve(out->c1);
     }
-    /* x itself may begin with 04, so the curve decides whether that is a prefix. */
+    /* A leading 04 may be the prefix or the first byte of x. Only one reading is on the curve. */
     const size_t prefix = in.len > 97 && in.bytes[0] == 4 && on_curve(in.bytes + 1);
 
     if (in.len < 97 || !on_curve(in.bytes + prefix)) {

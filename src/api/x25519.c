@@ -2,7 +2,7 @@
 
 #include <gezi/x25519.h>
 
-/* Runs up to GEZI_CURVE_GROUP items. Without peers, their results are public keys. */
+/* Runs up to GEZI_CURVE_GROUP items. Unless with_peers, it writes public keys to `shared`. */
 static GEZI_NOINLINE gezi_status run_group(gezi_x25519_item *items, size_t count, bool with_peers,
                                            gezi_stack_mark *mark)
 {
@@ -36,7 +36,7 @@ static GEZI_NOINLINE gezi_status run_group(gezi_x25519_item *items, size_t count
     return first_failure;
 }
 
-/* Takes one of the two arrays. */
+/* Runs either an array of exchanges or an array of public keys. The other argument is NULL. */
 static gezi_status run_batch(gezi_x25519_item *exchanges, gezi_x25519_public_item *keys,
                              size_t count)
 {

@@ -140,8 +140,7 @@ static GEZI_NOINLINE gezi_status check_parts(const gezi_key_algorithm *algorithm
         }
         status = gezi_kex_public_key(algorithm->kex, pk, sizeof pk, parts->seed.bytes, sizeof sk);
     } else if (parts->seed.bytes != NULL && kem == NULL && algorithm->seed_len == sizeof sk) {
-        /* Where a seed and sk are equally long the file holds sk, which may differ from the seed.
-         */
+        /* If a seed and sk are equally long, the file holds sk. The seed may have differed. */
         status = gezi_sig_public_key(algorithm->sig, pk, sizeof pk, parts->seed.bytes, sizeof sk);
     } else if (parts->seed.bytes != NULL) {
         status = kem != NULL ? gezi_kem_keygen_derand(kem, pk, sizeof pk, sk, sizeof sk,

@@ -1,4 +1,7 @@
-/* The calls of gezi/key_file.h: which part of a file is the key, and how it is wrapped. */
+/*
+ * The calls of gezi/key_file.h. This file finds the key in PEM or DER, and leaves its encoding to
+ * key_der.h.
+ */
 #include "base/wipe.h"
 #include "formats/key_algorithm.h"
 #include "formats/key_der.h"
@@ -44,7 +47,7 @@ static gezi_key_kind kind_of(gezi_der_document document)
     return document >= GEZI_DER_PUBLIC_KEY ? GEZI_KEY_PUBLIC : GEZI_KEY_PRIVATE;
 }
 
-/* The reason, if any, why such a document cannot give the wanted key. */
+/* Returns the reason why this kind of document cannot give the wanted key, or GEZI_OK. */
 static gezi_status obstacle(gezi_der_document document, gezi_key_kind wanted)
 {
     if (wanted != GEZI_KEY_ANY && wanted != kind_of(document)) {
@@ -64,7 +67,7 @@ static gezi_status unwrap(uint8_t *out, size_t *out_len, const gezi_pem_block *b
     return block->status != GEZI_OK ? block->status : gezi_pem_decode(out, out_len, block->body);
 }
 
-/* Which documents the labels of a text's blocks announce. */
+/* The kinds of document that a text holds, according to the labels of its PEM blocks. */
 typedef struct {
     bool has[GEZI_DER_DOCUMENTS];
     bool has_private, has_public, has_cut_block;
@@ -86,8 +89,8 @@ static survey survey_labels(gezi_span text)
 }
 
 /*
- * Reads the key in the blocks of one document, which must all be the same. Of a chain of
- * certificates only the first counts.
+ * Reads the key from the blocks that are labelled as `claimed`, which must all be identical. Of
+ * certificates, which may form a chain, only the first is read.
  */
 static gezi_status read_blocks(gezi_key *key, uint8_t *buffer, size_t buffer_len, gezi_span text,
                                gezi_der_document claimed)
@@ -126,7 +129,10 @@ static gezi_status read_blocks(gezi_key *key, uint8_t *buffer, size_t buffer_len
     return gezi_der_read_key(key, document, buffer, buffer_len, der.len);
 }
 
-/* Whether another document holds the key that begins the buffer. One that is unreadable may not. */
+/*
+ * Checks that another kind of document holds the same key, which is stored at the start of buffer.
+ * If that document is encrypted or unsupported, it is assumed to hold a different key.
+ */
 static gezi_status check_same_key(const gezi_key *key, uint8_t *buffer, size_t buffer_len,
                                   gezi_span text, gezi_der_document document)
 {
@@ -146,7 +152,7 @@ static gezi_status check_same_key(const gezi_key *key, uint8_t *buffer, size_t b
     return status;
 }
 
-/* Reads the one key of the wanted kind, in however many documents the text holds it. */
+/* Reads the key of the wanted kind. If several documents hold that kind, they must all agree. */
 static gezi_status read_pem(gezi_key *key, uint8_t *buffer, size_t buffer_len, gezi_span text,
                             gezi_key_kind wanted)
 {
@@ -172,7 +178,7 @@ static gezi_status read_pem(gezi_key *key, uint8_t *buffer, size_t buffer_len, g
     return status;
 }
 
-/* A private key beside the public one must be its other half, unless it cannot be read. */
+/* Checks that any private key in the text belongs to this public key. An unreadable one passes. */
 static gezi_status check_private_half(const gezi_key *key, uint8_t *buffer, size_t buffer_len,
                                       gezi_span text)
 {
@@ -194,7 +200,10 @@ static gezi_status check_private_half(const gezi_key *key, uint8_t *buffer, size
     return status;
 }
 
-/* DER's first tag is also the digit 0, but a key's next three bytes are never all printable. */
+/*
+ * Tells text from truncated DER. DER starts with 0x30, which is also the character '0', but in a
+ * key the next three bytes are never all printable.
+ */
 static bool looks_like_text(gezi_span file)
 {
     uint32_t printable = UINT32_MAX;
@@ -205,7 +214,7 @@ static bool looks_like_text(gezi_span file)
     return gezi_declassified(printable) != 0;
 }
 
-/* Drops the line ends that an editor or echo puts after DER, which states its own length. */
+/* Drops line ends that an editor or echo has added after DER. DER states its own length. */
 static gezi_span without_line_ends(gezi_span file)
 {
     gezi_span rest = file, contents;
@@ -255,7 +264,9 @@ static GEZI_NOINLINE bool has_certificate(gezi_span file)
                : survey_labels(file).has[GEZI_DER_CERTIFICATE];
 }
 
-/* The frames that read and write DER hold an SM2 key, and go deeper than a kernel's. */
+/*
+ * How deep to wipe. The DER code keeps an SM2 key on the stack, deeper than the usual wipe reaches.
+ */
 enum { DER_STACK = 1024 };
 
 gezi_status gezi_key_decode(gezi_key *key, uint8_t *buffer, size_t buffer_len, const uint8_t *file,

@@ -1,5 +1,7 @@
-/* What a signature scheme gives the API. The API checks pointers and lengths, draws coins and
- * wipes. */
+/*
+ * The interface between the calls of gezi/sig.h and one signature scheme. Those calls check
+ * pointers and lengths, draw the coins and wipe the stack, so a scheme does none of that.
+ */
 #pragma once
 
 #include "base/wipe.h"
@@ -7,7 +9,10 @@
 
 #include <gezi/sig.h>
 
-/* Schemes rely on this order. */
+/*
+ * The operations, and what each field of a job holds in each. Schemes compare these with < and >,
+ * so their order must not change.
+ */
 typedef enum {
     /*                           public_out  secret_out  key       signature  message  coins */
     GEZI_SIG_KEYGEN,          /* pk          sk          -         -          -        seed  */
@@ -29,7 +34,7 @@ typedef struct {
     bool is_mu; /* msg is mu, and there is no context */
 } gezi_sig_message;
 
-/* The buffers of one operation, by the table above. sk is never a seed. */
+/* The buffers of one operation, as in the table above. A seed has been expanded to sk already. */
 typedef struct {
     uint8_t *public_out;
     uint8_t *secret_out;
@@ -37,7 +42,7 @@ typedef struct {
     const uint8_t *signature;
     gezi_sig_message message;
     const uint8_t *coins;
-    gezi_status status; /* GEZI_OK, until the scheme refuses something */
+    gezi_status status; /* starts as GEZI_OK; the scheme sets it on failure */
 } gezi_sig_job;
 
 GEZI_INLINE bool gezi_sig_has_secrets(gezi_sig_operation operation)
@@ -53,7 +58,10 @@ enum {
 };
 
 struct gezi_sig_scheme {
-    /* Runs jobs, and lowers the mark to its stack. Only a batch has more than one, up to group. */
+    /*
+     * Runs `count` jobs of one operation, and lowers the mark to the deepest stack that it used.
+     * count is 1, except in a batch, where it is at most `group`.
+     */
     void (*run)(const void *params, gezi_sig_operation operation, gezi_sig_job *jobs, size_t count,
                 gezi_stack_mark *mark);
     size_t group;
@@ -68,8 +76,7 @@ struct gezi_sig_scheme {
     size_t (*mu_prefix)(const void *params, uint8_t *prefix, const uint8_t *pk, const uint8_t *ctx,
                         size_t ctx_len, const gezi_hash *prehash);
     size_t least_prehash_len; /* of a digest as strong as the scheme; 0 if mu takes no pre-hash */
-    /* A separate scheme that signs digests made with variant_hash. Both are NULL if there is none.
-     */
+    /* A separate scheme that signs digests made with variant_hash. Both may be NULL. */
     const gezi_sig *prehash_variant;
     const gezi_hash *variant_hash;
     /* What an empty context stands for, or NULL. The run function must apply it itself. */
@@ -78,7 +85,7 @@ struct gezi_sig_scheme {
     bool has_der_form;    /* a signature is two integers, which other libraries write as DER */
     bool has_integer_key; /* sk is a big-endian integer in some range, and not a seed */
     const void *params;
-    size_t public_size; /* of a prepared key */
+    size_t public_size; /* bytes in a prepared public key, and in a private one */
     size_t private_size;
     gezi_key_form file;
 };

@@ -58,7 +58,10 @@ static gezi_u256 hash_to_scalar(const variant *kind, const uint8_t *first, const
                        gezi_montgomery_multiply(&high, &r_squared, &order));
 }
 
-/* The encodings of multiples of B. Each is a public key or the R of a signature. */
+/*
+ * Encodes each scalar times the base point B. The results are declassified, since each is a public
+ * key or the R of a signature.
+ */
 static void publish_multiples(gezi_bytes32 *out, const gezi_u256 *scalars, size_t count,
                               gezi_stack_mark *mark)
 {
@@ -70,7 +73,7 @@ static void publish_multiples(gezi_bytes32 *out, const gezi_u256 *scalars, size_
     gezi_declassify(out, count * sizeof *out);
 }
 
-/* Section 5.1.5, from the seeds in the jobs. */
+/* Section 5.1.5: derives each job's secret scalar, nonce prefix and public key from its seed. */
 static void expand(private_key *keys, const gezi_sig_job *jobs, size_t count, gezi_stack_mark *mark)
 {
     const struct gezi_hash_scheme *const sha512 = gezi_sha512.scheme;
@@ -92,7 +95,7 @@ static void expand(private_key *keys, const gezi_sig_job *jobs, size_t count, ge
     }
 }
 
-/* Section 5.1.6. */
+/* Section 5.1.6: R = rB, and S = r + ks modulo L. */
 static void sign(const variant *kind, const gezi_sig_job *jobs, const private_key *keys,
                  size_t count, gezi_stack_mark *mark)
 {
@@ -111,7 +114,7 @@ static void sign(const variant *kind, const gezi_sig_job *jobs, const private_ke
         gezi_u256_store(
             jobs[n].public_out + 32,
             add_scalars(r[n], gezi_montgomery_multiply(&keys[n].scalar, &k_times_r, &order)));
-        /* S ships in the signature. */
+        /* S is public, as part of the signature. */
         gezi_declassify(jobs[n].public_out + 32, 32);
     }
 }
@@ -153,7 +156,7 @@ static void decode_keys(public_key *keys, gezi_sig_job *jobs, size_t count)
     }
 }
 
-/* Section 5.1.7, without the cofactor. */
+/* Section 5.1.7, without the cofactor: accepts if S < L and SB - kA encodes to R. */
 static void verify(const variant *kind, gezi_sig_job *jobs, const public_key *keys, size_t count)
 {
     gezi_u256 s[GROUP], k[GROUP];

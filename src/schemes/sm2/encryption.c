@@ -4,8 +4,9 @@
 enum { C3 = 65, C2 = C3 + 32 };
 
 /*
- * Adds the mask to in. Writes the result unless out is NULL, and hashes the plaintext side into
- * check unless that is NULL. Returns whether the mask has a bit set.
+ * XORs `in` with the mask that the KDF derives from the shared point, and writes the result to out
+ * unless that is NULL. Unless check is NULL, it also computes C3 over the plaintext, which is the
+ * input if in_is_plain and otherwise the result. Returns false if the mask is all zeros.
  */
 static bool apply_mask(uint8_t *out, uint8_t check[32], const uint8_t *in, size_t len,
                        bool in_is_plain, const gezi_sm2_encoding shared)
@@ -35,7 +36,7 @@ static bool apply_mask(uint8_t *out, uint8_t check[32], const uint8_t *in, size_
         sm3_feed(&hash, shared + 33, 32);
         sm3_finish(&hash, check);
     }
-    /* Such a mask is refused by both sides, and never used. */
+    /* Declassifying this is safe: both sides reject a mask of zeros, so it protects nothing. */
     return gezi_declassified(gezi_ct_mask_less(0, bits)) != 0;
 }
 
@@ -65,7 +66,10 @@ gezi_status gezi_sm2_open(uint8_t *msg, size_t msg_len, const uint8_t *ct, const
         return GEZI_ERR_CIPHERTEXT;
     }
     gezi_sm2_products(&shared, &d, &c1, 1, mark);
-    /* A first pass only checks. Its verdict is the call's result. */
+    /*
+     * The first pass only checks C3, so that no unauthenticated plaintext is ever written. Its
+     * verdict is public, as the result of the call.
+     */
     if (!apply_mask(NULL, check, ct + C2, msg_len, false, shared) ||
         gezi_declassified(gezi_ct_mask_differ(check, ct + C3, 32)) != 0) {
         return GEZI_ERR_CIPHERTEXT;

@@ -1,7 +1,7 @@
 /* SM2 key exchange (GB/T 32918.3). */
 #include "schemes/sm2/sm2.h"
 
-/* 2^127 + (x modulo 2^127). */
+/* The standard's x-bar: 2^127 + (x modulo 2^127). */
 static gezi_u256 truncated_x(const uint8_t point[65])
 {
     uint8_t bytes[32] = {0};
@@ -11,7 +11,10 @@ static gezi_u256 truncated_x(const uint8_t point[65])
     return gezi_u256_load_big(bytes);
 }
 
-/* The peer's P + x(R) R, unless a point is invalid or the sum infinite. */
+/*
+ * Computes P + x-bar(R) R from the peer's static key P and ephemeral key R. Returns false if either
+ * is invalid, or if the sum is the point at infinity.
+ */
 static bool combine_peer(gezi_sm2_affine *out, const gezi_sm2_party *peer)
 {
     const gezi_u256 factor = truncated_x(peer->ephemeral_key);
@@ -54,7 +57,7 @@ gezi_status gezi_sm2_agree(uint8_t *key, size_t key_len, uint8_t *const confirma
     t = gezi_sm2_scalar_product(&t, &(gezi_u256)SM2_R_SQUARED_MOD_N);
     t = gezi_add_modulo(d, gezi_sm2_scalar_product(&t, &r), gezi_sm2_n.value);
     gezi_sm2_products(&v, &t, &other, 1, mark);
-    /* V is infinite only for t = 0, and the call then fails. */
+    /* V is at infinity only if t = 0. That is public, since the call then fails. */
     if (gezi_declassified(v[0]) == 0) {
         return GEZI_ERR_PRIVATE_KEY;
     }

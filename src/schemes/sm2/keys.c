@@ -63,7 +63,11 @@ gezi_u256 gezi_sm2_derive_scalar(const gezi_block_hash *input, gezi_limb gap)
     gezi_sm2_kdf_block(bytes + 32, input, 1);
     gezi_u256 value = gezi_u256_reduce_once(gezi_u256_load_big(bytes), modulus);
 
-    /* Two bytes at a time. 2^256 is the excess, which is below 2^225, so the top folds in once. */
+    /*
+     * Shift in the other 16 bytes, two at a time. What overflows 256 bits is folded back by
+     * multiplying it by excess, which is 2^256 modulo the modulus. excess is below 2^225, so that
+     * product is already below the modulus.
+     */
     for (size_t i = 32; i < 48; i += 2) {
         gezi_u256 low = {{(gezi_limb)bytes[i] << 8 | bytes[i + 1]}}, folded = {{0}};
         const gezi_limb top = gezi_limbs_add_product(low.limb, value.limb, 1 << 16);
@@ -91,7 +95,7 @@ bool gezi_sm2_load_key(gezi_u256 *d, const uint8_t sk[32])
 
     limit.limb[0] -= 2;
     gezi_u256_sub(&below, (gezi_u256){{1}});
-    /* It is true of every valid key. */
+    /* This reveals nothing about a valid key, for which it is always true. */
     const bool in_range = gezi_declassified((uint32_t)gezi_u256_sub(&below, limit)) != 0;
 
     *d = in_range ? gezi_u256_load_big(sk) : (gezi_u256){{1}};
@@ -107,10 +111,13 @@ void gezi_sm2_products(gezi_sm2_encoding *out, const gezi_u256 *scalars,
                        const gezi_sm2_affine *points, size_t count, gezi_stack_mark *mark)
 {
     gezi_sm2_point products[GEZI_CURVE_GROUP];
-    /* A point's multiples take room, and the small profile treats G as any point. */
-    const size_t room = GEZI_SMALL ? 2 : points != NULL ? 3 : 1;
+    /*
+     * Multiplying a variable point needs a table of its multiples on the stack. The small profile
+     * has no table for G, and treats it as a variable point.
+     */
+    const size_t depth = GEZI_SMALL ? 2 : points != NULL ? 3 : 1;
 
-    gezi_stack_note_below(mark, room * GEZI_CURVE_STACK);
+    gezi_stack_note_below(mark, depth * GEZI_CURVE_STACK);
     if (points != NULL) {
         SM2_CURVE(multiply)(products, scalars, points, count);
     } else {
@@ -118,7 +125,9 @@ void gezi_sm2_products(gezi_sm2_encoding *out, const gezi_u256 *scalars,
     }
     gezi_sm2_encode(out, products, count);
     if (points == NULL) {
-        /* It is a public key, a C1, or a kG that any verifier computes. */
+        /*
+         * A multiple of G is a public key, a ciphertext's C1, or a kG that any verifier computes.
+         */
         gezi_declassify(out, count * sizeof *out);
     }
 }

@@ -4,7 +4,7 @@
 
 enum { GROUP = GEZI_CURVE_GROUP };
 
-/* A prepared key. A public one uses only the point, pk and z. */
+/* A prepared key. A public key uses only point, pk and z. */
 typedef struct {
     gezi_sm2_affine point;
     gezi_u256 inverse;
@@ -51,7 +51,10 @@ gezi_u256 gezi_sm2_signing_inverse(gezi_u256 d)
     return gezi_sm2_scalar_product(&d, &r_squared);
 }
 
-/* s = (k + r) / (1 + d) - r takes one product (Zhang's thesis, chapter 3). */
+/*
+ * The standard's s = (k - rd) / (1 + d) equals (k + r) / (1 + d) - r, which needs only one
+ * multiplication (Zhang's thesis, chapter 3).
+ */
 bool gezi_sm2_sign_with(uint8_t signature[64], const uint8_t e[32], gezi_u256 k,
                         const uint8_t x[32], const gezi_u256 *inverse)
 {
@@ -59,7 +62,7 @@ bool gezi_sm2_sign_with(uint8_t signature[64], const uint8_t e[32], gezi_u256 k,
     const gezi_u256 s =
         gezi_sub_modulo(gezi_sm2_scalar_product(&sum, inverse), r, gezi_sm2_n.value);
 
-    /* A k that fails here is never used. */
+    /* Declassifying this is safe, since a k that fails is discarded. */
     if (gezi_declassified((uint32_t)(gezi_u256_mask_zero(r) | gezi_u256_mask_zero(sum) |
                                      gezi_u256_mask_zero(s))) != 0) {
         return false;
@@ -70,7 +73,10 @@ bool gezi_sm2_sign_with(uint8_t signature[64], const uint8_t e[32], gezi_u256 k,
     return true;
 }
 
-/* With d and e in it, k stays secret and distinct even if the coins are stuck. */
+/*
+ * Derives k from the coins, the private key and the digest. So even if the coins are constant, k
+ * stays secret and differs from message to message.
+ */
 static gezi_u256 nonce(const uint8_t *coins, const key *signer, const uint8_t e[32], size_t attempt)
 {
     gezi_block_hash input;
@@ -112,7 +118,10 @@ static bool in_range(const uint8_t bytes[32])
     return gezi_u256_mask_zero(value) == 0 && gezi_u256_sub(&value, gezi_sm2_n.value) != 0;
 }
 
-/* Without an inversion. Since p < 2n, the point's x can only be x or x + n. */
+/*
+ * Whether the point's affine x coordinate is congruent to x modulo n. It compares X with xZ, which
+ * avoids an inversion. Since p < 2n, the only candidates are x and x + n.
+ */
 static bool has_x_modulo_n(const gezi_sm2_point *point, gezi_u256 x)
 {
     const gezi_u256 wanted = gezi_montgomery_multiply(&point->x, &(gezi_u256){{1}}, &gezi_sm2_p);
@@ -170,7 +179,7 @@ static GEZI_NOINLINE void verify(gezi_sig_job *jobs, const key *keys, size_t cou
     }
 }
 
-/* Half of Z's blocks are the same for all items that have the customary ID. */
+/* Computes Z for the jobs with the customary ID, which share the first half of its hash blocks. */
 static void find_customary_zs(key *keys, const gezi_sig_job *jobs, size_t count)
 {
     gezi_block_hash start;
@@ -184,6 +193,7 @@ static void find_customary_zs(key *keys, const gezi_sig_job *jobs, size_t count)
     }
 }
 
+/* Loads or generates each job's private key, and computes its public key. */
 static void open_private(key *keys, gezi_sig_operation operation, gezi_sig_job *jobs, size_t count,
                          gezi_stack_mark *mark)
 {
@@ -253,7 +263,7 @@ static size_t mu_prefix(const void *params, uint8_t *prefix, const uint8_t *pk, 
     return prehash == NULL ? 32 : 0;
 }
 
-/* Its files name id-ecPublicKey, 1.2.840.10045.2.1, and then the curve. */
+/* Key files name the algorithm id-ecPublicKey, 1.2.840.10045.2.1, followed by the curve. */
 const gezi_sig gezi_sm2 = {
     .name = "SM2",
     .standing = "standard",

@@ -18,7 +18,9 @@ void gezi_x25519_multiply(uint8_t *const out[], const uint8_t *const scalars[],
     if (peers != NULL) {
         GEZI_CURVE_KERNEL(curve25519, ladder)(points, clamped, u, count);
     } else {
-        /* The Edwards form of the curve has a table for its base point. */
+        /*
+         * Multiplying the base point is faster on the equivalent Edwards curve, which has a table.
+         */
         GEZI_CURVE_KERNEL(curve25519, base)(points, clamped, count);
     }
     GEZI_CURVE_KERNEL(curve25519, encode)(

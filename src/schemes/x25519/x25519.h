@@ -3,17 +3,20 @@
 
 #include "kernels/curve25519.h"
 
-/* Without peers, this gives public keys. It refuses nothing. */
+/*
+ * Sets out[i] to scalars[i] times peers[i], or times the base point if peers is NULL, which gives
+ * public keys. It accepts any input, so the caller must test a shared secret for zero.
+ */
 void gezi_x25519_multiply(uint8_t *const out[], const uint8_t *const scalars[],
                           const uint8_t *const peers[], size_t count, gezi_stack_mark *mark);
 
-/* The verdict is public: only a peer's point of small order gives zero. */
+/* The result may be public, since it only says whether the peer's point has small order. */
 GEZI_INLINE bool gezi_x25519_is_zero(const uint8_t shared[32])
 {
     return gezi_declassified((uint32_t)gezi_u256_mask_zero(gezi_u256_load(shared))) != 0;
 }
 
-/* Clears the cofactor and fixes the top bit, for Ed25519 too. */
+/* Clamps a scalar: clears bits 0 to 2 and 255, and sets bit 254. Ed25519 uses this too. */
 GEZI_INLINE gezi_u256 gezi_clamped(const uint8_t bytes[32])
 {
     const gezi_limb bit_254 = (gezi_limb)1 << (GEZI_LIMB_BITS - 2);
