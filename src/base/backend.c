@@ -1,3 +1,4 @@
+/* Chooses the back end once, from the processor and the environment variable GEZI_BACKEND. */
 #include "base/backend.h"
 
 #include "base/name.h"

@@ -39,9 +39,11 @@ GEZI_INLINE void gezi_write_bits(gezi_bit_writer *writer, uint32_t field, size_t
 }
 
 /*
- * Runs statements for each of 256 fields, with its number in `i` and its bits in `width`. They read
- * or write through the cursor. Where scalars do this work and memory is not short, each width in
- * the mask gets a loop of its own, in which every shift is a constant.
+ * Runs the statements for each of 256 fields of `bits` bits. They get the field's index as `i` and
+ * its size as `width`, and read or write it through the cursor.
+ *
+ * On RISC-V in the default profile, where no vector or assembly kernel may do this work, each width
+ * in `mask` gets a loop of its own, in which every shift is a constant.
  */
 #define GEZI_EACH_FIELD(cursor, bits, mask, ...)                                                   \
     do {                                                                                           \
@@ -58,7 +60,7 @@ GEZI_INLINE void gezi_write_bits(gezi_bit_writer *writer, uint32_t field, size_t
         }                                                                                          \
     } while (0)
 
-/* Eight fields end with a byte, which the compiler must be told. */
+/* Eight fields always end on a byte boundary. Resetting the cursor there tells the compiler so. */
 #define GEZI_FIELDS_BY_EIGHTS(cursor, ...)                                                         \
     for (size_t first = 0; first < 256; first += 8) {                                              \
         (cursor).count = (cursor).held = 0;                                                        \

@@ -1,3 +1,4 @@
+/* What an AArch64 processor and its operating system allow. */
 #include "base/backend.h"
 
 #if GEZI_AARCH64
@@ -15,7 +16,10 @@ gezi_cpu gezi_cpu_features(void)
     }
     const uint64_t maker = identity >> 24 & 0xFF;
 
-    /* Arm's own cores run SHA3 instructions in one pipeline, and lose to the hybrid with them. */
+    /*
+     * Arm's own cores run the SHA3 instructions in only one pipeline. There the Keccak that mixes
+     * scalars and plain NEON is faster.
+     */
     return (gezi_cpu){.chosen = (has & HWCAP_ASIMD) != 0 ? GEZI_A64 : GEZI_PORTABLE,
                       .sha = (has & HWCAP_SHA2) != 0,
                       .sha512 = (has & HWCAP_SHA512) != 0,

@@ -1,3 +1,4 @@
+/* What a RISC-V processor and its operating system allow. */
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 #include "base/backend.h"
 
@@ -16,7 +17,10 @@ gezi_cpu gezi_cpu_features(void)
     } probe = {EXTENSIONS, 0};
 
     (void)syscall(HWPROBE, &probe, 1L, 0L, NULL, 0L);
-    /* The probe vouches for version 1.0, and the letter for this process's leave to use it. */
+    /*
+     * The probe says that the vectors are version 1.0, and the V bit that this process may use
+     * them.
+     */
     const bool has_vectors =
         (probe.value & VECTORS) != 0 && (getauxval(AT_HWCAP) >> ('V' - 'A') & 1) != 0;
 

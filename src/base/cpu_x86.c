@@ -1,3 +1,4 @@
+/* What an x86-64 processor and its operating system allow. */
 #include "base/backend.h"
 
 #if GEZI_X86_BACKENDS

@@ -12,13 +12,16 @@
 #endif
 
 /*
- * On Arm and RISC-V the mark stays in the code that ships, as a nop under a local symbol
- * that names its registers. A test can then run that very code, and find each value as it turns
- * public.
+ * On Arm and RISC-V a declassification stays in the code that ships, as a nop under a local symbol
+ * that names the registers involved. A test can then run that very code in an emulator, and see
+ * each value at the moment when it becomes public.
  */
 #define GEZI_PUBLIC_MARK(registers) "gezi_public.%=." registers ": nop"
 
-/* From here on the bytes are public, and may steer a branch or an address. Give the reason. */
+/*
+ * Marks the bytes as public from here on, so that a branch or an address may depend on them. Give
+ * the reason in a comment at each call.
+ */
 GEZI_INLINE void gezi_declassify(const void *bytes, size_t len)
 {
 #if defined(GEZI_TAINT_VALGRIND)
@@ -47,8 +50,8 @@ GEZI_INLINE uint32_t gezi_declassified(uint32_t value)
 }
 
 /*
- * Makes these bytes all secret if any bit is. MemorySanitizer cannot see into assembly, and does
- * not follow carries, products or shuffles from one bit to the next.
+ * Tells MemorySanitizer that all these bytes are secret if any bit of them is. It cannot see into
+ * assembly, and does not follow carries, products or shuffles from one bit to the next.
  */
 GEZI_INLINE void gezi_spread_taint(const void *bytes, size_t len)
 {

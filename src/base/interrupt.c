@@ -1,4 +1,7 @@
-/* Alone in its object, so that a test can replace it and see the wipe without this allowance. */
+/*
+ * These functions have an object file of their own, so that a test can replace them and check the
+ * wipe without their extra depth.
+ */
 #include "base/interrupt.h"
 
 #if defined(__linux__)
@@ -16,7 +19,10 @@
  */
 enum { AROUND_THE_FRAME = 768 };
 
-/* More than any frame of a kernel that does not state its size: those know neither AMX nor SME. */
+/*
+ * For a kernel that does not state the size of its signal frame. Such a kernel is too old to know
+ * AMX or SME, so its frames are smaller than this.
+ */
 #if defined(__x86_64__) || defined(__i386__)
 enum { UNSTATED_FRAME = 4096 };
 #else

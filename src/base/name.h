@@ -1,3 +1,4 @@
+/* Comparing the names of algorithms and back ends. */
 #pragma once
 
 #include "base/config.h"

@@ -1,3 +1,4 @@
+/* Random bytes from the platform's entropy source. */
 #include "base/wipe.h"
 
 gezi_status gezi_random(uint8_t *out, size_t out_len)

@@ -63,7 +63,7 @@ GEZI_INLINE void gezi_u256_store(uint8_t bytes[32], gezi_u256 a)
     }
 }
 
-/* These return the carry or the borrow. */
+/* a += b and a -= b. They return the carry or the borrow. */
 GEZI_INLINE gezi_limb gezi_u256_add(gezi_u256 *a, gezi_u256 b)
 {
     gezi_wide sum = 0;

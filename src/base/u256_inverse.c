@@ -42,7 +42,10 @@ GEZI_INLINE void unpack_row(gezi_signed_limb row[2], int64_t packed)
     row[1] = (gezi_signed_limb)second;
 }
 
-/* An odd g gains f, or loses it if delta > 0; and then f takes g's old value. Then g is halved. */
+/*
+ * One divstep: if g is odd, f is added to it; or, if also delta > 0, f is subtracted from it and f
+ * takes g's old value. Then g is halved.
+ */
 typedef struct {
     int64_t f, g;
     int64_t zeta; /* -delta - 1/2 */
@@ -97,7 +100,7 @@ static GEZI_NOINLINE transition few_divsteps(int64_t *zeta, gezi_limb f_low, gez
     return out;
 }
 
-/* BITS of them. */
+/* BITS divsteps. */
 GEZI_INLINE transition divsteps(int64_t *zeta, gezi_limb f, gezi_limb g)
 {
     transition all = {{{1, 0}, {0, 1}}};
@@ -212,7 +215,10 @@ gezi_u256 gezi_modular_inverse(const gezi_u256 *a, const gezi_modulus *modulus)
         memcpy(fg, next_fg, sizeof fg);
         memcpy(de, next_de, sizeof de);
     }
-    /* f is 1 or -1. Each batch added at most m to |d|, so halving steps from 16 m bring it home. */
+    /*
+     * Now f is 1 or -1, so the inverse is f d. Each batch added at most m to |d|. Steps of 16 m, 8
+     * m, ... m towards zero leave |d| <= m, and a last one makes d positive.
+     */
     adjust(&de[0], sign_of(&fg[0]), 0, &m);
     for (gezi_signed_limb step = 16; step != 0; step >>= 1) {
         adjust(&de[0], 1, -step * sign_of(&de[0]), &m);

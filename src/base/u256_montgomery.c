@@ -1,3 +1,4 @@
+/* Montgomery multiplication modulo any odd number of 256 bits. */
 #include "base/u256.h"
 
 /* Each step adds the multiple of the modulus that clears one more low limb. */

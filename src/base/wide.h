@@ -20,8 +20,8 @@ typedef struct {
 } gezi_division;
 
 /*
- * Of high 2^64 + low, for high < divisor <= 2^63.
- * A bit at a time: dividers are not constant time.
+ * Divides high 2^64 + low, for high < divisor <= 2^63. It works a bit at a time, because division
+ * instructions are not constant time.
  */
 static inline gezi_division gezi_divide(uint64_t high, uint64_t low, uint64_t divisor)
 {

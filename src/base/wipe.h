@@ -1,6 +1,7 @@
 /*
- * Wiping the stack. No scheme wipes its locals one by one, which would miss what the compiler
- * spills. It notes how deep it went, and the public call above it then zeroes all of that.
+ * Wiping the stack. No scheme wipes its local variables one by one, which would miss the copies
+ * that the compiler spills. A scheme only records in a mark how deep its stack went, and the public
+ * function that called it then zeroes all of that stack.
  */
 #pragma once
 
@@ -16,12 +17,16 @@ typedef struct {
 #define GEZI_STACK_UNMARKED ((gezi_stack_mark){.lowest = UINTPTR_MAX})
 
 /*
- * Lowers the mark to the caller's frame. Call it after declaring the arrays of a function, unless
- * something that the function always calls does. Kernels and the sponge need not.
+ * Lowers the mark to include the caller's frame. Call it after declaring a function's arrays,
+ * unless the function always calls another that does. Kernels and the sponge need not call it,
+ * since the wipe allows for their frames.
  */
 void gezi_stack_note(gezi_stack_mark *mark);
 
-/* Lowers it further, before calling what goes that much deeper and notes nothing itself. */
+/*
+ * Lowers the mark to `depth` bytes below the caller's frame. Use it before calling a function that
+ * needs that much stack and does not lower the mark itself.
+ */
 GEZI_INLINE void gezi_stack_note_below(gezi_stack_mark *mark, size_t depth)
 {
     gezi_stack_mark here = GEZI_STACK_UNMARKED;
@@ -32,7 +37,10 @@ GEZI_INLINE void gezi_stack_note_below(gezi_stack_mark *mark, size_t depth)
     }
 }
 
-/* More than the frame of gezi_wipe_stack, whose padding that function cannot reach. */
+/*
+ * gezi_wipe_stack cannot wipe the padding in its own frame. So the secret work runs this many bytes
+ * further down, which is more than that frame.
+ */
 #if defined(__OPTIMIZE__)
 enum { GEZI_STACK_GAP = GEZI_CORTEX_M4 ? 32 : GEZI_RISCV ? 8 * sizeof(void *) : 128 };
 #else
@@ -43,10 +51,13 @@ void gezi_wipe_registers(void);
 void gezi_wipe_stack(const gezi_stack_mark *mark);
 
 /*
- * Runs statements that may lower a mark, which is NULL if they call only kernels. Then zeroes the
- * scratch registers, and the stack down to the mark, a kernel's depth and a signal frame beyond it.
- * The functions that hold secrets must not be inlined: call them through GEZI_OPAQUE if they are
- * not GEZI_NOINLINE, since link-time optimization sees through other files and constant tables.
+ * Runs the statements, and then zeroes the scratch registers and the stack that they used: down to
+ * the mark, and beyond it by the depth of a kernel and of a signal frame. The mark is NULL if the
+ * statements call only kernels.
+ *
+ * The functions that hold secrets must not be inlined into the caller, whose frame is not wiped.
+ * Call them through GEZI_OPAQUE unless they are GEZI_NOINLINE, since link-time optimization sees
+ * through other files and constant tables.
  */
 #define GEZI_RUN_AND_WIPE(mark, ...)                                                               \
     do {                                                                                           \
@@ -68,7 +79,7 @@ void gezi_wipe_stack(const gezi_stack_mark *mark);
         hidden;                                                                                    \
     })
 
-/* Zeroes the output of a failed call, which may be missing. */
+/* Zeroes the output of a failed call, unless the pointer is NULL. */
 static inline void gezi_clear_output(void *out, size_t len)
 {
     if (out != NULL) {

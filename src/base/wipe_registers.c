@@ -1,4 +1,7 @@
-/* Zeroes the registers that a call may change. Each function restores the others for its caller. */
+/*
+ * Zeroes the caller-saved registers. The callee-saved ones hold no secret by then, since each
+ * function has restored them.
+ */
 #include "base/backend.h"
 #include "base/wipe.h"
 

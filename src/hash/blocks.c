@@ -25,7 +25,7 @@ void gezi_block_hash_update(void *state, const uint8_t *msg, size_t len)
     }
 }
 
-/* Section 5.1. The length takes an eighth of a block. */
+/* The padding of FIPS 180-4, section 5.1. The message's length fills the last eighth of a block. */
 void gezi_block_hash_pad(gezi_block_hash *self)
 {
     const size_t held = (size_t)self->total & (self->block_len - 1);

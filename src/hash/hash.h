@@ -5,7 +5,10 @@
 
 #include <gezi/hash.h>
 
-/* The room for a state in a gezi_hash_stream. A state holds no pointer to itself. */
+/*
+ * The bytes that a gezi_hash_stream has for a hash's state. Callers may copy a stream, so a state
+ * must hold no pointer into itself.
+ */
 enum { GEZI_HASH_STATE_BYTES = sizeof(gezi_hash_stream) - 16 };
 
 struct gezi_hash_scheme {
@@ -13,6 +16,8 @@ struct gezi_hash_scheme {
     void (*update)(void *state, const uint8_t *msg, size_t len);
     /* Ends the message. Only an XOF is asked more than once. */
     void (*output)(void *state, uint8_t *out, size_t len);
-    /* Its object identifier is 2.16.840.1.101.3.4.2.arc, or it has none there and this is 0. */
+    /*
+     * The last arc of its object identifier, 2.16.840.1.101.3.4.2.arc; or 0 if it has none there.
+     */
     uint8_t nist_arc;
 };

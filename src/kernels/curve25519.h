@@ -14,12 +14,16 @@ typedef struct {
     gezi_u256 x, y, z;
 } gezi_curve25519_point;
 
-/* y - x, y + x and 2 d x y, canonical. */
+/* An entry of a table of points: y - x, y + x and 2 d x y, all canonical. */
 typedef struct {
     gezi_u256 part[3];
 } gezi_curve25519_entry;
 
-/* 1 to 8 times 16^row B, for every row that is a multiple of GEZI_COMB_STRIDE. */
+/*
+ * The comb table holds 1 to 8 times 16^row B, for the base point B and each row that is a multiple
+ * of GEZI_COMB_STRIDE. The windows are the widths of signed digits in verification, for B and for
+ * the public key.
+ */
 enum {
     GEZI_COMB_STRIDE = GEZI_SMALL ? 16 : 1,
     GEZI_BASE_WINDOW = GEZI_SMALL ? 5 : 7,
@@ -38,7 +42,10 @@ typedef void gezi_curve25519_ladder(gezi_curve25519_point *out, const gezi_u256 
 typedef void gezi_curve25519_base(gezi_curve25519_point *out, const gezi_u256 *scalars,
                                   size_t count);
 
-/* s B - k A, for s and k below 2^253, and A from decode. */
+/*
+ * s B - k A, which Ed25519's verification compares with the commitment R. s and k are below 2^253,
+ * and A comes from decode.
+ */
 typedef void gezi_curve25519_recommit(gezi_curve25519_point *out, const gezi_u256 *s,
                                       const gezi_u256 *k, const gezi_curve25519_point *a,
                                       size_t count);
@@ -64,7 +71,10 @@ typedef struct {
     gezi_curve25519_encode *encode;
 } gezi_curve25519_kernels;
 
-/* Raises each canonical value to (p - 5) / 8, in place. A back end may lend this to decoding. */
+/*
+ * Decoding in two parts, so that a back end can do the exponentiations of all items at once in
+ * vector lanes. take_powers raises each canonical value to the power (p - 5) / 8, in place.
+ */
 typedef void gezi_curve25519_powers(gezi_u256 *values, size_t count);
 typedef void gezi_curve25519_decode_with(gezi_curve25519_point *out, const gezi_u256 *encoded,
                                          size_t count, gezi_curve25519_powers *take_powers);

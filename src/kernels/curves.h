@@ -7,7 +7,10 @@
 
 enum { GEZI_CURVE_GROUP = GEZI_GROUP };
 
-/* What the kernels that take secrets may use beyond the stack of other kernels. */
+/*
+ * The bytes of stack that the curve kernels which take secrets may use, beyond what wiping allows
+ * for any kernel.
+ */
 enum { GEZI_CURVE_STACK = GEZI_X86_BACKENDS ? 12288 : 3072 };
 
 /* The same for the ladder, and the encoding of its result. */

@@ -9,7 +9,10 @@
 
 enum { GEZI_E8_MESSAGE_BYTES = GEZI_N / 16, GEZI_E8_CODE_BYTES = GEZI_N / 8 };
 
-/* Each nibble becomes a byte, the sum of a row for each of its bits. */
+/*
+ * Each four bits of the message become eight bits of code: the sum over GF(2) of the generator
+ * matrix's rows 0x55, 0x0F, 0x3C and 0xF0, for those bits that are set.
+ */
 static inline void gezi_e8_encode(uint8_t code[GEZI_E8_CODE_BYTES],
                                   const uint8_t m[GEZI_E8_MESSAGE_BYTES])
 {
@@ -26,7 +29,10 @@ static inline void gezi_e8_encode(uint8_t code[GEZI_E8_CODE_BYTES],
     }
 }
 
-/* The message whose code word, times 2^(bits - 1), is nearest modulo 2^bits. bits <= 12. */
+/*
+ * Finds the message whose code word, times 2^(bits - 1), is nearest to `in` modulo 2^bits. bits <=
+ * 12.
+ */
 typedef void gezi_e8_decode(uint8_t *m, const gezi_poly16 *in, size_t bits);
 
 typedef struct {

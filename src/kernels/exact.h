@@ -1,6 +1,10 @@
 /*
- * The contract of exact products in Z[x]/(x^256 + 1), by one NTT modulo a 25-bit prime (Zhang's
- * thesis, section 5.5). Only some back ends have it. All is constant time.
+ * The contract of exact products in Z[x]/(x^256 + 1), which Saber needs because its modulus has no
+ * NTT. They take one NTT modulo 33550337, a prime large enough that no result wraps around (Zhang's
+ * thesis, section 5.5). The assembly for that ring is named q33550337.
+ *
+ * Only the RISC-V back ends have these functions, so call them only if GEZI_HAS_EXACT. All are
+ * constant time.
  */
 #pragma once
 
@@ -17,14 +21,14 @@ typedef union {
 #define GEZI_HAS_EXACT false
 #endif
 
-/* Takes coefficients in [-4096, 4096]. in may be out's own polynomial. */
+/* The NTT of coefficients in [-4096, 4096]. in may be &out->poly. */
 void gezi_exact_ntt(gezi_exact *out, const gezi_poly16 *in);
 
-/* out = a b, or out + a b, for results of ntt. out may be a. */
+/* out = a b, or out + a b if `adds`, where a and b are results of gezi_exact_ntt. out may be a. */
 void gezi_exact_multiply(gezi_exact *out, const gezi_exact *a, const gezi_exact *b, bool adds);
 
 /*
- * The coefficients of a sum of products, modulo 2^16, if none exceeds 256 * 4096 * 12 in size.
- * in is lost, and out may be its polynomial.
+ * The coefficients of a sum of products, modulo 2^16. None may exceed 256 * 4096 * 12 in magnitude.
+ * It overwrites *in, and out may be &in->poly.
  */
 void gezi_exact_inverse(gezi_poly16 *out, gezi_exact *in);

@@ -22,15 +22,19 @@ typedef struct {
 typedef void gezi_gaussian_transpose(gezi_gaussian_table *table);
 
 /*
- * A group of eight samples takes nine words. A sample's own word has its sign in the lowest bit,
- * and above that the high limb of a uniform fraction. All take their low limb from the top of the
- * ninth. count is a multiple of the group.
+ * Draws count samples, a multiple of eight, from random words. Each sample needs a sign and a
+ * uniform fraction of 126 bits. A group of eight samples takes nine words: word i has the sign of
+ * sample i in its lowest bit, and above that the high limb of its fraction. The eight share a low
+ * limb, the top 63 bits of the ninth word.
  */
 enum { GEZI_GAUSSIAN_GROUP = 8, GEZI_GAUSSIAN_GROUP_WORDS = 9 };
 typedef void gezi_gaussian_draw(int64_t *out, const uint64_t *words, size_t count,
                                 const gezi_gaussian_table *table);
 
-/* search counts the tails above the fraction. walk follows its bits down Knuth and Yao's tree. */
+/*
+ * search finds a magnitude by counting the tail probabilities above the fraction. walk finds it by
+ * following the fraction's bits down Knuth and Yao's tree.
+ */
 typedef struct {
     gezi_gaussian_transpose *transpose;
     gezi_gaussian_draw *search;

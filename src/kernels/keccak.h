@@ -14,14 +14,16 @@ enum {
 };
 
 /*
- * Takes one block of output towards target, which lacks `missing` items, and returns what it still
- * lacks. The block is the start of a state, all of which may be read.
+ * A rejection sampler, or any other consumer of a sponge's output. It turns one block into items in
+ * target, which still lacks `missing` of them, and returns how many it lacks afterwards. The block
+ * is the start of a state, all of which may be read.
  */
 typedef size_t gezi_sink(void *target, size_t missing, const uint8_t *block);
 
 /*
- * Between calls a state is the byte string of FIPS 202. But the Cortex-M4 keeps it interleaved, and
- * there `bytes` is a window: it holds the input that is not yet taken in, or the output on show.
+ * Between calls a state is the byte string of FIPS 202. The Cortex-M4 is the exception: it keeps
+ * the state bit-interleaved, and `bytes` is then a buffer of one block. That holds input which is
+ * not yet added to the state, or a copy of the current block of output.
  */
 typedef struct {
 #if GEZI_CORTEX_M4
@@ -39,7 +41,7 @@ typedef struct {
  */
 typedef void gezi_keccak_permute(gezi_keccak_state *const states[], size_t count);
 
-/* Adds len bytes of input to a part of a state. */
+/* XORs len bytes of input into a part of a state. */
 typedef void gezi_keccak_absorb(uint8_t *part, const uint8_t *input, size_t len);
 
 typedef struct {
@@ -50,7 +52,10 @@ typedef struct {
 
 enum { gezi_keccak_portable_lanes = 1, gezi_keccak_avx2_lanes = 4, gezi_keccak_avx512_lanes = 8 };
 
-/* The Kunpeng 920's vectors would hold its scalars back. */
+/*
+ * AArch64 permutes two states with the SHA3 instructions, and otherwise three: two in vectors
+ * beside one in scalars. On the Kunpeng 920 the vectors would slow the scalars, so it takes one.
+ */
 #define gezi_keccak_a64_lanes                                                                      \
     ((size_t)(gezi_cpu_get().sha3 ? 2 : gezi_cpu_get().slow_shifts ? 1 : 3))
 
@@ -61,20 +66,23 @@ size_t gezi_keccak_rvv_count_lanes(void);
 
 #if GEZI_CORTEX_M4
 
-/* Adds at least that many 64-bit words of the window to the state, and zeroes them. */
+/*
+ * take_in XORs at least that many 64-bit words of `bytes` into the state, and zeroes them. give_out
+ * copies that many words of the state to `bytes`.
+ */
 void gezi_keccak_m4_take_in(gezi_keccak_state *state, size_t words);
 void gezi_keccak_m4_give_out(gezi_keccak_state *state, size_t words);
 
-/* Where each word's bit 63 lies in its odd half. */
+/* For each 64-bit word of the state, a mask of the place that its bit 63 has in its odd half. */
 extern const uint32_t gezi_keccak_m4_top_bits[];
 
-/* Ends a block of input, which is zero from len on. */
+/* Adds a block of input to the state. `bytes` must be zero from len on. */
 GEZI_INLINE void gezi_keccak_take_in(gezi_keccak_state *state, size_t len)
 {
     gezi_keccak_m4_take_in(state, (len + 7) / 8);
 }
 
-/* Adds the last bit of a block. */
+/* Adds the final bit of padding, which is the last bit of a block. */
 GEZI_INLINE void gezi_keccak_close(gezi_keccak_state *state, size_t rate)
 {
     state->interleaved[rate / 4 - 1] ^= gezi_keccak_m4_top_bits[rate / 8 - 1];
@@ -94,7 +102,10 @@ GEZI_INLINE void gezi_keccak_give_out(gezi_keccak_state *state, size_t rate)
 
 #endif
 
-/* How many states are worth permuting together. On half-width processors eight cost twice four. */
+/*
+ * How many states are worth permuting together. Where the processor splits each 512-bit operation
+ * in two, eight take twice as long as four.
+ */
 GEZI_INLINE size_t gezi_keccak_lanes(void)
 {
 #if GEZI_X86_BACKENDS

@@ -8,12 +8,15 @@
 
 enum { GEZI_N = 256, GEZI_MAX_ETA = 8 };
 
-/* Coefficients in natural order, as any representatives that the next kernel accepts. */
+/*
+ * The coefficients in their natural order. Each may be any representative of its residue that the
+ * next kernel accepts.
+ */
 typedef struct {
     GEZI_BY_WORDS(int16_t) c[GEZI_N];
 } gezi_poly16;
 
-/* Plain sums and differences, modulo 2^16. */
+/* out = a + b, or a - b, modulo 2^16. Nothing is reduced modulo q. */
 typedef void gezi_poly16_combine(gezi_poly16 *out, const gezi_poly16 *a, const gezi_poly16 *b);
 
 /*
@@ -22,15 +25,16 @@ typedef void gezi_poly16_combine(gezi_poly16 *out, const gezi_poly16 *a, const g
  */
 typedef void gezi_poly16_binomial(gezi_poly16 *out, const uint8_t *bytes, size_t eta);
 
-/* A prime below 3500, to pair with 7681. */
+/* The constants of a prime q below 3500, for the Chinese remainder theorem together with 7681. */
 typedef struct {
     int16_t q, factor, factor_over_q; /* 2^16 / 7681 modulo q, and that over q modulo 2^16 */
     int32_t fraction;                 /* 1 / 7681 modulo q, times 2^32 / q, rounded */
 } gezi_crt16;
 
 /*
- * From residues in (-7681, 7681) and (-q, q), the low 16 bits of the integer that has them both.
- * Its magnitude must be below 7681 (q - 3) / 2.
+ * Finds the integer that is `large` modulo 7681 and `small` modulo q, and gives its low 16 bits.
+ * The inputs are in (-7681, 7681) and (-q, q), and the integer's magnitude must be below 7681 (q -
+ * 3) / 2.
  */
 typedef void gezi_poly16_crt(gezi_poly16 *out, const gezi_poly16 *large, const gezi_poly16 *small,
                              const gezi_crt16 *prime);

@@ -1,10 +1,14 @@
 /*
- * The contract of the kernels for a ring Z_q[x]/(x^256 + 1) with a 16-bit q and a seven-layer NTT.
- * A complete ring has an eighth layer, which dot undoes: its results serve only dot and inverse.
- * All but the uniform sampler are constant time.
+ * The contract of the kernels for a ring Z_q[x]/(x^256 + 1) with a 16-bit q. All but the uniform
+ * sampler are constant time. Algorithm and equation numbers are those of FIPS 203.
  *
- * The order, scaling and range of NTT-domain values belong to the back end, so the kernels that
- * touch them are replaced as a group, and compared through export.
+ * The NTT has seven layers, and leaves 128 pairs of coefficients. In a "complete" ring it has an
+ * eighth layer too. There dot undoes that layer, so a result of dot may only be passed to inverse,
+ * or to dot as its addend.
+ *
+ * Each back end chooses the order, scaling and range of its NTT-domain values. So a back end that
+ * departs from the portable form must replace every kernel that touches them, and tests compare
+ * such values through export.
  */
 #pragma once
 
@@ -18,12 +22,15 @@ typedef struct {
     GEZI_BY_WORDS(int16_t) opaque[GEZI_N];
 } gezi_ntt16;
 
-/* The same, with the work done that every product with it would repeat. */
+/*
+ * An NTT-domain element prepared by `factor`, which does once the work that every product with it
+ * would otherwise repeat.
+ */
 typedef struct {
     GEZI_BY_WORDS(int16_t) opaque[GEZI_SIMD ? 2 * GEZI_N : GEZI_N];
 } gezi_factor16;
 
-/* Room for a polynomial that is transformed in place. */
+/* A polynomial that is transformed in place: `poly` before the NTT, and `ntt` after it. */
 typedef union {
     gezi_poly16 poly;
     gezi_ntt16 ntt;
@@ -35,21 +42,26 @@ typedef void gezi_ring16_ntt(gezi_element16 *element);
 /* Its inverse (Algorithm 10), on a result of dot. Gives coefficients in (-q, q). */
 typedef void gezi_ring16_inverse(gezi_element16 *element);
 
-/* Takes any NTT-domain value. In the small profile, out may lie where it does. */
+/*
+ * Prepares any NTT-domain value to be multiplied. In the small profile, out and in may be the same
+ * memory.
+ */
 typedef void gezi_ring16_factor(gezi_factor16 *out, const gezi_ntt16 *in);
 
 /*
- * out = addend + a[0] b[0] + ... (Algorithm 11), for 1 <= length <= GEZI_MAX_DOT_LENGTH. Each a
- * comes from uniform or import, or from ntt if the ring is complete or it is the only one. addend
- * is NULL, or out itself with any NTT-domain value. out may also be an only a.
+ * out = addend + a[0] b[0] + ... (Algorithm 11), for 1 <= length <= GEZI_MAX_DOT_LENGTH.
+ *  - Each a[i] comes from uniform_vartime or import. It may also come from ntt, if the ring is
+ *    complete or length is 1.
+ *  - addend is NULL for 0, or else it is out itself, holding any NTT-domain value.
+ *  - If length is 1, out may be a.
  */
 typedef void gezi_ring16_dot(gezi_ntt16 *out, const gezi_ntt16 *addend, const gezi_ntt16 *a,
                              const gezi_factor16 *b, size_t length);
 
-/* Reads the standard's bytes (Algorithm 6), modulo q. Returns whether all were below q already. */
+/* ByteDecode (Algorithm 6), modulo q. Returns whether all the values were below q already. */
 typedef bool gezi_ring16_import(gezi_ntt16 *out, const uint8_t *bytes);
 
-/* Writes the standard's bytes (Algorithm 5) of any NTT-domain value. */
+/* ByteEncode (Algorithm 5) of any NTT-domain value. */
 typedef void gezi_ring16_export(uint8_t *bytes, const gezi_ntt16 *in);
 
 /*
@@ -58,21 +70,28 @@ typedef void gezi_ring16_export(uint8_t *bytes, const gezi_ntt16 *in);
  */
 typedef void gezi_ring16_compress(uint8_t *bytes, const gezi_poly16 *in, size_t bits);
 
-/* What a one in a message adds to its coefficient before rounding, and to its field after. */
+/*
+ * A message bit of 1 adds `before` to its coefficient before rounding, and `after` to the rounded
+ * field.
+ */
 typedef struct {
     int16_t before, after;
 } gezi_bit_weights;
 
-/* compress, with a message of one bit for each coefficient. The sums must be in its range. */
+/*
+ * Like compress, but it also adds a message of one bit for each coefficient. The sums before
+ * rounding must be in the range that compress takes.
+ */
 typedef void gezi_ring16_encode(uint8_t *bytes, const gezi_poly16 *in, const uint8_t *message,
                                 size_t bits, gezi_bit_weights weights);
 
-/* The way back (equation 4.8), to [0, q). */
+/* Unpacks fields of that width and decompresses them (equation 4.8), to coefficients in [0, q). */
 typedef void gezi_ring16_decompress(gezi_poly16 *out, const uint8_t *bytes, size_t bits);
 
 /*
- * uniform_vartime fills a gezi_ntt16 (Algorithm 7), of which GEZI_N are missing at first. It takes
- * this many bytes, for candidates of that width, and may read 32 more.
+ * uniform_vartime is SampleNTT (Algorithm 7), a block at a time. Its target is a gezi_ntt16, and
+ * `missing` starts at GEZI_N. For candidates of that many bits, a block has this many bytes. The
+ * kernel may read 32 bytes beyond them.
  */
 #define GEZI_UNIFORM_BLOCK(bits) ((bits) == 12 ? GEZI_SHAKE128_RATE : 12 * (bits))
 

@@ -15,14 +15,14 @@ typedef struct {
 } gezi_ntt32;
 
 /*
- * A uniform NTT-domain element in three bytes for each value, with room for kernels
- * to overshoot.
+ * An entry of ML-DSA's matrix: a uniform NTT-domain element, in three bytes for each value. The 16
+ * spare bytes let kernels load and store whole vectors at the end.
  */
 typedef struct {
     GEZI_BY_WORDS(uint8_t) opaque[3 * GEZI_N + 16];
 } gezi_entry32;
 
-/* Room for a polynomial that is transformed in place. */
+/* A polynomial that is transformed in place: `poly` before the NTT, and `ntt` after it. */
 typedef union {
     gezi_poly32 poly;
     gezi_ntt32 ntt;
@@ -34,7 +34,12 @@ typedef void gezi_ring32_ntt(gezi_element32 *element);
 /* Its inverse (Algorithm 42), on a result of dot. Gives coefficients in [0, q). */
 typedef void gezi_ring32_inverse(gezi_element32 *element);
 
-/* x y, where both are results of ntt. If y is NULL, x is a result of dot, or NULL for 0. */
+/*
+ * The extra term of a dot product, in one of three forms:
+ *  - {x, y} is the product x y, where both are results of ntt;
+ *  - {x, NULL} is x, a result of dot;
+ *  - {NULL, NULL} is 0.
+ */
 typedef struct {
     const gezi_ntt32 *x, *y;
 } gezi_term32;
@@ -46,7 +51,10 @@ typedef struct {
 typedef void gezi_ring32_dot(gezi_ntt32 *out, gezi_term32 term, const gezi_entry32 *a,
                              const gezi_element32 *b, size_t length);
 
-/* uniform_vartime fills an entry from SHAKE128 (Algorithm 30). GEZI_N are missing at first. */
+/*
+ * uniform_vartime is RejNTTPoly (Algorithm 30), a block of SHAKE128 at a time. Its target is a
+ * gezi_entry32, and `missing` starts at GEZI_N.
+ */
 typedef struct {
     gezi_ring32_ntt *ntt;
     gezi_ring32_inverse *inverse;

@@ -1,9 +1,10 @@
 /*
- * The contract of ML-DSA's own kernels, modulo 8380417 (FIPS 204, sections 7.3 and 7.4). All are
- * constant time, except that the sampler's choice of nibbles is public.
+ * The contract of ML-DSA's own kernels, modulo q = 8380417 (FIPS 204, sections 7.3 and 7.4). All
+ * are constant time, except that it is public which nibbles the sampler rejects.
  *
- * A "small" operand is a result of the inverse NTT modulo 3329 whose true values are at most 1024
- * in magnitude. The kernels find those values.
+ * ML-DSA computes the products c s1 and c s2 in the faster ring modulo 3329, since their
+ * coefficients are at most 1024 in magnitude. An operand named `small` is such a product, straight
+ * from the inverse NTT modulo 3329. The kernels first reduce it to its true, signed values.
  */
 #pragma once
 
@@ -41,7 +42,10 @@ GEZI_INLINE int32_t gezi_decompose(int32_t *r0, int32_t r, gezi_rounding roundin
     return step & ~wraps;
 }
 
-/* The target of the sink `bounded`: RejBoundedPoly (Algorithm 31), as the fields eta - s. */
+/*
+ * The target of the sampler `bounded`, which is RejBoundedPoly (Algorithm 31). It gives each
+ * coefficient s as the field eta - s, and may write garbage to `overshoot`.
+ */
 typedef struct {
     gezi_poly16 fields;
     int16_t overshoot[GEZI_X86_BACKENDS ? 32 : 8];
@@ -56,12 +60,15 @@ typedef void gezi_rounding_power2round(uint8_t *t1, uint8_t *t0, const gezi_poly
 typedef void gezi_rounding_high_bits(uint8_t *w1, const gezi_poly32 *w, gezi_rounding rounding);
 
 /*
- * Adds small to z, unless it is NULL, and says whether all of z is then below bound
+ * Adds small to z, unless small is NULL. Returns whether every coefficient of z is then below bound
  * in magnitude.
  */
 typedef bool gezi_rounding_add_fits(gezi_poly32 *z, const gezi_poly16 *small, int32_t bound);
 
-/* Subtracts small from w, within [0, q), and says the same of LowBits(w). */
+/*
+ * Subtracts small from w, leaving it in [0, q). Returns whether every coefficient of LowBits(w) is
+ * then below bound in magnitude.
+ */
 typedef bool gezi_rounding_low_bits_fit(gezi_poly32 *w, const gezi_poly16 *small, int32_t bound,
                                         gezi_rounding rounding);
 

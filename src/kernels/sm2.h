@@ -26,7 +26,10 @@ enum {
 /* 1 to 64 times 128^row G. The small profile has no table. */
 extern const gezi_sm2_affine gezi_sm2_comb[GEZI_SM2_ROWS * GEZI_SM2_COLUMNS];
 
-/* Where a public digit's entry is in its row. For 0, whose entry is not used, any will do. */
+/*
+ * The column of a public digit's entry. A digit of 0 gets a valid column, whose entry is then not
+ * used.
+ */
 static inline size_t gezi_sm2_column(int8_t digit)
 {
     return (size_t)((digit < 0 ? -digit : digit) + GEZI_SM2_COLUMNS - 1) % GEZI_SM2_COLUMNS;
@@ -37,7 +40,7 @@ typedef void gezi_sm2_base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t
 typedef void gezi_sm2_multiply(gezi_sm2_point *out, const gezi_u256 *scalars,
                                const gezi_sm2_affine *points, size_t count);
 
-/* Adds each b to its a, whatever they are. */
+/* a[i] += b[i], for any points: they may be equal, opposite or infinite. */
 typedef void gezi_sm2_add(gezi_sm2_point *a, const gezi_sm2_point *b, size_t count);
 
 /* gezi_montgomery_multiply modulo n, the order of the group. */
@@ -63,16 +66,16 @@ static inline gezi_u256 gezi_sm2_portable_scalar_product(const gezi_u256 *a, con
 
 #define gezi_sm2_scalar_product GEZI_KERNEL(sm2, scalar_product)
 
-/* 04, x and y. */
+/* The uncompressed form of a point: the byte 04, then x and y. */
 typedef uint8_t gezi_sm2_encoding[65];
 
-/* With one inversion for all. Infinity comes out as zeros, without the 04. */
+/* Encodes the points, with one inversion for all. Infinity comes out as zeros, without the 04. */
 void gezi_sm2_encode(gezi_sm2_encoding *out, const gezi_sm2_point *points, size_t count);
 
-/* From x and y. Whether both are below p and on the curve. */
+/* Reads x and y. Returns whether both are below p and the point is on the curve. */
 bool gezi_sm2_decode_vartime(gezi_sm2_affine *out, const uint8_t xy[64]);
 
-/* The y of that parity, if x has one; otherwise a y that does not decode. */
+/* Finds the y of that parity for x. If x is on no point, it gives a y that decoding refuses. */
 void gezi_sm2_recover_y_vartime(uint8_t y[32], const uint8_t x[32], unsigned parity);
 
 #include "generated/dispatch/sm2.h"

@@ -20,7 +20,7 @@ typedef struct {
     size_t first, blocks; /* of each stream */
 } gezi_sm3_streams;
 
-/* Writes the blocks of one stream after another. */
+/* Writes all the digests of the first stream, then those of the second, and so on. */
 typedef void gezi_sm3_expand(uint8_t *out, const gezi_sm3_streams *request);
 
 typedef struct {

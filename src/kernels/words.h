@@ -1,7 +1,10 @@
 /*
- * The contract of the kernels for a modulus and a length that are chosen at run time. All are
- * constant time. Words are in [0, q) unless a kernel says otherwise, and 4q fits the radix. Arrays
- * have any alignment, and an output may be an input, except in widen, narrow, zip and unzip.
+ * The contract of the toolkit's kernels, whose modulus and length are chosen at run time. All are
+ * constant time.
+ *
+ * A radix is the number of bits in a word that products use, and 4q must fit in it. Words are in
+ * [0, q) unless a kernel says otherwise. Arrays may have any alignment, and an output may be an
+ * input, except in widen, narrow, zip and unzip.
  */
 #pragma once
 
@@ -10,7 +13,7 @@
 
 #include <gezi/modular.h>
 
-/* The places of gezi_mod's opaque words. */
+/* What each of the opaque words of a gezi_mod holds. */
 enum {
     GEZI_MOD_BARRETT,   /* floor(2^(63 + bits) / q) */
     GEZI_MOD_ONE,       /* the quotient of the factor 1 */
@@ -36,38 +39,47 @@ typedef struct {
     uint64_t q, q_inverse; /* modulo 2^64 */
     const void *forward;   /* entry k is the root to the power of k's reversed bits */
     const void *inverse;   /* their inverses */
-    /* Two entries for its last layer: the first two over the size, and those times 2^radix. */
+    /*
+     * The two constants of the inverse's last layer: the first two entries of `inverse`, divided by
+     * the size. last_of_product has the same times 2^radix, which cancels a Montgomery product.
+     */
     const void *last, *last_of_product;
 } gezi_twiddles;
 
 typedef struct {
     size_t lanes, radix;
-    /* Of any words, for limit <= 2^(bits of a word - 2). The answer is still secret. */
+    /*
+     * Whether all words, which may have any value, are below limit <= 2^(bits of a word - 2). The
+     * caller must treat the answer as secret.
+     */
     bool (*all_below)(const void *in, size_t count, uint64_t limit);
     gezi_words_combine *add, *sub;
     /* addend + a b. The addend may be NULL. */
     void (*mul)(void *out, const void *addend, const void *a, const void *b, size_t count,
                 const gezi_mod *mod);
-    /* Takes any words that fit the radix. */
+    /* Applies the map to any words that fit the radix. */
     void (*scale)(void *out, const void *in, size_t count, const gezi_affine *map,
                   const gezi_mod *mod);
     /* quotient is floor((2^(64 + bits) - 1) / q). */
     void (*compress)(void *out, const void *in, size_t count, size_t bits, uint64_t quotient,
                      const gezi_mod *mod);
     void (*decompress)(void *out, const void *in, size_t count, size_t bits, const gezi_mod *mod);
-    /* To 64 bits, plus an offset; and back, with none. */
+    /* widen converts to 64 bits and adds an offset. narrow converts back. */
     void (*widen)(void *out, const void *in, size_t count, uint64_t offset);
     void (*narrow)(void *out, const void *in, size_t count);
-    /* Interleaves the two halves of a multiple of 2 * lanes words; and parts them again. */
+    /*
+     * zip interleaves the two halves of an array, and unzip separates them. count is a multiple of
+     * 2 * lanes.
+     */
     void (*zip)(void *out, const void *in, size_t count);
     void (*unzip)(void *out, const void *in, size_t count);
     void (*forward)(void *out, const void *in, const gezi_twiddles *twiddles);
-    /* The input is lost. */
+    /* It overwrites its input. */
     void (*inverse)(void *out, void *in, const gezi_twiddles *twiddles);
     /*
-     * Of two polynomials, with work for two more, which may be they. Takes any words, and returns
-     * whether all were below q, which is still secret. Lowers the mark to all the stack that it
-     * used.
+     * The product of two polynomials. `work` is a buffer for two more, and may be the memory of a
+     * and b. The inputs may be any words; it returns whether all were below q, which the caller
+     * must treat as secret. It lowers the mark to cover all the stack that it used.
      */
     bool (*product)(void *out, const void *a, const void *b, void *work,
                     const gezi_twiddles *twiddles, gezi_stack_mark *mark);
@@ -86,7 +98,7 @@ typedef enum {
 
 extern const gezi_word_kernels *const gezi_words_backends[GEZI_BACKENDS][GEZI_RADICES];
 
-/* The best kernels that have at most that many lanes. */
+/* The chosen back end's kernels, or an earlier one's if those have more than most_lanes lanes. */
 static inline const gezi_word_kernels *gezi_words_within(gezi_radix radix, size_t most_lanes)
 {
 #if GEZI_HAS_WORDS_TABLE

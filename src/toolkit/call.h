@@ -4,13 +4,17 @@
 #include "base/interrupt.h"
 #include "base/wipe.h"
 
-/* More than the frames between a public call and its kernels, with their buffers. */
+/*
+ * Upper bounds on the stack between a public call and its kernels, buffers included, for three
+ * kinds of call.
+ */
 enum { GEZI_ARRAY_STACK = 512, GEZI_RING_STACK = 1024, GEZI_BUFFERED_STACK = 4096 };
 
 /*
- * The body of a public call. `work` gives its status, may use `depth` bytes of stack above the
- * kernels, and must not be inlined; for a depth of 0 it lowers `mark` itself. A failure zeroes the
- * output.
+ * The whole body of a public call: it evaluates `work`, wipes the stack, zeroes the output on
+ * failure, and returns the status. `work` calls a function that must not be inlined, and that uses
+ * at most `depth` bytes of stack above the kernels. If depth is 0, that function is passed &mark
+ * and lowers it itself.
  */
 #define GEZI_FINISH(depth, out, out_len, work)                                                     \
     gezi_stack_mark mark = GEZI_STACK_UNMARKED;                                                    \
@@ -25,7 +29,7 @@ enum { GEZI_ARRAY_STACK = 512, GEZI_RING_STACK = 1024, GEZI_BUFFERED_STACK = 409
     }                                                                                              \
     return result
 
-/* Runs a step of a function that returns a status. */
+/* Runs a step, and returns its status from the enclosing function if it failed. */
 #define GEZI_TRY(step)                                                                             \
     do {                                                                                           \
         const gezi_status step_status = (step);                                                    \
@@ -34,7 +38,10 @@ enum { GEZI_ARRAY_STACK = 512, GEZI_RING_STACK = 1024, GEZI_BUFFERED_STACK = 409
         }                                                                                          \
     } while (0)
 
-/* Whether an array of that many items of at most 2^size_bits bytes could exist. */
+/*
+ * Checks an array of count items of at most 2^size_bits bytes: its size must fit a size_t, and it
+ * may be NULL only if empty.
+ */
 GEZI_INLINE gezi_status gezi_check_array(const void *array, size_t count, size_t size_bits)
 {
     if (count > SIZE_MAX >> size_bits) {
@@ -43,7 +50,7 @@ GEZI_INLINE gezi_status gezi_check_array(const void *array, size_t count, size_t
     return gezi_missing(array, count) ? GEZI_ERR_ARGUMENT : GEZI_OK;
 }
 
-/* The bytes of such an array, or 0 if it could not. */
+/* The size of such an array in bytes, or 0 if that overflows. */
 GEZI_INLINE size_t gezi_array_len(size_t count, size_t size_bits)
 {
     return count > SIZE_MAX >> size_bits ? 0 : count << size_bits;

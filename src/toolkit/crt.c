@@ -74,30 +74,32 @@ static size_t plane_len(const gezi_crt *crt)
     return crt->word_len * crt->primes->transform.twiddles.size;
 }
 
-/* An element modulo one prime. It is in `room` unless it serves as it is. */
-static const uint8_t *residues(const gezi_crt *crt, const gezi_transform *transform, uint8_t *room,
-                               const uint8_t *in, uint8_t *scratch)
+/*
+ * The element modulo one prime. Returns `in` if that needs no conversion, and otherwise `buffer`.
+ */
+static const uint8_t *residues(const gezi_crt *crt, const gezi_transform *transform,
+                               uint8_t *buffer, const uint8_t *in, uint8_t *scratch)
 {
     const gezi_mod *const p = &transform->mod;
     const gezi_affine identity = gezi_shift_by(0, p);
     const size_t n = transform->twiddles.size;
 
     if (crt->mod.word_len < p->word_len) {
-        gezi_words_of(&crt->mod)->widen(room, in, n, 0);
+        gezi_words_of(&crt->mod)->widen(buffer, in, n, 0);
     } else if (crt->mod.q <= p->q) {
         return in;
     } else if (p->word_len == 8) {
-        gezi_widest_words()->scale(room, in, n, &identity, p);
+        gezi_widest_words()->scale(buffer, in, n, &identity, p);
     } else if (crt->mod.word_len == 4) {
-        transform->words->scale(room, in, n, &identity, p);
+        transform->words->scale(buffer, in, n, &identity, p);
     } else if (crt->mod.q <= (uint64_t)1 << 32) {
-        transform->words->narrow(room, in, n);
-        transform->words->scale(room, room, n, &identity, p);
+        transform->words->narrow(buffer, in, n);
+        transform->words->scale(buffer, buffer, n, &identity, p);
     } else {
         gezi_widest_words()->scale(scratch, in, n, &identity, p);
-        transform->words->narrow(room, scratch, n);
+        transform->words->narrow(buffer, scratch, n);
     }
-    return room;
+    return buffer;
 }
 
 void gezi_crt_forward(const gezi_crt *crt, size_t count, uint8_t *image, const uint8_t *in,

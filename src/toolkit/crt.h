@@ -1,7 +1,10 @@
 /*
- * Products for any q: exact over the integers, from their residues modulo primes just below 2^50,
- * the widest that IFMA takes, or else 2^30. An image is an element's transforms modulo the first
- * `count` primes. It has at least 8 n bytes, which is what a scratch needs.
+ * Products for any q, by the Chinese remainder theorem. They are computed exactly over the
+ * integers, from their residues modulo several primes. The primes are just below 2^50, the widest
+ * that IFMA takes, or else just below 2^30.
+ *
+ * An element's "image" is its transforms modulo the first `count` primes. An image has at least 8 n
+ * bytes, which is also the size that a scratch buffer needs.
  */
 #pragma once
 
@@ -22,13 +25,13 @@ typedef struct {
     gezi_crt_prime primes[GEZI_CRT_MAX_PRIMES];
 } gezi_crt;
 
-/* Of the primes that are fastest for this q on the chosen back end. */
+/* The word size of the primes that are fastest for this q on the chosen back end. */
 size_t gezi_crt_word_len(const gezi_mod *mod);
 
-/* How many primes in such words hold a sum of that many products. */
+/* How many primes of that word size are needed for a sum of `terms` products. */
 size_t gezi_crt_count(const gezi_mod *mod, size_t word_len, size_t n, size_t terms);
 
-/* tables has the room of a transform for each prime. */
+/* `tables` needs gezi_transform_tables_len bytes for each prime. */
 void gezi_crt_init(gezi_crt *crt, const gezi_mod *mod, size_t word_len, size_t n, size_t count,
                    uint8_t *tables);
 
@@ -39,10 +42,10 @@ void gezi_crt_forward(const gezi_crt *crt, size_t count, uint8_t *image, const u
 void gezi_crt_multiply(const gezi_crt *crt, size_t count, uint8_t *out, bool adds, const uint8_t *a,
                        const uint8_t *b);
 
-/* The image is lost. */
+/* It overwrites the image. */
 void gezi_crt_inverse(const gezi_crt *crt, size_t count, uint8_t *out, uint8_t *image,
                       uint8_t *scratch);
 
-/* All the steps of one product, with work for three images. */
+/* All the steps of one product. `work` is a buffer for three images. */
 void gezi_crt_product(const gezi_crt *crt, size_t count, uint8_t *out, const uint8_t *a,
                       const uint8_t *b, uint8_t *work, gezi_stack_mark *mark);

@@ -91,7 +91,7 @@ typedef struct {
     real weight, ratio, base;
 } weights;
 
-/* That of m and of -m together. */
+/* The next weight, counting m and -m together. */
 static real next_weight(weights *w)
 {
     w->weight = product(w->weight, w->ratio);

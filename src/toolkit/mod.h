@@ -27,7 +27,7 @@ static inline const gezi_word_kernels *gezi_widest_words(void)
 
 static inline gezi_status gezi_range_verdict(bool is_in_range)
 {
-    /* It is true of every valid input. */
+    /* This is true of every valid input, so it reveals nothing about one. */
     return gezi_declassified(is_in_range) != 0 ? GEZI_OK : GEZI_ERR_UNREDUCED;
 }
 
@@ -37,11 +37,16 @@ static inline gezi_status gezi_check_below(const gezi_word_kernels *words, const
     return gezi_range_verdict(words->all_below(in, count, limit));
 }
 
-/* Checks a call's modulus and one of its arrays; and also that an input's words are below q. */
+/*
+ * Both check a call's modulus and one of its arrays. The second also checks that the words are
+ * below q.
+ */
 gezi_status gezi_check_words(const gezi_mod *mod, const void *words, size_t count);
 gezi_status gezi_check_residues(const gezi_mod *mod, const void *in, size_t count);
 
-/* What a failed call zeroes. */
+/*
+ * The size of an output in bytes, for zeroing it after a failure; or 0 if the arguments give none.
+ */
 static inline size_t gezi_words_len(const gezi_mod *mod, size_t count)
 {
     return mod != NULL && mod->word_len != 0 ? gezi_array_len(count, gezi_log2(mod->word_len)) : 0;

@@ -2,7 +2,7 @@
 #include "base/bits.h"
 #include "toolkit/mod.h"
 
-/* A field passes through the bit string in pieces. */
+/* A wide field is read or written in pieces of this many bits, the most that base/bits.h takes. */
 enum { PIECE = 24 };
 
 static GEZI_NOINLINE gezi_status rescale(const gezi_mod *mod, void *out, const void *in,

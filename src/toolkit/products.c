@@ -20,7 +20,7 @@ GEZI_INLINE gezi_status begin(call *c, const gezi_ring *ring, const void *out, s
     if (ring == NULL || work == NULL) {
         return GEZI_ERR_ARGUMENT;
     }
-    const size_t needed = gezi_ring_room(ring, columns);
+    const size_t needed = gezi_ring_workspace_bytes(ring, columns);
 
     if (needed == 0) {
         return GEZI_ERR_COLUMNS;

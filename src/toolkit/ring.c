@@ -3,7 +3,10 @@
 
 #include <stdlib.h>
 
-/* The least block for which q has the roots, or 0. Larger ones would be slower than the CRT. */
+/*
+ * The smallest block size for which q has the roots of unity, or 0 if none up to GEZI_MAX_BLOCK
+ * does. Larger blocks would be slower than the CRT.
+ */
 static size_t block_of(size_t n, uint64_t q)
 {
     for (size_t block = 1, size = n; block <= GEZI_MAX_BLOCK && size >= 2; block *= 2, size /= 2) {
@@ -55,5 +58,5 @@ void gezi_ring_free(gezi_ring *ring)
 
 size_t gezi_ring_work_len(const gezi_ring *ring, size_t columns)
 {
-    return ring != NULL ? gezi_ring_room(ring, columns) : 0;
+    return ring != NULL ? gezi_ring_workspace_bytes(ring, columns) : 0;
 }

@@ -18,7 +18,11 @@ static inline const gezi_crt *gezi_ring_crt(const gezi_ring *ring)
     return &((const gezi_whole_ring *)ring)->crt;
 }
 
-/* An image is what products are taken of: the planes of a transform, or one for each prime. */
+/*
+ * The number of primes in an image, or 0 if the ring has a transform of its own. An image is the
+ * form in which elements are multiplied: the planes of that transform, or one transform for each
+ * prime.
+ */
 static inline size_t gezi_ring_primes(const gezi_ring *ring, size_t columns)
 {
     return ring->method == GEZI_RING_CRT
@@ -31,8 +35,12 @@ static inline size_t gezi_ring_image_len(const gezi_ring *ring, size_t primes)
     return ring->n * (primes != 0 ? gezi_ring_crt(ring)->word_len * primes : ring->mod.word_len);
 }
 
-/* For the images of the vector, an entry, a sum and scratch; or 0. */
-static inline size_t gezi_ring_room(const gezi_ring *ring, size_t columns)
+/*
+ * The bytes of workspace for a product with that many columns, or 0 if that is out of range. It
+ * holds the images of the vector, of one matrix entry, of a sum and of scratch, and slack for
+ * alignment.
+ */
+static inline size_t gezi_ring_workspace_bytes(const gezi_ring *ring, size_t columns)
 {
     size_t len;
 

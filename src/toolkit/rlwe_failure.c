@@ -7,7 +7,7 @@
 
 #include <gezi/rlwe.h>
 
-/* For x > 0, a bit for each squaring: the library does not link the mathematical one. */
+/* log2(x) for x > 0. Each squaring gives one more bit. This avoids linking the C math library. */
 static double log2_of(double x)
 {
     double logarithm = 0, bit = 1;

@@ -94,7 +94,10 @@ gezi_status gezi_sampler_begin(gezi_sampler *sampler, const int64_t *out, size_t
         return GEZI_ERR_STATE;
     }
     GEZI_TRY(gezi_check_array(out, count, 3));
-    /* A fork, a snapshot or a plain copy duplicates the state, so no call relies on the last. */
+    /*
+     * A fork, a VM snapshot or a plain copy duplicates the state. So a sampler that was given no
+     * seed draws a new one in each call.
+     */
     return self->is_unseeded ? draw_seed(self) : GEZI_OK;
 }
 
@@ -175,7 +178,10 @@ gezi_status gezi_sample_ternary(int64_t *out, size_t count, gezi_sampler *sample
                 uniform(out, count, 3, -1, sampler));
 }
 
-/* The ones in the low half, less those in the high half. A library's count may use a table. */
+/*
+ * The number of ones in the low half, minus that in the high half. The compiler's popcount may look
+ * up a table, which is not constant time.
+ */
 GEZI_INLINE int64_t balance(uint64_t halves)
 {
     halves -= halves >> 1 & 0x5555555555555555;

@@ -18,15 +18,17 @@ typedef struct {
     const uint8_t *gammas;
 } gezi_transform;
 
-/* The room for its tables, which is a multiple of 64. */
+/* The size of its tables in bytes, which is a multiple of 64. */
 size_t gezi_transform_tables_len(size_t size, size_t block, size_t word_len);
 
 /* For a prime that is 1 modulo 2 size. */
 void gezi_transform_init(gezi_transform *transform, const gezi_mod *mod, size_t size, size_t block,
                          uint8_t *tables);
 
-/* Each scratch has room for all planes, and a block of 1 needs none. out may be in, and the inverse
- * loses it. */
+/*
+ * In these four, scratch must be as large as all the planes; it is unused if the block size is 1.
+ * out may be in. gezi_planes_inverse overwrites its input.
+ */
 void gezi_planes_split(const gezi_transform *transform, uint8_t *out, const uint8_t *in,
                        uint8_t *scratch);
 void gezi_planes_join(const gezi_transform *transform, uint8_t *out, const uint8_t *in,
@@ -36,12 +38,12 @@ void gezi_planes_forward(const gezi_transform *transform, uint8_t *out, const ui
 void gezi_planes_inverse(const gezi_transform *transform, uint8_t *out, uint8_t *in,
                          uint8_t *scratch);
 
-/* out = a b, or out += a b. It may be a or b only for a block of 1. */
+/* out = a b, or out += a b. out may be a or b only if the block size is 1. */
 void gezi_planes_multiply(const gezi_transform *transform, uint8_t *out, bool adds,
                           const uint8_t *a, const uint8_t *b, uint8_t *scratch);
 
 /*
- * In place, with scratch for four times all planes.
- * Whether there was an inverse is still secret.
+ * Inverts in place. scratch must be four times as large as all the planes. Returns whether there
+ * was an inverse, which the caller must treat as secret.
  */
 bool gezi_planes_invert(const gezi_transform *transform, uint8_t *planes, uint8_t *scratch);

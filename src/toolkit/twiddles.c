@@ -12,7 +12,10 @@ size_t gezi_transform_tables_len(size_t size, size_t block, size_t word_len)
     return (block == 1 ? 2 : 3) * table_len(size, word_len) + 2 * table_len(2, word_len);
 }
 
-/* The least of order 2 size. They are the odd powers of any one, which a non-square gives. */
+/*
+ * The least root of unity of order 2 size. All such roots are the odd powers of any one of them,
+ * and a non-square gives one.
+ */
 static uint64_t least_root(size_t size, const odd_modulus *m)
 {
     uint64_t root = 0, least = m->q;
@@ -32,7 +35,7 @@ static uint64_t least_root(size_t size, const odd_modulus *m)
 typedef struct {
     odd_modulus m;
     size_t word_len, radix;
-    uint8_t *next; /* free room */
+    uint8_t *next; /* the first unused byte */
 } table_maker;
 
 /*

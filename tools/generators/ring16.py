@@ -78,7 +78,7 @@ class Ring:
         bound, layers = self.first_layer_bound(max(self.q - 1, MIN_INPUT_BOUND)), 0
         for layer in range(1, 7):
             kept = bound
-            # Barrett's larger results would leave dot no room.
+            # Barrett's larger results would overflow in dot.
             spares = layer == 6 and self.barrett_twiddles and not self.is_complete
             if bound + self.twiddle_bound(bound) > LIMIT - spares * LIMIT // 3:
                 layers, kept = layers | 1 << layer, self.reduced_bound

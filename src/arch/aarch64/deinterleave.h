@@ -1,4 +1,4 @@
-/* The shuffle of arch/simd/trinomial.tmpl.h, which NEON's structured loads and stores do. */
+/* The shuffle that arch/simd/trinomial.tmpl.h needs, by NEON's structured loads and stores. */
 #pragma once
 
 #include "arch/aarch64/vector.h"
@@ -20,7 +20,7 @@
         }                                                                                          \
     }
 
-/* Deals an element's values out to its parts, or collects them again. */
+/* Gives part p the values whose index is p modulo `parts`. The inverse interleaves them again. */
 GEZI_INLINE void deinterleave(gezi_element16 *out, const gezi_element16 *in, size_t parts,
                               bool is_inverse)
 {

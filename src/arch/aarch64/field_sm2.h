@@ -11,7 +11,7 @@
 /* Limbs 0 and 2 of p are all ones. */
 #define MODULUS [p1] "r"(0xFFFFFFFF00000000), [p3] "r"(0xFFFFFFFEFFFFFFFF)
 
-/* Takes p off r and its carry, unless that would borrow. t is lost. */
+/* Subtracts p from r and its carry, unless that would borrow. It overwrites t. */
 #define REDUCE_ONCE(top) \
     "cset %[" #top "], cs; adds %[t0], %[r0], 1; sbcs %[t1], %[r1], %[p1]; adcs %[t2], %[r2], xzr;" \
     "sbcs %[t3], %[r3], %[p3]; sbcs xzr, %[" #top "], xzr;" \
@@ -95,7 +95,10 @@ GEZI_INLINE gezi_u256 fe_square(gezi_u256 a)
     return reduced(wide_square(a));
 }
 
-/* The low half comes to at most n, and the high half is below it. */
+/*
+ * Montgomery reduction modulo n. Reducing the low half gives at most n, and the high half is below
+ * n.
+ */
 GEZI_INLINE gezi_u256 reduced_modulo_n(gezi_u512 w)
 {
     EACH_LIMB (i) {

@@ -12,10 +12,16 @@ typedef struct {
     [name##0] constraint((number).limb[0]), [name##1] constraint((number).limb[1]), \
     [name##2] constraint((number).limb[2]), [name##3] constraint((number).limb[3])
 
-/* sum gains one half of a product, by an addition that may take or give a carry. */
+/*
+ * Adds the low or high half of x y to sum. `add` is the instruction, which may take or give a
+ * carry.
+ */
 #define GAIN(add, sum, half, x, y) #half " %[t], %[" #x "], %[" #y "];" #add " %[" #sum "], %[" #sum "], %[t];"
 
-/* (p, q, r, s) gains a y, which makes the new limb top. A high half is never all ones. */
+/*
+ * Adds a times y to the limbs (p, q, r, s), and puts the overflow in the new limb top. The high
+ * half of a product is never all ones, so top cannot wrap.
+ */
 #define ROW(y, p, q, r, s, top) \
     "umulh %[" #top "], %[a3], %[" #y "];" \
     GAIN(adds, q, umulh, a0, y) GAIN(adcs, r, umulh, a1, y) GAIN(adcs, s, umulh, a2, y) \

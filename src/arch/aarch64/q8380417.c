@@ -6,7 +6,10 @@
 #define KERNEL(name) gezi_q8380417_a64_##name
 #include "arch/simd/ring32.tmpl.h"
 
-/* 19 blocks in 20 hold nothing near q. Those lose only the top bit of each candidate. */
+/*
+ * In 19 blocks out of 20 no candidate is near q. Then all are accepted, and only need their top bit
+ * cleared. Other blocks go to the portable sampler.
+ */
 size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {
     enum { CANDIDATES = GEZI_SHAKE128_RATE / 3 };

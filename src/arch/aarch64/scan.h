@@ -6,7 +6,10 @@
 #include <arm_neon.h>
 #include <string.h>
 
-/* Reads all entries, of up to 96 bytes, and gives number magnitude - 1; or zeros for 0. */
+/*
+ * Copies entry number magnitude - 1 of a row, or zeros if magnitude is 0. It reads all count
+ * entries, each of len <= 96 bytes, so the addresses say nothing of the digit.
+ */
 GEZI_INLINE void scan_row(void *out, const void *row, size_t len, size_t count, uint32_t magnitude)
 {
     const uint32x4_t wanted = vdupq_n_u32(magnitude);

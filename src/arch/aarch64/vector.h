@@ -13,7 +13,7 @@ typedef int16x8_t vec;
 #include "kernels/rounding.h"
 #include "kernels/trinomial.h"
 
-/* An intrinsic on other lanes than vec's. */
+/* Applies an intrinsic whose lanes have another type than those of vec. */
 #define ON(type, intrinsic, a, b) ((vec)intrinsic((type)(a), (type)(b)))
 
 #define vec_splat vdupq_n_s16
@@ -126,7 +126,10 @@ GEZI_INLINE vec vec_load_nibbles(const uint8_t *bytes)
     return fields_in((vec)vdupq_n_u32(word), 0, 4);
 }
 
-/* The way back, from values below 2^bits. Shifts close the gaps between ones, twos and fours. */
+/*
+ * The inverse of vec_unpack, for values below 2^bits. vec_at(source, i, bits) gives vector i of
+ * them. Three shifts close the gaps between single fields, pairs and fours.
+ */
 GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const void *source)
 {
     const int16_t gap = (int16_t)(16 - bits);
@@ -151,8 +154,9 @@ GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const
 enum { KEPT_LANES = LANES };
 
 /*
- * Writes those of the values whose verdict is negative, and garbage up to out[LANES]. Returns how
- * many. The verdicts turn public. Every caller has a whole vector of them.
+ * The step of a rejection sampler. Of all the values, it writes those whose lane in `verdicts` is
+ * negative, and returns how many. It may write garbage after them, up to out[LANES]. It
+ * declassifies the verdicts. count is always LANES here.
  */
 GEZI_INLINE size_t vec_keep(int16_t *out, vec values, vec verdicts, size_t count)
 {

@@ -1,10 +1,15 @@
-/* The shuffle of arch/simd/trinomial.tmpl.h. Each 128 bits of the vectors deal a run of their own.
+/*
+ * The shuffle that arch/simd/trinomial.tmpl.h needs. Each 128-bit half of the vectors works on its
+ * own run of values.
  */
 #pragma once
 
 #include "arch/avx2/vector.h"
 
-/* Of 8 parts values in 128-bit pieces, the bytes that piece `to` takes from piece `from`. */
+/*
+ * The values lie in `parts` pieces of 128 bits. These are the indices of the bytes that output
+ * piece `to` takes from input piece `from`.
+ */
 GEZI_INLINE vec shuffle_indices(size_t parts, size_t to, size_t from, bool is_inverse)
 {
     uint64_t halves[2] = {0};
@@ -20,7 +25,7 @@ GEZI_INLINE vec shuffle_indices(size_t parts, size_t to, size_t from, bool is_in
     return vec_repeat(halves[0], halves[1]);
 }
 
-/* Deals an element's values out to its parts, or collects them again. */
+/* Gives part p the values whose index is p modulo `parts`. The inverse interleaves them again. */
 GEZI_INLINE void deinterleave(gezi_element16 *out, const gezi_element16 *in, size_t parts,
                               bool is_inverse)
 {

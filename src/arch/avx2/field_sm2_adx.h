@@ -17,7 +17,7 @@ static const uint64_t p1 = 0xFFFFFFFF00000000, p3 = 0xFFFFFFFEFFFFFFFF; /* p0 an
     "add %[" #m "], %[" #p "]; adc $0, %[" #q "]; adc $0, %[" #r "]; adc $0, %[" #m "];" \
     "sub %[lo], %[" #p "]; sbb %[hi], %[" #q "]; sbb %[lo], %[" #r "]; sbb %[hi], %[" #m "];"
 
-/* Adds h to r, and takes off p unless that would borrow. h and lo are lost. */
+/* Adds h to r, and subtracts p unless that would borrow. It overwrites h and lo. */
 #define ADD_AND_REDUCE \
     "xor %k[lo], %k[lo]; add %[h0], %[r0]; adc %[h1], %[r1]; adc %[h2], %[r2]; adc %[h3], %[r3]; adc $0, %[lo];" \
     "mov %[r0], %[h0]; mov %[r1], %[h1]; mov %[r2], %[h2]; mov %[r3], %[h3];" \

@@ -14,7 +14,7 @@
 #include "arch/avx2/vector.h"
 #include "arch/simd/lanes.tmpl.h"
 
-/* 16 or 32 of them. */
+/* Fills a vector with copies of the first len bytes, which is 16 or 32. */
 GEZI_INLINE vec vec_repeat_bytes(const void *bytes, size_t len)
 {
     return len == 16 ? _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes)) : vec_load(bytes, 0);

@@ -66,8 +66,8 @@ GEZI_INLINE void vec_join(vec *x, vec *y, size_t step)
 GEZI_INLINE vec vec_unpack(const uint8_t *bytes, size_t bits, size_t i)
 {
     /*
-     * Loads overhang to the right in the first half and to the left in the second:
-     * never outside.
+     * A load is longer than its fields. It extends to the right of them in the first half of the
+     * array and to the left in the second, so it never leaves the array.
      */
     const size_t early = i < VECTORS / 2 ? 0 : 16 - bits;
     const uint8_t *const start = bytes + 2 * bits * i - early;
@@ -95,7 +95,10 @@ GEZI_INLINE vec vec_unpack_first(const uint8_t *bytes, size_t bits)
                       : vec_unpack(bytes, bits, 0);
 }
 
-/* The way back, from values below 2^bits. vec_at gives vector i of them, from a source. */
+/*
+ * The inverse of vec_unpack, for values below 2^bits. vec_at(source, i, bits) gives vector i of
+ * them.
+ */
 GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const void *source)
 {
     /* Each store runs past its fields, so they are collected here first. */
@@ -115,8 +118,9 @@ GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const
 enum { KEPT_LANES = LANES };
 
 /*
- * Writes those of the first count <= KEPT_LANES values whose verdict is negative, and garbage up
- * to out[LANES]. Returns how many. The verdicts turn public.
+ * The step of a rejection sampler. Of the first count <= KEPT_LANES values, it writes those whose
+ * lane in `verdicts` is negative, and returns how many. It may write garbage after them, up to
+ * out[LANES]. It declassifies the verdicts.
  */
 GEZI_INLINE size_t vec_keep(int16_t *out, vec values, vec verdicts, size_t count)
 {
@@ -132,7 +136,7 @@ GEZI_INLINE size_t vec_keep(int16_t *out, vec values, vec verdicts, size_t count
     return first + (size_t)_mm_popcnt_u32(high);
 }
 
-/* A bit for each byte, read as unsigned. */
+/* A mask with a bit for each byte of a that is at least b's, as unsigned numbers. */
 GEZI_INLINE uint64_t vec_bytes_at_least(vec a, vec b)
 {
     return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_max_epu8(a, b), a));
@@ -158,7 +162,7 @@ GEZI_INLINE vec vec_widen(vec a, size_t half)
                                            : _mm256_extracti128_si256(a, 1));
 }
 
-/* The way back, from values in [0, 2^15). */
+/* The inverse of vec_widen, for values in [0, 2^15). */
 GEZI_INLINE vec vec_narrow(vec low, vec high)
 {
     return _mm256_permute4x64_epi64(_mm256_packs_epi32(low, high), 0xD8);

@@ -1,4 +1,7 @@
-/* Eight lanes cost the same however few are used, so a few items go one by one. */
+/*
+ * Chooses between the kernels for eight items and those for one. Eight lanes cost the same however
+ * few are used, so a small batch is faster item by item.
+ */
 #include "arch/x86/kernels.h"
 
 void gezi_curve25519_avx512_ladder(gezi_curve25519_point *out, const gezi_u256 *scalars,

@@ -1,10 +1,10 @@
-/* The shuffle of arch/simd/trinomial.tmpl.h. */
+/* The shuffle that arch/simd/trinomial.tmpl.h needs, in AVX-512. */
 #pragma once
 
 #define WORD_BITS 16
 #include "arch/avx512/lanes.tmpl.h"
 
-/* Deals an element's values out to its parts, or collects them again. */
+/* Gives part p the values whose index is p modulo `parts`. The inverse interleaves them again. */
 GEZI_INLINE void deinterleave(gezi_element16 *out, const gezi_element16 *in, size_t parts,
                               bool is_inverse)
 {

@@ -20,7 +20,10 @@ GEZI_INLINE fe fe_select(fe a, fe b, fe_choice choice)
     return LIMBWISE(fe, blend(a.limb[i], b.limb[i], choice));
 }
 
-/* Numbers that lie `stride` apart. The lanes beyond count repeat the first. */
+/*
+ * Loads count numbers, one to a lane, at steps of `stride`. The lanes beyond count repeat the
+ * first.
+ */
 static inline void gather_words(word w[4], const gezi_u256 *first, size_t stride, size_t count)
 {
     for (size_t lane = 0; lane < 8; lane++) {
@@ -61,7 +64,7 @@ GEZI_INLINE void transpose(word w[8])
     }
 }
 
-/* Exchanges the lanes that lie span apart. */
+/* Exchanges each lane with the one whose index differs by span. */
 GEZI_INLINE fe across(fe a, size_t span)
 {
     return LIMBWISE(

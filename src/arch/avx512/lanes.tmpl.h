@@ -15,7 +15,7 @@
 #include "arch/avx512/vector.h"
 #include "arch/simd/lanes.tmpl.h"
 
-/* 16, 32 or 64 of them. */
+/* Fills a vector with copies of the first len bytes, which is 16, 32 or 64. */
 GEZI_INLINE vec vec_repeat_bytes(const void *bytes, size_t len)
 {
     if (len == 16) {

@@ -13,7 +13,7 @@
 
 #include "arch/simd/ring16.tmpl.h"
 
-/* A quarter of a block at a time, which leaves a vector some lanes to spare. */
+/* The sampler takes a quarter of a block at a time, which fits one vector with lanes to spare. */
 enum { QUARTER = GEZI_UNIFORM_BLOCK(RING_BITS) / 4, CANDIDATES = 8 * QUARTER / RING_BITS };
 
 GEZI_INLINE size_t accept_block(int16_t *end, size_t missing, const uint8_t *block,
@@ -27,7 +27,10 @@ GEZI_INLINE size_t accept_block(int16_t *end, size_t missing, const uint8_t *blo
         const vec candidates = vec_unpack_fields(bytes, RING_BITS);
         const __mmask32 good =
             _mm512_mask_cmplt_epi16_mask((1U << CANDIDATES) - 1, candidates, vec_splat(RING_Q));
-        /* Compressed in a register, which it merges into: the other forms are slow on Zen 4. */
+        /*
+         * Compress within a register, with a merging mask: the zeroing form and the store are slow
+         * on Zen 4.
+         */
         const vec kept = _mm512_mask_compress_epi16(candidates, good, candidates);
         const size_t found = (size_t)_mm_popcnt_u32(good);
 

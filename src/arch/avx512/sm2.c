@@ -19,7 +19,10 @@ GEZI_INLINE fe broadcast(gezi_u256 a)
 #define fe_constant(...) broadcast((gezi_u256)__VA_ARGS__)
 #include "arch/curve/formulas_sm2.tmpl.h"
 
-/* All three coordinates keep the spare factor 16, which leaves the point as it is. */
+/*
+ * Writes out the first count lanes. All three coordinates keep an extra factor 2^260 / 2^256 = 16,
+ * which does not change a projective point.
+ */
 static void scatter(gezi_sm2_point *out, const point *p, size_t count)
 {
     for (size_t lane = 0; lane < count; lane++) {
@@ -109,7 +112,10 @@ static void base_alone(gezi_sm2_point *out, const gezi_u256 *scalar, bool is_pub
     gezi_sm2_x4_sum_of_four(out, (const gezi_sm2_lanes *)&total);
 }
 
-/* Word i of each lane's entry. Eight entries at a time are turned, so that lanes can pick. */
+/*
+ * Gives word i of each lane's entry. Eight entries at a time are transposed, so that each lane can
+ * pick its own by a permutation.
+ */
 GEZI_INLINE void scan_row_for_lanes(word w[8], size_t row, word wanted)
 {
     const word column = subtract(_mm512_abs_epi64(wanted), constant(1));

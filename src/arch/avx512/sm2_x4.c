@@ -1,4 +1,7 @@
-/* Work on one point, by the formulas of formulas_sm2.h with four multiplications at a time. */
+/*
+ * Work on one point, by the formulas of arch/curve/formulas_sm2.tmpl.h with four multiplications at
+ * a time.
+ */
 #include "arch/avx512/ifma_x4.h"
 
 #include "arch/avx512/ifma_sm2.tmpl.h"

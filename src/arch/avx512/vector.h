@@ -91,7 +91,10 @@ GEZI_INLINE vec vec_unpack(const uint8_t *bytes, size_t bits, size_t i)
                              bits);
 }
 
-/* The way back, from values below 2^bits. vec_at gives vector i of them, from a source. */
+/*
+ * The inverse of vec_unpack, for values below 2^bits. vec_at(source, i, bits) gives vector i of
+ * them.
+ */
 GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const void *source)
 {
     const vec kept = vec_load(packed_bytes, bits);
@@ -106,12 +109,16 @@ GEZI_INLINE void vec_pack(uint8_t *bytes, size_t bits, vec_source *vec_at, const
     }
 }
 
-/* Not all 32, since Bochs compresses wrongly under a full mask and would test other code. */
+/*
+ * Not all 32 lanes: the emulator Bochs compresses wrongly under a full mask, and the tests that run
+ * in it must see the code that ships.
+ */
 enum { KEPT_LANES = 28 };
 
 /*
- * Writes those of the first count <= KEPT_LANES values whose verdict is negative, and garbage up
- * to out[LANES]. Returns how many. The verdicts turn public.
+ * The step of a rejection sampler. Of the first count <= KEPT_LANES values, it writes those whose
+ * lane in `verdicts` is negative, and returns how many. It may write garbage after them, up to
+ * out[LANES]. It declassifies the verdicts.
  */
 GEZI_INLINE size_t vec_keep(int16_t *out, vec values, vec verdicts, size_t count)
 {
@@ -127,7 +134,7 @@ GEZI_INLINE size_t vec_keep(int16_t *out, vec values, vec verdicts, size_t count
     return (size_t)_mm_popcnt_u32(good);
 }
 
-/* A bit for each byte, read as unsigned. */
+/* A mask with a bit for each byte of a that is at least b's, as unsigned numbers. */
 GEZI_INLINE uint64_t vec_bytes_at_least(vec a, vec b)
 {
     return _mm512_cmpge_epu8_mask(a, b);
@@ -153,7 +160,7 @@ GEZI_INLINE vec vec_widen(vec a, size_t half)
                                            : _mm512_extracti64x4_epi64(a, 1));
 }
 
-/* The way back, from values in [0, 2^15). */
+/* The inverse of vec_widen, for values in [0, 2^15). */
 GEZI_INLINE vec vec_narrow(vec low, vec high)
 {
     return _mm512_permutex2var_epi16(low, vec_load(even_words, 0), high);

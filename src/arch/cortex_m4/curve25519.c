@@ -1,4 +1,7 @@
-/* The serial formulas pass values, whose copies fill the stack. So X25519 works in place here. */
+/*
+ * Curve25519 on the Cortex-M4. The shared formulas pass field elements by value, and the copies
+ * take much stack. So X25519 has its own ladder and inversion here, which work in place.
+ */
 #include "kernels/curve25519.h"
 
 #define FIELD(name) gezi_field25519_m4_##name

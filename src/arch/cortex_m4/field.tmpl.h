@@ -19,7 +19,10 @@ typedef void unary(gezi_u256 *out, const gezi_u256 *a);
 binary FIELD(add), FIELD(sub), FIELD(mul);
 unary FIELD(square), FIELD(mul_a24);
 
-/* By way of its limbs even a temporary has an address, so no operand is copied. */
+/*
+ * The address of a field element. Going through its array of limbs works even for a temporary, so
+ * no operand is copied.
+ */
 #define AT(a) ((const gezi_u256 *)(a).limb)
 
 GEZI_INLINE gezi_u256 result_of_two(binary *function, const gezi_u256 *a, const gezi_u256 *b)

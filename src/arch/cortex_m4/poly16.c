@@ -2,7 +2,7 @@
 
 _Static_assert(offsetof(gezi_crt16, fraction) == 8, "the assembly reads it there");
 
-/* There is one for each eta in use. */
+/* The assembly has a sampler for each eta that some parameter set uses. Other entries are NULL. */
 typedef void sampler(gezi_poly16 *out, const uint8_t *bytes);
 extern sampler *const gezi_poly16_m4_binomial_by_eta[GEZI_MAX_ETA + 1];
 

@@ -2,7 +2,10 @@
 
 #include <string.h>
 
-/* Each divides by R, as the portable dot does, and gives at most q / 2 and a little. */
+/*
+ * Products in assembly. Each divides by R, as the portable dot does, and its results are little
+ * more than q / 2 in magnitude.
+ */
 void gezi_q8380417_m4_times(gezi_ntt32 *out, const gezi_ntt32 *x, const gezi_ntt32 *y);
 void gezi_q8380417_m4_entry_times(gezi_ntt32 *out, const gezi_entry32 *a, const gezi_ntt32 *b);
 void gezi_q8380417_m4_add_entry_times(gezi_ntt32 *out, const gezi_entry32 *a, const gezi_ntt32 *b,

@@ -17,7 +17,7 @@
 
 #include "arch/cortex_m4/compress16.tmpl.h"
 
-/* For one length. It reads out as the addend, and multiplies that by 0 or 1. */
+/* dot for one fixed length. It always reads out as the addend, and multiplies that by `adds`. */
 typedef void dot(gezi_ntt16 *out, const gezi_ntt16 *a, const gezi_factor16 *b, bool adds);
 dot KERNEL(dot_1), KERNEL(dot_2), KERNEL(dot_3), KERNEL(dot_4);
 

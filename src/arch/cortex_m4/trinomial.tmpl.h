@@ -16,7 +16,7 @@
 
 typedef void transform(gezi_element16 *element);
 
-/* From a up to the end, with one gamma for each block. */
+/* Multiplies the blocks from a up to `end`, with one gamma for each block. */
 typedef void multiply(gezi_element16 *a, const gezi_element16 *b, const uint32_t *gammas,
                       const gezi_element16 *end);
 
@@ -25,7 +25,10 @@ transform KERNEL(ntt_2), KERNEL(ntt_3), KERNEL(ntt_4);
 transform KERNEL(inverse_2), KERNEL(inverse_3), KERNEL(inverse_4);
 multiply KERNEL(multiply_2), KERNEL(multiply_3), KERNEL(multiply_4);
 
-/* It names only the functions that this ring has. */
+/*
+ * The function for that many parts, or NULL if this ring has none, so that no missing symbol is
+ * used.
+ */
 #define IF_PARTS(count, name)                                                                      \
     __builtin_choose_expr(RING_PARTS >> (count) & 1, KERNEL(name##_##count), NULL)
 #define FOR_PARTS(type, name)                                                                      \

@@ -24,7 +24,7 @@ gezi_ring16_import KERNEL(import_part);
 gezi_ring16_export KERNEL(export_part);
 void KERNEL(divide_by_r)(gezi_ntt16 *out, const gezi_ntt16 *in);
 
-/* Inverts some blocks of two, and returns the product of their norms, in (-q, q). */
+/* Inverts INVERTED_TOGETHER blocks of two, and returns the product of their norms, in (-q, q). */
 int32_t KERNEL(invert_some)(int16_t *blocks, const uint32_t *gammas);
 
 bool KERNEL(import)(gezi_element16 *out, const uint8_t *bytes, size_t parts)
@@ -58,7 +58,10 @@ bool KERNEL(multiply_packed)(gezi_element16 *a, const uint8_t *bytes, size_t par
     return is_reduced;
 }
 
-/* Larger blocks, at n = 512 and 1024, take the portable tower of norms. */
+/*
+ * The assembly inverts only blocks of two. Those of n = 512 and 1024 are larger, and take the
+ * portable kernel.
+ */
 bool KERNEL(invert)(gezi_element16 *a, size_t parts)
 {
     uint32_t has_zero = 0;

@@ -14,7 +14,7 @@
 
 #include "arch/curve/digits.h"
 
-/* A back end with its own ladder and encoding gives these two other names. */
+/* A back end that has its own ladder and encode defines this, to give these two other names. */
 #ifndef X25519_KERNEL
 #define X25519_KERNEL KERNEL
 #endif
@@ -172,7 +172,10 @@ static bool is_zero_vartime(fe a)
     return gezi_u256_mask_zero(canonical(a)) != 0;
 }
 
-/* Decodes, with the long powers left to a function that may take them all at once. */
+/*
+ * Decodes the points. The exponentiations, which take most of the time, are left to take_powers,
+ * which may do them all at once.
+ */
 void KERNEL(decode_with_vartime)(gezi_curve25519_point *out, const gezi_u256 *encoded, size_t count,
                                  gezi_curve25519_powers *take_powers)
 {

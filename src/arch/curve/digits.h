@@ -8,7 +8,10 @@ GEZI_INLINE gezi_limb scalar_bit(const gezi_u256 *scalar, size_t i)
     return scalar->limb[i / GEZI_LIMB_BITS] >> i % GEZI_LIMB_BITS & 1;
 }
 
-/* 256 / width + 1 digits of magnitude at most 2^(width - 1), each stride bytes after the last. */
+/*
+ * Cuts a scalar into 256 / width + 1 signed digits, of magnitude at most 2^(width - 1). Digit i
+ * goes to digits[i * stride].
+ */
 GEZI_INLINE void signed_windows(int8_t *digits, size_t stride, const gezi_u256 *scalar,
                                 size_t width)
 {
@@ -39,8 +42,10 @@ static inline void signed_nibbles(int8_t digits[64], const gezi_u256 *scalar)
     }
 }
 
-/* The non-adjacent form of that width: 256 digits to the base 2, of which most are 0 and the rest
- * odd. */
+/*
+ * The non-adjacent form of that width: 256 digits to the base 2, of which most are 0 and the rest
+ * are odd.
+ */
 static inline void sparse_digits_vartime(int8_t digits[256], const gezi_u256 *scalar, size_t width)
 {
     uint8_t bytes[32 + 8] = {0};

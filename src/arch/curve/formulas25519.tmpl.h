@@ -67,7 +67,10 @@ GEZI_INLINE void finish(point *p, fe_loose e_sum, fe_loose f_sum, fe_loose g_sum
     }
 }
 
-/* The sum is complete: it has no exceptional case. q_z is NULL for 1. Only an addition needs t. */
+/*
+ * p += q, by complete formulas, which have no exceptional case. q_z is NULL if q's z is 1. with_t
+ * says whether to compute p->t, which only a following addition needs.
+ */
 static inline void point_add(point *p, const addend *q, const fe *q_z, bool with_t)
 {
     const fe_loose a = times(minus(p->y, p->x), q->y_minus_x);

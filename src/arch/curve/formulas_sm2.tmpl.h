@@ -89,9 +89,9 @@ typedef struct {
 } comb_sum;
 
 /*
- * By the cheaper formulas of Cohen, Miyaji and Ono, which fail for equal points. Those never meet:
- * an entry is a larger multiple than the sum below it, and the two could differ by n only at
- * 2^256, where they would add up to more than n.
+ * Adds by the cheaper formulas of Cohen, Miyaji and Ono, which fail for equal points. The points
+ * are never equal: an entry is a larger multiple of G than the sum of the rows below it. The two
+ * could differ by n only in the row of 2^256, and there they would add up to more than n.
  */
 static void comb_add(comb_sum *sum, const comb_sum *entry)
 {
@@ -110,7 +110,9 @@ static void comb_add(comb_sum *sum, const comb_sum *entry)
     sum->is_empty &= entry->is_empty;
 }
 
-/* A table's entry means nothing if its digit is 0. */
+/*
+ * Adds the table entry (x, y), with the sign of its digit. If the digit is 0, the entry is ignored.
+ */
 GEZI_INLINE void add_entry(comb_sum *sum, fe x, fe y, digit d, bool is_first)
 {
     const comb_sum entry = {{x, negated_if(y, is_negative(d)), fe_constant(SM2_ONE_TIMES_R)},
@@ -182,7 +184,10 @@ static GEZI_NOINLINE void add_distinct(jacobian *p, const jacobian *q)
     p->y = fe_tighten(fe_sub(fe_mul(r, fe_tighten(fe_sub(v, fe_loosen(p->x)))), fe_mul(s, hhh)));
 }
 
-/* Reads the whole table, whatever the digit. The result means nothing if that is 0. */
+/*
+ * Picks the multiple for a digit, with its sign, by reading the whole table. For the digit 0 the
+ * result is arbitrary.
+ */
 static GEZI_NOINLINE void pick(jacobian *out, const jacobian multiples[MULTIPLES], digit d)
 {
     jacobian q = multiples[0];
@@ -195,8 +200,10 @@ static GEZI_NOINLINE void pick(jacobian *out, const jacobian multiples[MULTIPLES
 }
 
 /*
- * The sum is infinite just while all digits were 0. After that it is a larger multiple than any
- * digit, and too small to meet one modulo n before the last, which takes the complete formulas.
+ * Multiplies (x, y) by a scalar, from its top digit down. The sum is infinite only while all digits
+ * so far were 0. After that it is a larger multiple of the point than any digit, and too small to
+ * equal one modulo n. So the incomplete addition is safe, except for the last digit, which uses the
+ * complete one.
  */
 static void point_multiply(point *out, fe x, fe y, const digit digits[POINT_DIGITS])
 {

@@ -59,8 +59,9 @@ void KERNEL(multiply)(gezi_sm2_point *out, const gezi_u256 *scalars, const gezi_
 }
 
 /*
- * By the non-adjacent form of t or of n - t, whichever is below 2^255. So each sum is a larger
- * multiple than any digit, and too small to meet one modulo n.
+ * Multiplies by the non-adjacent form of the scalar t or of n - t, whichever is below 2^255. Each
+ * partial sum is then a larger multiple than any digit, and too small to equal one modulo n, so the
+ * incomplete addition is safe.
  */
 static point product_vartime(gezi_u256 scalar, const gezi_sm2_affine *affine)
 {
@@ -124,7 +125,10 @@ GEZI_INLINE gezi_sm2_affine look_up(const gezi_sm2_affine *row, digit d)
 
     for (size_t i = 0; i < GEZI_SM2_COLUMNS; i++) {
         distance -= 1;
-        /* Only for 0 is neither it nor its negative below zero. */
+        /*
+         * All ones where distance is 0: for any other value, it or its negative has the top bit
+         * set.
+         */
         const chunk mask = ((distance | -distance) >> 31) - 1;
 
         chosen[0] |= *(const chunk *)&row[i].x & mask;

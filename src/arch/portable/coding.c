@@ -1,3 +1,4 @@
+/* The kernels of kernels/coding.h in portable C. */
 #include "kernels/coding.h"
 
 #include "base/bits.h"

@@ -1,4 +1,7 @@
-/* Arithmetic modulo 2^255 - 19 on any numbers below 2^256, in portable C. 2^256 is 38. */
+/*
+ * Arithmetic modulo 2^255 - 19 on any numbers below 2^256, in portable C. It reduces by the fact
+ * that 2^256 is 38 modulo that prime.
+ */
 #pragma once
 
 #include "base/u256.h"

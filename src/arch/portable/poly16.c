@@ -1,3 +1,4 @@
+/* The kernels of kernels/poly16.h in portable C. */
 #include "kernels/poly16.h"
 
 #include "base/bits.h"
@@ -37,7 +38,10 @@ void gezi_poly16_portable_binomial(gezi_poly16 *out, const uint8_t *bytes, size_
     });
 }
 
-/* large + 7681 t, for the centred t that gives the other residue too. */
+/*
+ * The result is large + 7681 t, for the t in [-q / 2, q / 2] that makes it equal to `small` modulo
+ * q.
+ */
 void gezi_poly16_portable_crt(gezi_poly16 *out, const gezi_poly16 *large, const gezi_poly16 *small,
                               const gezi_crt16 *prime)
 {

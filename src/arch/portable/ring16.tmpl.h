@@ -71,7 +71,7 @@ void KERNEL(inverse)(gezi_element16 *element)
     }
 }
 
-/* A factor carries the R that the reduction of a product removes. */
+/* A factor is multiplied by R, which the Montgomery reduction in dot divides out again. */
 void KERNEL(factor)(gezi_factor16 *out, const gezi_ntt16 *in)
 {
     for (size_t i = 0; i < GEZI_N; i++) {

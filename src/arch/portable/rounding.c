@@ -1,10 +1,14 @@
+/* The kernels of kernels/rounding.h in portable C. */
 #include "kernels/rounding.h"
 
 #include "arch/portable/reduce32.tmpl.h"
 #include "base/bits.h"
 #include "base/bytes.h"
 
-/* 10 / 2^15 is close enough to 1 / 3329 to find the multiple beside a value up to 1024. */
+/*
+ * The value of magnitude at most 1024 with this residue modulo 3329. For such values, 10 / 2^15 is
+ * close enough to 1 / 3329 to find the multiple to subtract.
+ */
 GEZI_INLINE int32_t true_value(int16_t small)
 {
     return small - ((small * 10 + (1 << 14)) >> 15) * GEZI_SMALL_Q;

@@ -1,3 +1,4 @@
+/* The compression function of SHA-256 in portable C. */
 #include "base/bytes.h"
 #include "generated/common/sha2_tables.h"
 #include "kernels/sha2.h"

@@ -1,3 +1,4 @@
+/* Conversions between SM2 points and bytes, which every back end shares. */
 #include "arch/curve/digits.h"
 #include "kernels/sm2.h"
 
@@ -9,8 +10,10 @@ static gezi_u256 product(gezi_u256 a, gezi_u256 b)
     return gezi_montgomery_multiply(&a, &b, &gezi_sm2_p);
 }
 
-/* By Montgomery's trick. The inverse is of the stored number, so the quotients come out times 1 /
- * R. */
+/*
+ * One inversion serves all the points, by Montgomery's trick. It inverts the stored number z R, and
+ * is scaled to give plain 1 / z. The product with x R is then plain x / z, out of Montgomery form.
+ */
 void gezi_sm2_encode(gezi_sm2_encoding *out, const gezi_sm2_point *points, size_t count)
 {
     gezi_u256 denominators[GEZI_CURVE_GROUP], before[GEZI_CURVE_GROUP], all = one;

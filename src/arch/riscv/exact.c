@@ -10,7 +10,10 @@ product gezi_q33550337_rv_multiply, gezi_q33550337_rv_multiply_add, gezi_q335503
 #define CHOSEN(name)                                                                               \
     (GEZI_CHOSEN == GEZI_RVV ? gezi_q33550337_rvv_##name : gezi_q33550337_rv_##name)
 
-/* Both widths lie in the same memory. */
+/*
+ * The 16-bit and the 32-bit coefficients may share memory, so the conversions go in an order that
+ * overwrites nothing unread.
+ */
 typedef int16_t __attribute__((may_alias)) narrow;
 enum { STEP = GEZI_SMALL ? 1 : 8 };
 

@@ -12,7 +12,7 @@ uint32_t gezi_rvv_unpack_16(void *out, const uint8_t *bytes, size_t bits, int32_
 uint32_t gezi_rvv_unpack_32(void *out, const uint8_t *bytes, size_t bits, int32_t mask,
                             int32_t factor, int32_t addend);
 
-/* Fields of up to 13 bits: as pack_shifted, compress and export make them. */
+/* These pack fields of up to 13 bits, for the kernels pack_shifted, compress and export. */
 void gezi_rvv_pack_shifted(uint8_t *bytes, const gezi_poly16 *in, size_t bits, size_t shift,
                            int16_t addend);
 void gezi_rvv_pack_compressed(uint8_t *bytes, const gezi_poly16 *in, size_t bits, int16_t q,
@@ -20,7 +20,7 @@ void gezi_rvv_pack_compressed(uint8_t *bytes, const gezi_poly16 *in, size_t bits
 void gezi_rvv_pack_canonical(uint8_t *bytes, const int16_t *in, size_t bits, int16_t q,
                              int16_t reciprocal);
 
-/* Returns what is still missing, which may be below 0. */
+/* Returns the number of values still missing, which is negative if it found more than it needed. */
 ptrdiff_t gezi_rvv_uniform_vartime(size_t missing, int16_t *out, const uint8_t *block,
                                    const uint8_t *end, size_t bits, int16_t q);
 

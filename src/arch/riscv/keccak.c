@@ -59,7 +59,7 @@ void gezi_keccak_rvv_permute(gezi_keccak_state *const states[], size_t count)
 
 #else
 
-/* The fewest states that take longer one by one. */
+/* The smallest number of states for which the vectors are faster than the scalar permutation. */
 static size_t break_even(void)
 {
     return GEZI_HAS_ZBB ? 5 : 4;

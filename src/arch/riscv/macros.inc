@@ -1,4 +1,4 @@
-/* What lets one text of assembly serve RV32 and RV64. */
+/* The macros that let the same assembly source serve RV32 and RV64. */
 #include "base/riscv.h"
 
 /* clang-format off */

@@ -15,7 +15,10 @@
 #include "base/bits.h"
 #include "kernels/ring16.h"
 
-/* A rejected candidate is overwritten by the next. Only the last few need watch for the end. */
+/*
+ * A rejected candidate is overwritten by the next. The first loop takes eight at a time, while
+ * eight cannot overrun the target.
+ */
 size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {
     const uint8_t *const block_end = block + GEZI_UNIFORM_BLOCK(RING_BITS);
@@ -40,7 +43,7 @@ size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *bloc
     return (size_t)(end - next);
 }
 
-/* It makes any coefficient positive. */
+/* Adding this makes any 16-bit coefficient positive. */
 enum { MULTIPLE_OF_Q = (32768 / RING_Q + 1) * RING_Q };
 
 /* a / q for a < 2^30, since the reciprocal is less than q / 2^43 too large. */

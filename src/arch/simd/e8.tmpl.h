@@ -26,7 +26,10 @@ GEZI_INLINE lanes magnitude_of(lanes a)
     return (a ^ mask_negative_lanes(a)) - mask_negative_lanes(a);
 }
 
-/* The best word whose pairs are (k ^ coset, k), with an even number of the k set. */
+/*
+ * The nearest code word whose four pairs of bits are (k ^ coset, k), with an even number of the k
+ * set. extra[j] is the cost of reading coefficient j as 1.
+ */
 GEZI_INLINE candidate best_in_coset(const lanes extra[8], bool coset)
 {
     lanes odd = {0}, least = splat(INT16_MAX), margins[4];
@@ -66,7 +69,10 @@ void KERNEL(decode)(uint8_t *m, const gezi_poly16 *in, size_t bits)
                                                (half + half - 1)) -
                                               half);
         }
-        /* Three inverse shuffles give each place in a block a vector of its own. */
+        /*
+         * Three rounds of unzipping transpose the vectors, so that x[j] has coefficient j of each
+         * block.
+         */
         EACH_OF (step, 12) {
             const size_t span = (size_t)1 << step / 4, i = step % 4 + (step % 4 & (0 - span));
 

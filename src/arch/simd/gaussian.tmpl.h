@@ -28,7 +28,7 @@ GEZI_INLINE coins load_coins(const uint64_t *words, size_t sample)
                    mask_negative_lanes(own << 63)};
 }
 
-/* 1 or 0, as the borrow of a subtraction. */
+/* 1 if the fraction u is below (high, low), else 0: the borrow of their subtraction. */
 GEZI_INLINE lanes is_below(coins u, lanes high, lanes low)
 {
     return (u.limb[0] - high - ((u.limb[1] - low) >> 63)) >> 63;
@@ -93,8 +93,8 @@ void KERNEL(search)(int64_t *out, const uint64_t *words, size_t count,
 #endif
 
 /*
- * The column weights say at which depth the walk meets a leaf, and which of that column's ones it
- * is. The walk goes on to the last column all the same.
+ * The column weights say at which depth the walk meets a leaf, and which of that column's ones the
+ * leaf is. To take constant time, the walk still goes on to the last column.
  */
 void KERNEL(walk)(int64_t *out, const uint64_t *words, size_t count,
                   const gezi_gaussian_table *table)
@@ -127,7 +127,7 @@ void KERNEL(walk)(int64_t *out, const uint64_t *words, size_t count,
     }
 }
 
-/* A column to each lane. */
+/* Each lane builds one column of the table. */
 void KERNEL(transpose)(gezi_gaussian_table *table)
 {
     for (size_t first = 0; first < GEZI_GAUSSIAN_LIMBS * 64; first += WIDTH) {

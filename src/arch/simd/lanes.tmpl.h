@@ -49,7 +49,10 @@ GEZI_INLINE void store(void *array, size_t index, size_t len, lanes value)
     memcpy((uint8_t *)array + index * sizeof(word), &value, len * sizeof(word));
 }
 
-/* Runs the statements for each `len` words from index i, with len a constant but for the last. */
+/*
+ * Runs the statements over an array of count words, a vector at a time. They get the first word's
+ * index as `i` and the number of words as `len`, which is a constant except in the last step.
+ */
 #define EACH_STEP(count, ...)                                                                      \
     do {                                                                                           \
         size_t i = 0;                                                                              \
@@ -62,7 +65,10 @@ GEZI_INLINE void store(void *array, size_t index, size_t len, lanes value)
         }                                                                                          \
     } while (0)
 
-/* All ones in the lanes whose top bit is set. A lone lane's could become a branch, if known. */
+/*
+ * All ones in the lanes whose top bit is set. With a single lane the mask is hidden from the
+ * optimizer, which could otherwise turn its use into a branch.
+ */
 GEZI_INLINE lanes mask_negative_lanes(lanes a)
 {
     gezi_spread_taint(&a, sizeof a);

@@ -24,7 +24,7 @@ GEZI_INLINE sm3_word expanded(const sm3_word w[16], size_t j)
     return x ^ ROTATE(x, 15) ^ ROTATE(x, 23) ^ ROTATE(w[(j + 3) % 16], 7) ^ w[(j + 10) % 16];
 }
 
-/* The message w is lost. */
+/* Runs all 64 rounds on the state v. The message expansion overwrites w. */
 GEZI_INLINE void sm3_rounds(sm3_word v[8], sm3_word w[16])
 {
     /* Unrolled, so that renaming the variables costs nothing. */

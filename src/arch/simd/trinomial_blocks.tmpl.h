@@ -37,7 +37,7 @@ GEZI_INLINE size_t degree_of(size_t parts)
     return RING_RADIX_3 ? 2 : 2 * parts;
 }
 
-/* Factor k of a slice is modulo x^degree less this. */
+/* The gamma for which factor k of the blocks in slice s is modulo x^degree - gamma. */
 GEZI_INLINE slice gamma_of(size_t s, size_t k)
 {
     slice gamma = slice_of(ring_gammas[0], s);
@@ -64,7 +64,7 @@ GEZI_INLINE void put_block(gezi_element16 *element, size_t parts, size_t s, size
     }
 }
 
-/* Coefficient j of a b modulo x^degree - gamma, where a's lie `stride` apart. */
+/* Coefficient j of a b modulo x^degree - gamma. Coefficient i of a is a[i * stride]. */
 GEZI_INLINE slice product_at(size_t j, const slice *a, size_t stride, const slice *b, size_t degree,
                              slice gamma)
 {
@@ -104,7 +104,10 @@ void KERNEL(multiply)(gezi_element16 *a, const gezi_element16 *b, size_t parts)
     WITH_KNOWN(parts, multiply_blocks(a, b, known));
 }
 
-/* u + v x^2 + y x^4 at x^2 = g, g rho and g rho^2. As 1 + rho + rho^2 = 0, one rho will do. */
+/*
+ * The radix-3 layer evaluates u + v x^2 + y x^4 at x^2 = g, g rho and g rho^2, where rho is a cube
+ * root of 1. As 1 + rho + rho^2 = 0, one multiplication by rho is enough.
+ */
 GEZI_INLINE void radix_3(gezi_element16 *a, const int16_t (*gammas)[128], bool is_inverse)
 {
     for (size_t s = 0; RING_RADIX_3 && s < SLICES; s++) {

@@ -15,7 +15,10 @@
 #error "This template lacks a parameter: see the list above"
 #endif
 
-/* Leaves in the block what multiplies it to its norm, and returns that. */
+/*
+ * Returns the block's norm, and replaces the block by the product of its conjugates, which is the
+ * norm divided by the block.
+ */
 GEZI_INLINE slice take_norm(slice *block, size_t degree, slice gamma)
 {
     slice tower[2 * MAX_DEGREE]; /* the level of degree d starts at d */
@@ -51,8 +54,8 @@ GEZI_INLINE bool invert_blocks(gezi_element16 *a, size_t parts)
     slice norms[SLICES][FACTORS], all = uniform(RING_ONE), block[MAX_DEGREE];
 
     /*
-     * On the way out each block is scaled by the norms before it, and on the way back
-     * by the rest.
+     * Montgomery's trick: this loop multiplies each block by the norms before it. The last loop
+     * multiplies it by the inverse of those norms and its own.
      */
     for (size_t s = 0; s < SLICES; s++) {
         EACH_OF (k, FACTORS) {

@@ -37,7 +37,10 @@ size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *bloc
     if (missing >= CANDIDATES) {
         return missing - accept_block(end - missing, block);
     }
-    /* A copy of the end has room to overshoot, which costs less than one mispredicted exit. */
+    /*
+     * Near the end, sample into a longer copy of the target's last values. That costs less than one
+     * mispredicted exit from the loop.
+     */
     GEZI_UNROLL
     for (size_t i = 0; i < CANDIDATES / LANES; i++) {
         vec_store(tail, i, vec_load(end - CANDIDATES, i));

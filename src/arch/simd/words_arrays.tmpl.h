@@ -24,8 +24,9 @@ typedef struct {
 } fixed_factor;
 
 /*
- * In [0, 2q), for any a. The product with the stored quotient is the true one, or 1 short (Shoup;
- * see Harvey, "Faster arithmetic for number-theoretic transforms").
+ * a times a fixed factor, in [0, 2q), for any a. The high product with the factor's stored quotient
+ * is the true quotient by q, or 1 less (Shoup's method; see Harvey, "Faster arithmetic for
+ * number-theoretic transforms").
  */
 GEZI_INLINE lanes multiply_lazily(lanes a, fixed_factor f, lanes q)
 {
@@ -34,13 +35,13 @@ GEZI_INLINE lanes multiply_lazily(lanes a, fixed_factor f, lanes q)
     return ESTIMATE_IS_EXACT ? rest : reduce_once(rest, q + q);
 }
 
-/* From [0, 4q). */
+/* Reduces from [0, 4q) to [0, q). */
 GEZI_INLINE lanes reduce_fully(lanes a, lanes q)
 {
     return reduce_once(reduce_once(a, q + q), q);
 }
 
-/* Has the top bit of each lane that is not below the limit. */
+/* Sets the top bit of each lane whose value is not below the limit. */
 GEZI_INLINE lanes excess(lanes a, uint64_t limit)
 {
     return a | (splat(limit - 1) - a);

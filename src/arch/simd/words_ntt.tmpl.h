@@ -38,7 +38,10 @@ typedef struct {
     bool is_top, is_leaf;
 } pass;
 
-/* A run of passes. Within a product, values between the transforms stay unzipped and below 2q. */
+/*
+ * What the passes of one transform share. Within a product, the values between the forward and
+ * inverse transforms skip the last zip, and are reduced only to below 2q.
+ */
 typedef struct {
     table twiddles, last;
     uint64_t q, q_inverse;
@@ -68,7 +71,10 @@ GEZI_INLINE fixed_factor twiddle(table from, size_t k, size_t period)
                           repeated(word_at(from.quotients, k), period)};
 }
 
-/* Before a layer whose twiddles repeat with that period; and back after it. */
+/*
+ * match_partners shuffles two vectors before a layer whose twiddles repeat with that period.
+ * part_partners undoes it.
+ */
 #if defined(MOVES_TWINS)
 #define match_partners(x, y, period) ((period) < WIDTH ? zip_twins(x, y) : transpose_twins(x, y))
 #define part_partners(x, y, period) ((period) < WIDTH ? unzip_twins(x, y) : transpose_twins(x, y))
@@ -93,7 +99,7 @@ GEZI_INLINE void butterfly(lanes *x, lanes *y, fixed_factor f, lanes q, bool is_
     *y = kept + (q + q) - turned;
 }
 
-/* This keeps them below 2q. */
+/* The inverse butterfly keeps values below 2q. */
 GEZI_INLINE void inverse_butterfly(lanes *x, lanes *y, fixed_factor f, lanes q, bool reduces_sum)
 {
     const lanes sum = *x + *y;
@@ -102,7 +108,7 @@ GEZI_INLINE void inverse_butterfly(lanes *x, lanes *y, fixed_factor f, lanes q, 
     *x = reduces_sum ? reduce_once(sum, q + q) : sum;
 }
 
-/* A tree of twiddles below k, with the root at f[1]. */
+/* Loads the twiddles of a pass as a binary tree, with twiddle k at the root f[1]. */
 GEZI_INLINE void load_twiddles(fixed_factor f[GROUP], table from, pass p)
 {
     EACH_OF (layer, p.layers) {
@@ -254,7 +260,10 @@ GEZI_INLINE void inverse_pass(void *out, const void *in, const run *r, pass p)
         }                                                                                          \
     }
 
-/* From 1 to 3, so that the other layers between vectors fill whole passes. */
+/*
+ * The layers of the top pass: from 1 to 3, so that the other layers between vectors fill whole
+ * passes.
+ */
 GEZI_INLINE size_t top_layers(size_t size)
 {
     const size_t vectors = size / WIDTH, powers_of_eight = 0x49249249;
@@ -269,7 +278,10 @@ GEZI_INLINE pass pass_at(size_t first, size_t part, size_t size, bool is_leaf)
     return (pass){first, part, (size + first) >> shift, PASS_LAYERS, false, is_leaf};
 }
 
-/* A mark means that this is part of a product. Returns the excess of the input. */
+/*
+ * The mark is not NULL just when this is part of a product. Returns the OR of `excess` over the
+ * input, whose top bits show any word that was not below q.
+ */
 static GEZI_NOINLINE lanes run_forward(void *out, const void *in, const gezi_twiddles *t,
                                        gezi_stack_mark *mark)
 {
@@ -366,7 +378,7 @@ static GEZI_NOINLINE bool leaf_product(void *out, const void *a, const void *b,
 static bool product(void *out, const void *a, const void *b, void *work, const gezi_twiddles *t,
                     gezi_stack_mark *mark)
 {
-    /* Narrower lanes have too few registers for it, or no common ring that small. */
+    /* With fewer lanes there are too few registers for that, or no common ring is that small. */
     if (WIDTH >= 32 && t->size <= LEAF) {
         return leaf_product(out, a, b, t, mark);
     }

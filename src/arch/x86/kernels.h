@@ -1,4 +1,4 @@
-/* The kernels of the AVX2 and AVX-512 back ends. */
+/* What the AVX2 and AVX-512 back ends share: the contracts, and their helper functions. */
 #pragma once
 
 /*
@@ -24,7 +24,7 @@
 #include "kernels/trinomial.h"
 #include "kernels/words.h"
 
-/* Assembly. The wide ones take exactly as many states as their names say. */
+/* Keccak in assembly. Each takes exactly as many states as its name says. */
 void gezi_keccak_bmi_x1(gezi_keccak_state *state);
 void gezi_keccak_avx2_x4(gezi_keccak_state *const states[]);
 void gezi_keccak_avx512_x1(gezi_keccak_state *state);

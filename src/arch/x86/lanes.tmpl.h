@@ -94,7 +94,7 @@ GEZI_INLINE lanes reduce_once(lanes a, lanes modulus)
 #endif
 }
 
-/* All but the shortest are loads alone. */
+/* For all but the shortest periods this is a single broadcasting load. */
 GEZI_INLINE lanes repeated(const void *words, size_t period)
 {
     uint64_t value = 0;

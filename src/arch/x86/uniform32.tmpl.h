@@ -24,7 +24,10 @@ static const _Alignas(64) uint8_t kept_bits[192] = EACH_CANDIDATE(0xFF, 0xFF, TO
 static const _Alignas(64) uint8_t bytes_of_q[192] = EACH_CANDIDATE(0, RING32_Q >> 8 & 0xFF,
                                                                    TOP_BYTE);
 
-/* Removes the rejected ones among those that are suspect, by the bits of their first bytes. */
+/*
+ * Removes the rejected candidates, and returns how many remain. Only the suspects are tested:
+ * `suspects` has a bit at the first byte of each.
+ */
 static GEZI_NOINLINE size_t close_gaps(uint8_t *out, const uint8_t *block,
                                        const uint64_t suspects[3])
 {
@@ -46,9 +49,9 @@ static GEZI_NOINLINE size_t close_gaps(uint8_t *out, const uint8_t *block,
 }
 
 /*
- * A candidate is so rarely rejected that 19 blocks in 20 have none. Such a block already is a part
- * of the entry, but for the top bits of its candidates. Its loads match the permutation's stores,
- * and so need not wait for them to retire.
+ * A candidate is so rarely rejected that 19 blocks in 20 have no rejection. Such a block already
+ * has the form of the entry, once the top bit of each candidate is cleared. The loads here have the
+ * same size as the permutation's stores, so the processor can forward them.
  */
 size_t KERNEL(uniform_vartime)(void *target, size_t missing, const uint8_t *block)
 {

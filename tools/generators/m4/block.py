@@ -111,10 +111,10 @@ class Block:
 
 
 class Spiller:
-    """Adds the loads and spills after which `room` registers suffice. Each load is a new value."""
+    """Adds the loads and spills that make `capacity` registers enough. A load is a new value."""
 
-    def __init__(self, steps: list[Step], room: int, frame: int) -> None:
-        self.room, self.frame, self.first_spill = room, frame, frame
+    def __init__(self, steps: list[Step], capacity: int, frame: int) -> None:
+        self.capacity, self.frame, self.first_spill = capacity, frame, frame
         self.steps: list[Step] = []
         self.held: dict[Value, Value] = {}
         self.uses: dict[Value, deque[int]] = defaultdict(deque)
@@ -126,7 +126,7 @@ class Spiller:
             self.place(step)
 
     def make_room(self, keeping: Sequence[Value]) -> None:
-        if len(self.held) < self.room:
+        if len(self.held) < self.capacity:
             return
         value = max((v for v in self.held if v not in keeping), key=lambda v: self.uses[v][0])
         copy = self.held.pop(value)
@@ -178,7 +178,7 @@ def last_uses(steps: list[Step]) -> dict[Value, int]:
     return {v: time for time, step in enumerate(steps) for v in (*step.outputs, *step.inputs)}
 
 
-def gather_loads(steps: list[Step], room: int) -> list[Step]:
+def gather_loads(steps: list[Step], capacity: int) -> list[Step]:
     """Moves each load back to the last run of loads, if a register is free all the way."""
     last = last_uses(steps)
     result: list[Step] = []
@@ -188,10 +188,10 @@ def gather_loads(steps: list[Step], room: int) -> list[Step]:
         live = {value for value in live if last[value] > time} | set(step.outputs)
         at = len(result)
         while step.reads and at and not result[at - 1].reads:
-            if taken[at - 1] >= room or may_alias(step.reads, result[at - 1].writes):
+            if taken[at - 1] >= capacity or may_alias(step.reads, result[at - 1].writes):
                 break
             at -= 1
-        if at < len(result) and at and result[at - 1].reads and taken[at - 1] < room:
+        if at < len(result) and at and result[at - 1].reads and taken[at - 1] < capacity:
             taken[at:] = [n + 1 for n in taken[at - 1 :]]
             result.insert(at, step)
         else:

@@ -77,7 +77,7 @@ def borrowed(block: Block) -> Value:
 
 
 def fold(block: Block, low: Number | None, high: Number, factor: int) -> Number:
-    """low + factor high modulo 2^255 - 19. The top word goes first, and leaves room for a carry."""
+    """low + factor high modulo 2^255 - 19. The top word goes first, so that a last carry fits."""
     scale = immediate(factor)
 
     def step(i: int, carry: Value) -> tuple[Value, Value]:

@@ -155,7 +155,7 @@ def pack_wide(f: Function, width: int) -> None:
 
 
 def sample(f: Function, q: int, width: int, stride: int, length: int, size: int) -> None:
-    """The sink of a uniform sampler, for blocks of that length and values of that size."""
+    """A uniform sampler, for blocks of that length and values of that size."""
     count = GROUP if stride < 16 else GROUP // 2
     step, store = count * stride // 8, "strh" if size == 2 else "str"
     assert length % step == 0

@@ -29,9 +29,11 @@ class Block:
     def lines(self, xlen: int) -> list[str]:
         fixed = {value.place for op in self.ops for value in op.reads + op.writes}
         places = {kind: [p for p in each if p not in fixed] for kind, each in self.places.items()}
-        room = {kind: len(each) for kind, each in places.items()}
+        capacity = {kind: len(each) for kind, each in places.items()}
         tries = (
-            schedule(timings(spill(self.ops, room["x"] - t.spare), xlen, self.shape), room, t)
+            schedule(
+                timings(spill(self.ops, capacity["x"] - t.spare), xlen, self.shape), capacity, t
+            )
             for t in self.tactics
         )
         _, self.ops = min(tries, key=lambda each: each[0])

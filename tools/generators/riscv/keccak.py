@@ -114,7 +114,7 @@ class Words(Engine):
     """RV64's. Each word has its register, which leaves three."""
 
     kind = "x"
-    # Two words wait in the frame during theta, and lend their registers to these parities.
+    # Two words are spilled during theta, which frees their registers for these parities.
     lenders: tuple[tuple[int, Position], ...] = (1, (0, 0)), (4, (0, 1))
 
     def open(self) -> None:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from .ops import At, Op, Operand, Value
 
 
-def spill(ops: list[Op], room: int) -> list[Op]:
+def spill(ops: list[Op], capacity: int) -> list[Op]:
     """Evicts the integer whose next use is furthest (Belady)."""
     uses = defaultdict[Value, list[int]](list)
     for time, op in reversed(list(enumerate(ops))):
@@ -16,7 +16,7 @@ def spill(ops: list[Op], room: int) -> list[Op]:
     code: list[Op] = []
 
     def make_room(spared: list[Value]) -> None:
-        if len(loaded) >= room:
+        if len(loaded) >= capacity:
             victim = max((v for v in loaded if v not in spared), key=lambda v: uses[v][-1])
             if victim not in slots:
                 slots[victim] = Value("slot")

@@ -53,7 +53,7 @@ class Pressure:
         self.uses = Counter(value for op in ops for value in op.reads if value.place is None)
         self.live = Counter[str]()
 
-    def allows(self, ops: list[Op], room: dict[str, int]) -> bool:
+    def allows(self, ops: list[Op], capacity: dict[str, int]) -> bool:
         live, used = self.live.copy(), defaultdict[Value, int](int)
         for op in ops:
             before = live["v"]
@@ -63,7 +63,7 @@ class Pressure:
             if op.result and op.result.place is None:
                 kind = op.result.kind
                 live[kind] += 1
-                if (live[kind] if op.may_overwrite_operands else before + 1) > room[kind]:
+                if (live[kind] if op.may_overwrite_operands else before + 1) > capacity[kind]:
                     return False
         return True
 
@@ -76,11 +76,13 @@ class Pressure:
             self.live[op.result.kind] += 1
 
 
-def schedule(costs: dict[Op, Timing], room: dict[str, int], tactic: Tactic) -> tuple[int, list[Op]]:
+def schedule(
+    costs: dict[Op, Timing], capacity: dict[str, int], tactic: Tactic
+) -> tuple[int, list[Op]]:
     """The cycles, and the new order."""
     pending, pipeline, pressure = list(costs), Pipeline(), Pressure(list(costs))
     after, done, order = dependences(pending), set[Op](), []
-    assert pressure.allows(pending, room), "the code needs more registers than there are"
+    assert pressure.allows(pending, capacity), "the code needs more registers than there are"
     while pending:
         ranked = sorted(
             (pipeline.earliest(costs[op], op.reads), tactic.feeds_units and not costs[op].unit, i)
@@ -88,7 +90,7 @@ def schedule(costs: dict[Op, Timing], room: dict[str, int], tactic: Tactic) -> t
             if after[op] <= done
         )
         op = pending.pop(
-            next(i for *_, i in ranked if pressure.allows([pending[i], *pending[:i]], room))
+            next(i for *_, i in ranked if pressure.allows([pending[i], *pending[:i]], capacity))
         )
         pipeline.issue(costs[op], op.reads, op.writes)
         pressure.run(op)
