@@ -24,11 +24,16 @@ PROCESSOR = re.compile(
 
 def breaches(path, text):
     top, layer, *_ = path.split("/")
-    for included in re.findall(r'#include "(\w+)/', text):
-        if top == "src" and included == "generated":
+    for included, name in re.findall(r'#include "(\w+)/(.+)"', text):
+        # Constants and declarations from the generator serve every layer. They include nothing.
+        if top == "src" and included == "generated" and name.endswith(".h"):
             continue
         if top != "src" or LAYERS.index(included) > LAYERS.index(layer):
             yield f"{path} includes {included}"
+    if layer == "generated" and path.endswith(".h") and '#include "' in text:
+        yield f"{path} includes another header"
+    if layer == "kernels" and not path.endswith(".h"):
+        yield f"{path} is no contract"
     if layer in ("schemes", "toolkit", "formats", "api") and (found := PROCESSOR.search(text)):
         yield f"{path} names {found[0]}"
 
@@ -45,3 +50,7 @@ def test_planted_breaches_are_caught():
     assert list(breaches("src/hash/a.c", '#include "schemes/kem.h"'))
     assert list(breaches("cli/a.c", '#include "base/ct.h"'))
     assert list(breaches("src/schemes/saber/a.c", "#if GEZI_RISCV"))
+    assert list(breaches("src/kernels/a.h", '#include "arch/simd/ntt.tmpl.h"'))
+    assert list(breaches("src/kernels/a.h", '#include "generated/portable/q3329.c"'))
+    assert list(breaches("src/generated/common/a.h", '#include "base/ct.h"'))
+    assert list(breaches("src/kernels/a.c", ""))

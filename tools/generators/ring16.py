@@ -125,6 +125,7 @@ class Ring:
         ]
 
     def constants(self) -> str:
+        assert self.bits in (12, 13), "compression and the samplers need a modulus of 12 or 13 bits"
         reciprocal = -(-(2**26) // self.q)
         assert all(a * reciprocal >> 26 == a // self.q for a in range(2 * self.q))
         values = [
