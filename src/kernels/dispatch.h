@@ -13,4 +13,3 @@
  * GEZI_CHOSEN if more than one back end supplies the kernel.
  */
 #define GEZI_KERNEL(family, name) GEZI_KERNEL_##family##_##name
-#define GEZI_CURVE_KERNEL GEZI_KERNEL

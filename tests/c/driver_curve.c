@@ -3,7 +3,7 @@
 
 #include "kernels/curve25519.h"
 
-#define CURVE(kernel) GEZI_CURVE_KERNEL(curve25519, kernel)
+#define CURVE(kernel) GEZI_KERNEL(curve25519, kernel)
 
 /* Request: pairs of sk and peer. Reply: the batch's status, then each item's status and result. */
 void x25519_batch(const field *in, size_t count)

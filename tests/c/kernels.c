@@ -77,7 +77,7 @@ static void test_encoding_from_2p_up(void)
     const gezi_curve25519_point points[] = {{.x = {{74}}, .z = largest}, {.x = {{5}}, .z = two_p}};
     gezi_bytes32 out[COUNT];
 
-    GEZI_CURVE_KERNEL(curve25519, encode)(out, points, GEZI_AS_U_OF_LADDER, COUNT);
+    GEZI_KERNEL(curve25519, encode)(out, points, GEZI_AS_U_OF_LADDER, COUNT);
     CHECK(memcmp(out, (gezi_bytes32[2]){{2}, {0}}, sizeof out) == 0);
 }
 

@@ -51,8 +51,8 @@ LEAKS = {
     "branch on a curve point": (
         "X25519",
         "schemes/x25519/x25519.c",
-        "    GEZI_CURVE_KERNEL(curve25519, enc",
-        'if (points[0].z.limb[1] & 64) __asm__ volatile("nop"); GEZI_CURVE_KERNEL(curve25519, enc',
+        "    GEZI_KERNEL(curve25519, enc",
+        'if (points[0].z.limb[1] & 64) __asm__ volatile("nop"); GEZI_KERNEL(curve25519, enc',
     ),
     # The library draws this k itself, so only the marked entropy makes it secret.
     "branch on SM2 encryption's k": (

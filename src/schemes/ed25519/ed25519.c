@@ -5,7 +5,7 @@
 
 #include <gezi/ed25519.h>
 
-#define CURVE(kernel) GEZI_CURVE_KERNEL(curve25519, kernel)
+#define CURVE(kernel) GEZI_KERNEL(curve25519, kernel)
 
 enum { GROUP = GEZI_CURVE_GROUP };
 

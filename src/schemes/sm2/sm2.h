@@ -6,7 +6,7 @@
 
 #include <gezi/sm2.h>
 
-#define SM2_CURVE(kernel) GEZI_CURVE_KERNEL(sm2, kernel)
+#define SM2_CURVE(kernel) GEZI_KERNEL(sm2, kernel)
 
 enum { GEZI_SM2_MAX_ID = 8191 }; /* Z includes its length in bits as two bytes */
 

@@ -16,14 +16,14 @@ void gezi_x25519_multiply(uint8_t *const out[], const uint8_t *const scalars[],
         }
     }
     if (peers != NULL) {
-        GEZI_CURVE_KERNEL(curve25519, ladder)(points, clamped, u, count);
+        GEZI_KERNEL(curve25519, ladder)(points, clamped, u, count);
     } else {
         /*
          * Multiplying the base point is faster on the equivalent Edwards curve, which has a table.
          */
-        GEZI_CURVE_KERNEL(curve25519, base)(points, clamped, count);
+        GEZI_KERNEL(curve25519, base)(points, clamped, count);
     }
-    GEZI_CURVE_KERNEL(curve25519, encode)(
+    GEZI_KERNEL(curve25519, encode)(
         encoded, points, peers != NULL ? GEZI_AS_U_OF_LADDER : GEZI_AS_U_OF_EDWARDS, count);
     for (size_t n = 0; n < count; n++) {
         memcpy(out[n], encoded[n], sizeof encoded[n]);
