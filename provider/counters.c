@@ -34,9 +34,10 @@ void counters_unmap(provider *self)
 }
 
 /*
- * Touching the mapping of a file that someone has emptied raises SIGBUS. So only the kernel touches
- * it, in futex calls that wake nobody: they add or compare atomically, and fail with EFAULT
- * instead. Writing to the file would need a descriptor, which a daemon may close and reuse.
+ * Accessing the mapping raises SIGBUS if someone has truncated the file. So only the kernel
+ * accesses it, in futex calls that wake no thread: they add or compare atomically, and return
+ * EFAULT for a truncated file. Using write() instead would need an open descriptor, which a daemon
+ * may close and reuse.
  */
 static bool add_one(uint32_t *word)
 {
@@ -50,6 +51,7 @@ static bool is_zero(uint32_t *word)
     return syscall(SYS_futex, word, FUTEX_CMP_REQUEUE_PRIVATE, 0, 0L, word, 0) >= 0;
 }
 
+/* Futexes have 32 bits, so a 64-bit counter is incremented as two halves, with a carry. */
 static void count_in_file(uint32_t halves[2])
 {
     const size_t low = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__;
@@ -58,7 +60,7 @@ static void count_in_file(uint32_t halves[2])
     if (add_one(&halves[low]) && is_zero(&halves[low])) {
         (void)add_one(&halves[1 - low]);
     }
-    errno = error; /* which libssl's callers read after a handshake */
+    errno = error; /* libssl's callers read errno after a handshake */
 }
 
 void count(provider *self, counter which)

@@ -4,8 +4,9 @@
 #include "provider.h"
 
 /*
- * Maps the counters file. Programs that run as root read this setting too, so for safety it never
- * creates the file, and rejects one of any other size.
+ * Maps the file, or returns false. Programs that run as root obey this setting too, so it never
+ * creates a file, follows no final symbolic link, and accepts only a regular file of the exact
+ * size.
  */
 bool counters_map(provider *self, const char *path);
 void counters_unmap(provider *self);

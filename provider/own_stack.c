@@ -9,10 +9,10 @@
 #include <ucontext.h>
 #include <unistd.h>
 
-/* Pages that stay untouched cost nothing, and a sanitizer's frames are larger. */
+/* Generous, because sanitizers enlarge stack frames and untouched pages use no memory. */
 enum { STACK_LEN = 256 << 10, GUARD_LEN = 64 << 10, MAPPED_LEN = GUARD_LEN + STACK_LEN };
 
-/* More than any call of Gezi's, with its signal frame. */
+/* Enough for Gezi's deepest call, plus a signal frame on top of it. */
 enum { NEEDED_LEN = 128 << 10 };
 
 typedef struct {
@@ -44,7 +44,7 @@ static void serve(void)
     }
 }
 
-/* The module is never unmapped, so this outlives every provider. */
+/* Runs when a thread ends, even after the provider's teardown: the module is never unmapped. */
 static void drop_at_exit(void *context)
 {
     thread *const self = context;
@@ -57,14 +57,17 @@ static void drop_at_exit(void *context)
     calling_threads--;
 }
 
+/* After fork, only the thread that called it exists. */
 static void enter_child(void)
 {
     calling_threads = current != NULL;
 }
 
 /*
- * This runs before a daemon enters its sandbox. The kernel's random bytes lie near the top of the
- * main stack, below the arguments, which take at most a quarter of its limit.
+ * Runs when the module is loaded, before a daemon's sandbox can forbid getrlimit. It estimates the
+ * main thread's stack from AT_RANDOM, which points near its top, just below the arguments and
+ * environment. These take at most a quarter of the stack limit, so half of the limit is certain to
+ * be available below that address.
  */
 __attribute__((constructor)) static void watch_threads(void)
 {
@@ -80,7 +83,7 @@ __attribute__((constructor)) static void watch_threads(void)
                      pthread_atfork(NULL, NULL, enter_child) == 0;
 }
 
-/* For the main thread, pthread_getattr_np would have to read /proc. */
+/* The main thread uses the estimate, as pthread_getattr_np reads /proc, which a chroot lacks. */
 static bounds usual_stack(void)
 {
     pthread_attr_t attributes;
@@ -114,8 +117,9 @@ static thread *this_thread(void)
 }
 
 /*
- * Signals wait until the work is done, since a host's handler may rely on its own stack, as a
- * garbage collector's does. Those that report a fault cannot wait.
+ * Signals are blocked on the provider's stack, since the program's handlers may assume that they
+ * run on the thread's usual one, as a garbage collector's do. Signals that report a fault stay
+ * unblocked, because the kernel would otherwise kill the process.
  */
 static void hold_signals(sigset_t *mask)
 {

@@ -7,8 +7,8 @@
 
 #include "provider.h"
 
-/* Returns what work returns, or fails if there is no memory for the stack. Calls may nest. */
+/* Returns work(arguments), or 0 if the stack cannot be allocated or entered. Calls may nest. */
 int with_enough_stack(const provider *owner, int (*work)(void *), void *arguments);
 
-/* Whether any thread that has made such a call is still running. */
+/* Whether any thread that has called with_enough_stack is still running. */
 bool has_calling_threads(void);

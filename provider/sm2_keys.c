@@ -6,7 +6,10 @@
 
 #define STOCK(self, id, type) FUNCTION_IN((self)->functions, KEYMGMT_##id, keymgmt_##type)
 
-/* For the two functions that OpenSSL calls without any context. They only return lists. */
+/*
+ * The default provider's key manager, from any library context. OpenSSL calls import_types and
+ * export_types without a context, and they return constant lists, so any instance will do.
+ */
 static const OSSL_DISPATCH *_Atomic any_manager;
 
 static const OSSL_DISPATCH *manager_of(const provider *owner)
@@ -19,7 +22,7 @@ static const OSSL_DISPATCH *manager_of(const provider *owner)
     return functions;
 }
 
-/* Without a stock key or generator yet. */
+/* Allocates an sm2_key whose `stock` is not set yet. */
 static sm2_key *wrapper(provider *owner)
 {
     const OSSL_DISPATCH *const functions = manager_of(owner);
@@ -78,7 +81,10 @@ static int copy_if_usual(const OSSL_PARAM params[], void *context)
     return 1;
 }
 
-/* Follows a change of the stock key. To have no copy is no error, so none is left in the queue. */
+/*
+ * Rebuilds Gezi's copy after the default provider's key has changed, and returns `result`. A key
+ * that Gezi cannot copy still works, so errors from the attempt are removed from OpenSSL's queue.
+ */
 static int refreshed(sm2_key *self, int result)
 {
     const OSSL_DISPATCH *const core = self->provider->core_functions;
@@ -90,7 +96,7 @@ static int refreshed(sm2_key *self, int result)
     return result;
 }
 
-/* Drops a wrapper that has got nothing to wrap. */
+/* Stores `stock` in the wrapper. If it is NULL, frees the wrapper and returns NULL. */
 static sm2_key *holding(sm2_key *self, void *stock)
 {
     if (stock == NULL) {

@@ -1,5 +1,4 @@
-/* Sends each SM2 signature to Gezi if Gezi has a copy of the key, and else to the default provider.
- */
+/* Routes SM2 signing and verifying to Gezi if it has a copy of the key, or else to OpenSSL. */
 #include "sm2_keys.h"
 #include "stock.h"
 
@@ -9,7 +8,7 @@
 typedef struct {
     provider *provider;
     char *properties;               /* with which the default provider fetches SM3, or NULL */
-    const OSSL_DISPATCH *functions; /* of whoever has the operation */
+    const OSSL_DISPATCH *functions; /* of the provider that owns `operation` */
     void *operation;
 } router;
 
@@ -26,7 +25,7 @@ static void destroy(void *context)
     release(self, 0);
 }
 
-/* Takes the operation over, which is NULL if it could not be made. */
+/* Wraps an operation in a router, or frees it on failure. A NULL operation gives NULL. */
 static router *around(provider *owner, const char *properties, const OSSL_DISPATCH *functions,
                       void *operation)
 {
@@ -60,7 +59,7 @@ static void *duplicate(void *context)
                   CHOSEN(self, DUPCTX, dupctx)(self->operation));
 }
 
-/* Hands the operation to whoever can use the key, and replaces *with by their form of it. */
+/* Switches to the provider that can use the key *with, and replaces *with by its own key object. */
 static bool route(router *self, void **with)
 {
     const sm2_key *const given = *with;
@@ -122,7 +121,7 @@ static int digest_verify_init(void *context, const char *hash, void *with,
                                         digest_verify_init)(self->operation, hash, with, params);
 }
 
-/* A function that passes its arguments on. */
+/* Defines a function that forwards its arguments to the chosen provider. */
 #define PASS_ON(id, type, parameters, ...)                                                         \
     static int type parameters                                                                     \
     {                                                                                              \

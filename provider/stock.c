@@ -67,7 +67,7 @@ const OSSL_DISPATCH *stock_functions(const provider *self, int operation, const 
         FUNCTION_IN(stock, PROVIDER_QUERY_OPERATION,
                     provider_query_operation)(self->stock_context, operation, &no_cache);
 
-    /* The main name comes first, and a colon parts it from the others. */
+    /* algorithm_names is the main name, followed by aliases, separated by colons. */
     for (; each != NULL && each->algorithm_names != NULL; each++) {
         if (strcspn(each->algorithm_names, ":") == len &&
             memcmp(each->algorithm_names, name, len) == 0) {
@@ -95,7 +95,7 @@ const OSSL_PARAM *stock_settable(const provider *self, const algorithm *which, s
     if (entry == NULL || entry->function == NULL) {
         return NULL;
     }
-    /* The other three have one type, and take NULL for an operation that has not begun. */
+    /* The other three functions share a signature, and accept NULL as the operation's context. */
     return kind == OF_KEY
                ? OSSL_FUNC_keymgmt_settable_params(entry)(self->stock_context)
                : OSSL_FUNC_signature_settable_ctx_params(entry)(NULL, self->stock_context);
