@@ -3,7 +3,7 @@ JOBS ?= $(shell nproc)
 PYTHON ?= python3
 VENV := build/venv
 BIN := $(VENV)/bin
-OPENSSLS := build/openssl/bin/openssl build/openssl-3.5/bin/openssl
+OPENSSLS := build/openssl/bin/openssl build/openssl-3.5/bin/openssl build/legacy-openssl/bin/openssl
 DEEP_STAGES := test-sanitizers test-platforms test-fpga test-openssl
 MAKEFLAGS += --no-print-directory
 
@@ -65,6 +65,9 @@ build/openssl/bin/openssl:
 
 build/openssl-3.5/bin/openssl:
 	micromamba create --quiet --yes --prefix $(CURDIR)/build/openssl-3.5 --channel conda-forge openssl=3.5.9
+
+build/legacy-openssl/bin/openssl:
+	micromamba create --quiet --yes --prefix $(CURDIR)/build/legacy-openssl --channel conda-forge openssl=1.1.1w
 
 build/go/bin/go:
 	micromamba create --quiet --yes --prefix $(CURDIR)/build/go --channel conda-forge go-nocgo=1.26

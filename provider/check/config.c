@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include "report.h"
+#include "text.h"
 
 #include <string.h>
 #include <strings.h>
@@ -23,6 +24,23 @@ CONF *parse_config(const char *text, const char *path)
     return NULL;
 }
 
+const char *last_section(const char *text, const char *path)
+{
+    CONF *const config = parse_config(format("%s\n\ngezi_last_line = 1\n", text), path);
+    STACK_OF(OPENSSL_CSTRING) *const names =
+        config != NULL ? NCONF_get_section_names(config) : NULL;
+    const char *last = NULL;
+
+    for (int i = 0; i < sk_OPENSSL_CSTRING_num(names); i++) {
+        if (value_of(config, sk_OPENSSL_CSTRING_value(names, i), "gezi_last_line") != NULL) {
+            last = format("%s", sk_OPENSSL_CSTRING_value(names, i));
+        }
+    }
+    sk_OPENSSL_CSTRING_free(names);
+    NCONF_free(config);
+    return last;
+}
+
 const CONF_VALUE *entry_at(const CONF *config, const char *section, int index)
 {
     return section != NULL ? sk_CONF_VALUE_value(NCONF_get_section(config, section), index) : NULL;
@@ -39,6 +57,12 @@ const char *value_of(const CONF *config, const char *section, const char *name)
         }
     }
     return NULL;
+}
+
+/* OpenSSL follows at most three links, and the limit also ends a cycle. */
+bool leads_to_section(const CONF *config, const CONF_VALUE *entry, int depth)
+{
+    return depth < 3 && NCONF_get_section(config, entry->value) != NULL;
 }
 
 const char *init_section(const CONF *config)

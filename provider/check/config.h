@@ -8,6 +8,9 @@
 /* NULL, after a report that names the file at `path`, if the text is wrong. */
 CONF *parse_config(const char *text, const char *path);
 
+/* The section that a line at the end of the text would belong to. NULL as for parse_config. */
+const char *last_section(const char *text, const char *path);
+
 /* Runs the next statement with each entry of a section. */
 #define EACH_ENTRY(entry, config, section)                                                         \
     for (int entry##_index = 0; ((entry) = entry_at(config, section, entry##_index)) != NULL;      \
@@ -15,6 +18,9 @@ CONF *parse_config(const char *text, const char *path);
 
 const CONF_VALUE *entry_at(const CONF *config, const char *section, int index);
 const char *value_of(const CONF *config, const char *section, const char *name);
+
+/* Whether an entry, `depth` links from the init section, names a further section. */
+bool leads_to_section(const CONF *config, const CONF_VALUE *entry, int depth);
 
 /* The names of the sections that are in force, or NULL. */
 const char *init_section(const CONF *config);

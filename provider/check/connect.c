@@ -42,7 +42,7 @@ static SSL_CTX *client_with_every_group(void)
 
 static volatile sig_atomic_t is_late;
 
-/* The signal itself ends the system call that waits. */
+/* The signal interrupts the blocked system call, so the handler only has to record it. */
 static void on_alarm(int number)
 {
     is_late = number;

@@ -59,6 +59,16 @@ bool is_post_quantum(unsigned group_id)
     return (group_id >= 0x0200 && group_id <= 0x0202) || (group_id >= 0x11EB && group_id <= 0x11EE);
 }
 
+bool has_optional_groups(void)
+{
+    return OPENSSL_version_major() > 3 || OPENSSL_version_minor() >= 3;
+}
+
+bool has_group_tuples(void)
+{
+    return OPENSSL_version_major() > 3 || OPENSSL_version_minor() >= 5;
+}
+
 static double thread_ns(void)
 {
     struct timespec time;
@@ -79,11 +89,12 @@ void name_group(handshake_result *result, SSL *end)
 
 handshake_result shake_hands(SSL_CTX *client_context, SSL_CTX *server_context)
 {
-    enum { MOST_FLIGHTS = 8, ROOM = 32768 };
+    enum { MOST_FLIGHTS = 8, BUFFER_LEN = 32768 };
     handshake_result result = {0};
     BIO *client_end = NULL, *server_end = NULL;
     SSL *const client = SSL_new(client_context);
-    const bool linked = client != NULL && BIO_new_bio_pair(&client_end, ROOM, &server_end, ROOM);
+    const bool linked =
+        client != NULL && BIO_new_bio_pair(&client_end, BUFFER_LEN, &server_end, BUFFER_LEN);
 
     result.server_ns -= thread_ns();
     SSL *const server = SSL_new(server_context);

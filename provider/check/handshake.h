@@ -10,6 +10,12 @@ bool certify(SSL_CTX *server, OSSL_LIB_CTX *library, const char *algorithm);
 
 bool is_post_quantum(unsigned group_id);
 
+/* Whether this is OpenSSL 3.3 or later, whose Groups lines can have "?" and repeat a group. */
+bool has_optional_groups(void);
+
+/* Whether this is OpenSSL 3.5 or later, whose Groups lines can have "/" and "*". */
+bool has_group_tuples(void);
+
 typedef struct {
     bool done;
     unsigned group_id;

@@ -1,4 +1,5 @@
 /* gezi-tls-check: shows what TLS programs get from OpenSSL's configuration. */
+#include "baseline.h"
 #include "config.h"
 #include "connect.h"
 #include "handshake.h"
@@ -16,10 +17,9 @@
 static const char usage[] =
     "Usage: gezi-tls-check [CONFIG]\n"
     "       gezi-tls-check --connect HOST:PORT\n"
-    "Checks that OpenSSL loads Gezi, negotiates a post-quantum group with it, and has lost no "
-    "other\n"
-    "setting. CONFIG is by default the file that every program reads. With --connect, it asks a\n"
-    "running service which group it picks. Exits with 1 if anything needs changing.\n";
+    "Checks that OpenSSL loads Gezi, negotiates a post-quantum group with it, and has lost no\n"
+    "other setting. CONFIG is by default the file that every program reads. With --connect, it\n"
+    "asks a running service which group it picks. Exits with 1 if anything needs changing.\n";
 
 static const char *text_of(const OSSL_PROVIDER *provider, const char *name)
 {
@@ -142,9 +142,14 @@ static void check_handshake(OSSL_LIB_CTX *library, const OSSL_PROVIDER *gezi)
 }
 
 /* Compares the policy with that of the same file without Gezi's lines. */
-static void check_policy(const char *text, const CONF *config)
+static void check_policy(const char *path, const char *text, const CONF *config)
 {
-    const char *const without = without_old_include(without_block(text));
+    baseline base;
+
+    if (!find_baseline(&base, text, path)) {
+        return;
+    }
+    const char *const without = without_old_include(base.text);
     const char *const providers = section_for(config, "providers");
     const bool is_old = providers != NULL && strcmp(providers, "gezi_providers") == 0;
 
@@ -159,6 +164,10 @@ static void check_policy(const char *text, const CONF *config)
     } else if (is_old) {
         bad("policy", "gezi-provider.cnf may have replaced other settings, and this file does not "
                       "include it directly; remove the .include of it");
+    }
+    if (base.foreign != NULL) {
+        note("config", "move %s out of Gezi's block, to [%s]; until then gezi-tls-setup refuses",
+             base.foreign->text, base.foreign_belongs_in);
     }
     if (is_old) {
         note("config", "gezi-provider.cnf replaces the system's settings; run gezi-tls-setup to "
@@ -183,7 +192,7 @@ static void check(const char *path, const char *text, const CONF *config)
     } else {
         explain_missing_module(config);
     }
-    check_policy(text, config);
+    check_policy(path, text, config);
     check_groups(library, groups_entry(config) != NULL ? groups_entry(config)->value : NULL);
     check_handshake(library, gezi);
 }

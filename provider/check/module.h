@@ -1,4 +1,4 @@
-/* Finds in the module's section the causes of what OpenSSL passes over in silence. */
+/* Explains mistakes in the module's section, which OpenSSL itself ignores without a message. */
 #pragma once
 
 #include <openssl/conf.h>

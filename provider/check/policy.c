@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A file in memory, at its start. It needs no folder that can be written. */
+/* A file in memory, positioned at its start. Unlike a temporary file, it needs no directory. */
 static FILE *memory_file(const char *text)
 {
     const int descriptor = memfd_create("gezi", MFD_CLOEXEC);
@@ -47,7 +47,7 @@ char *policy_of(const char *text)
     FILE *const files[] = {memory_file(text), memory_file("\n")};
     char *policy = NULL;
 
-    /* The lines follow that line end, so that each of them has one before it. */
+    /* The output starts with a line end, so a search for "\n" and a prefix finds any line. */
     if (files[0] != NULL && files[1] != NULL && fseek(files[1], 0, SEEK_END) == 0 &&
         run_self(files[0], files[1]) && lseek(fileno(files[1]), 0, SEEK_SET) == 0 &&
         fseek(files[1], 0, SEEK_SET) == 0) {
@@ -72,18 +72,31 @@ char *policy_value(const char *policy, const char *beginning)
     return value != NULL ? format("%.*s", (int)strcspn(value, "\n"), value) : NULL;
 }
 
-bool check_nothing_lost(const char *before, const char *after)
+/* Counts the facts of `before` that `after` lacks, and reports the first `most_shown` of them. */
+static size_t count_lost(const char *before, const char *after, size_t most_shown)
 {
-    enum { MOST_SHOWN = 8 };
     size_t lost = 0;
 
     for (size_t len; before[1] != '\0'; before += 1 + len) {
         len = strcspn(before + 1, "\n");
         if (before[1] != '#' && memmem(after, strlen(after), before, len + 2) == NULL &&
-            lost++ < MOST_SHOWN) {
+            lost++ < most_shown) {
             bad("policy", "this no longer applies: %.*s", (int)len, before + 1);
         }
     }
+    return lost;
+}
+
+bool is_nothing_lost(const char *before, const char *after)
+{
+    return count_lost(before, after, 0) == 0;
+}
+
+bool check_nothing_lost(const char *before, const char *after)
+{
+    enum { MOST_SHOWN = 8 };
+    const size_t lost = count_lost(before, after, MOST_SHOWN);
+
     if (lost > MOST_SHOWN) {
         bad("policy", "nor do %zu more", lost - MOST_SHOWN);
     }

@@ -12,17 +12,17 @@
 
 #include <string.h>
 
-/* Sections are named by the way to them, since their own names mean nothing. */
+/* Labels a setting with the chain of entries that leads to it, as section names are arbitrary. */
 /* NOLINTNEXTLINE(misc-no-recursion) */
-static void print_settings(const CONF *config, const char *section, const char *way, int depth)
+static void print_settings(const CONF *config, const char *section, const char *chain, int depth)
 {
     const CONF_VALUE *entry;
 
     EACH_ENTRY (entry, config, section) {
-        if (NCONF_get_section(config, entry->value) != NULL && depth < 3) {
-            print_settings(config, entry->value, format("%s%s / ", way, entry->name), depth + 1);
-        } else if (!sets_groups(entry)) { /* which is compared by its effect */
-            printf("%s%s = %s\n", way, entry->name, entry->value);
+        if (leads_to_section(config, entry, depth)) {
+            print_settings(config, entry->value, format("%s%s / ", chain, entry->name), depth + 1);
+        } else if (!sets_groups(entry)) { /* Groups lines are compared by their effect */
+            printf("%s%s = %s\n", chain, entry->name, entry->value);
         }
     }
 }
@@ -56,7 +56,7 @@ static int print_provider(OSSL_PROVIDER *provider, void *unused)
     return 1;
 }
 
-/* Gezi stands in for the default provider, and for no other. */
+/* Gezi may replace the default provider's algorithms and no others, so it prints as that one. */
 static void print_algorithm(const char *kind, const char *name, const OSSL_PROVIDER *provider)
 {
     if (provider == NULL) {
@@ -153,6 +153,31 @@ static const char *group_name(SSL *server, unsigned id)
     return name != NULL ? name : "unknown";
 }
 
+/*
+ * A server that accepts none of the client's key shares costs a second hello. Before 3.5 a client
+ * sends only one share, which has to become the hybrid's, so there is nothing to compare.
+ */
+static void print_classical_shares(SSL *server)
+{
+    const unsigned char *bytes;
+    size_t len;
+
+    if (!has_group_tuples() ||
+        !SSL_client_hello_get0_ext(server, TLSEXT_TYPE_key_share, &bytes, &len)) {
+        return;
+    }
+    /* After the list's length, each entry is a group, a length and that many bytes. */
+    for (size_t at = 2; at + 4 <= len;) {
+        const numbers header = {bytes + at, 2};
+
+        if (!is_post_quantum(number_at(header, 0))) {
+            printf("a TLS client sends a key share for %s\n",
+                   group_name(server, number_at(header, 0)));
+        }
+        at += 4 + number_at(header, 1);
+    }
+}
+
 /* `are_chosen` says whether the administrator has a Groups line in force. */
 static int print_hello(SSL *server, int *alert, void *are_chosen)
 {
@@ -175,6 +200,7 @@ static int print_hello(SSL *server, int *alert, void *are_chosen)
     if (*(bool *)are_chosen) {
         printf("the Groups line allows the classical groups%s\n", classical);
     }
+    print_classical_shares(server);
     printf("TLS offers the signatures");
     for (size_t i = 0; i < signatures.count; i++) {
         printf(" %04x", number_at(signatures, i));
@@ -184,7 +210,7 @@ static int print_hello(SSL *server, int *alert, void *are_chosen)
     return SSL_CLIENT_HELLO_ERROR;
 }
 
-/* From 3.5 on, a server asks for a hybrid that came without a share, unless its list is flat. */
+/* From 3.5 on, a server asks for a hybrid that came without a share, if its list has tuples. */
 static void print_hybrids_that_win(SSL_CTX *client, SSL_CTX *server)
 {
     static const char *const hybrids[] = {"X25519MLKEM768", "SecP256r1MLKEM768",

@@ -19,10 +19,10 @@ enum { TEXT_LIMIT = 1 << 20 };
 /* Each string stays reachable, so that a leak checker has nothing to report. */
 static struct string {
     struct string *older;
-    char text[];
+    char text[]; /* aligned like a pointer */
 } *newest;
 
-static char *allocate(size_t len)
+void *allocate(size_t len)
 {
     struct string *const string = calloc(1, sizeof *string + len + 1);
 
@@ -94,7 +94,7 @@ char *block_of(const char *text)
                : NULL;
 }
 
-/* The block owns one line end before it, so that a file which lacked its last one comes back so. */
+/* Set-up puts one line end before the block. Removing that too restores the original bytes. */
 char *without_block(const char *text)
 {
     const char *begins = strstr(text, BLOCK_BEGINS), *rest = strstr(text, BLOCK_ENDS);
@@ -114,7 +114,15 @@ char *without_block(const char *text)
     return format("%.*s%s", (int)(begins - text), text, rest);
 }
 
-/* It may have been copied, or linked to, under another name. */
+char *with_block_replaced(const char *text, const char *lines)
+{
+    const char *const begins = strstr(text, BLOCK_BEGINS), *rest = strstr(text, BLOCK_ENDS);
+
+    rest += strcspn(rest, "\n");
+    return format("%.*s%s%s", (int)(begins - text), text, lines, rest + (*rest == '\n'));
+}
+
+/* Release 0.1.0's gezi-provider.cnf, which may have been copied or linked under another name. */
 static bool is_old_file(const char *path)
 {
     FILE *const file = fopen(path, "rb");

@@ -7,13 +7,14 @@
 #define BLOCK_BEGINS "# >>> Gezi: written by gezi-tls-setup, whose --undo removes it >>>"
 #define BLOCK_ENDS "# <<< Gezi <<<"
 
-/* Makes a comment of the .include that release 0.1.0 asked for. */
+/* Set-up comments out the .include that release 0.1.0 asked for, with this prefix. */
 #define RETIRED "# Gezi: replaced by the block below: "
 
-/* Strings last until the program ends, which it does at once if there is no memory for one. */
+/* These return memory that lasts until the program ends. They exit if there is none left. */
+void *allocate(size_t len); /* len + 1 zero bytes */
 __attribute__((format(printf, 1, 2))) char *format(const char *pattern, ...);
 
-/* The rest of a stream. NULL if that is no text, or longer than 1 MiB. */
+/* The rest of a stream. NULL if it contains a zero byte, or is longer than 1 MiB. */
 char *read_stream(FILE *stream);
 
 /* NULL, after a report, if the file cannot be read. */
@@ -23,10 +24,13 @@ char *read_text(const char *path);
 char *block_of(const char *text);
 char *without_block(const char *text);
 
+/* Puts whole lines in place of the block, which the text must have. */
+char *with_block_replaced(const char *text, const char *lines);
+
 /* False, after a report, if the marks are not one pair or none. */
 bool check_marks(const char *text, const char *path);
 
-/* These rewrite each .include of the old gezi-provider.cnf. */
+/* These comment out, bring back and delete each .include of the old gezi-provider.cnf. */
 char *with_old_include_retired(const char *text);
 char *with_old_include_restored(const char *text);
 char *without_old_include(const char *text);

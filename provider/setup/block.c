@@ -1,23 +1,20 @@
 /*
- * A later value replaces an earlier one, and OpenSSL reads only the sections that its init section
- * names. So the block adds entries to those very sections, and changes no value that is already
- * set. The one exception, Groups, refers to the earlier value, and so follows when that is changed.
+ * In openssl.cnf a later value replaces an earlier one, and OpenSSL reads only the sections that it
+ * reaches from the init section. So the block adds entries to those very sections. Where it must
+ * set an entry again, it refers to the earlier value and never copies it, so that a later change to
+ * the administrator's line still applies.
  *
  * It leaves default_properties alone, where FIPS mode lives: being listed first is enough.
  */
 #include "block.h"
 
 #include "../check/config.h"
+#include "../check/handshake.h"
 #include "../check/policy.h"
 #include "../check/text.h"
 
-#include <openssl/crypto.h>
-
 #include <string.h>
 
-#define HYBRID "X25519MLKEM768"
-#define FALLBACK "without_gezi.Groups"
-#define MODULE_SECTION "gezi_module"
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
 /* What the included file of release 0.1.0 had, unless its user changed it. */
@@ -49,22 +46,29 @@ static void add(writer *self, const char *section, const char *name, const char 
     add_line(self, format("%s = %s", name, value));
 }
 
-/* Text as a value. Outside quotes, a backslash keeps any character and also spells line ends. */
-static const char *escaped(const char *text)
+/* Puts a backslash before each character that is not in `plain`, and spells line ends with one. */
+static const char *with_backslashes(const char *text, size_t len, const char *plain)
 {
     const char *result = "";
 
-    for (const char *c = text; *c != '\0'; c++) {
-        const bool is_plain = strchr(WORD_CHARACTERS "/.:-+?*@=,", *c) != NULL || (*c & 0x80) != 0;
-        const bool is_last_space = c[1] == '\0' && strchr(" \t", *c) != NULL;
-
-        result = is_last_space ? format("%s\"%c\"", result, *c)
-                               : format("%s%s%c", result, is_plain ? "" : "\\",
-                                        *c == '\n'   ? 'n'
-                                        : *c == '\r' ? 'r'
-                                                     : *c);
+    for (const char *c = text; c < text + len; c++) {
+        result = format("%s%s%c", result, strchr(plain, *c) != NULL ? "" : "\\",
+                        *c == '\n'   ? 'n'
+                        : *c == '\r' ? 'r'
+                                     : *c);
     }
     return result;
+}
+
+/* Text as a value. A space at its end needs quotes, as OpenSSL trims even an escaped one. */
+static const char *escaped(const char *text)
+{
+    const size_t len = strlen(text);
+    const bool ends_in_space = len > 0 && strchr(" \t", text[len - 1]) != NULL;
+    const char *const body =
+        with_backslashes(text, len - ends_in_space, WORD_CHARACTERS "/.:-+?*@=,");
+
+    return ends_in_space ? format("%s\"%c\"", body, text[len - 1]) : body;
 }
 
 /*
@@ -84,7 +88,7 @@ static const char *section_named_by(writer *self, const char *existing, const ch
     return name;
 }
 
-/* The old included file told its users to list their other providers there. */
+/* Carries over the providers that the user listed in the earlier block or old included file. */
 static void keep_other_providers(writer *self, const char *providers)
 {
     const setting_up *const job = self->job;
@@ -93,6 +97,8 @@ static void keep_other_providers(writer *self, const char *providers)
 
     EACH_ENTRY (entry, job->earlier, earlier) {
         if (strcmp(entry->name, "default") == 0 || strcasestr(entry->name, "gezi") != NULL ||
+            strcmp(entry->name, OLD_OPENSSL_ENTRY) == 0 ||
+            strcmp(entry->value, IDLE_SECTION) == 0 ||
             value_of(job->config, section_for(job->config, "providers"), entry->name) != NULL) {
             continue;
         }
@@ -105,24 +111,31 @@ static void keep_other_providers(writer *self, const char *providers)
     }
 }
 
-static bool is_word(const char *name)
+bool can_refer_to(const char *name)
 {
     return name[strspn(name, WORD_CHARACTERS)] == '\0';
 }
 
-/* A reference to an earlier value. OpenSSL reads [default] if its own section lacks it. */
+/*
+ * A reference to an earlier value, for use in that value's own section. If the administrator
+ * removes that line, OpenSSL looks the name up in [default], and finds `otherwise`.
+ */
 static const char *earlier_or(writer *self, const char *section, const char *name,
                               const char *otherwise)
 {
-    const char *const reference = format("${%s::%s}", section, name);
+    const char *const reference =
+        can_refer_to(section) ? format("${%s::%s}", section, name) : format("${%s}", name);
 
     enter(self, "default");
-    add_line(self, format("# What %s gives where that section has no such line.", reference));
+    add_line(self, format("# What %s gives where [%s] has no such line.", reference, section));
     add(self, "default", name, otherwise);
     return reference;
 }
 
-/* Setting an entry again moves it to the end. The default provider keeps its rank among the rest.
+/*
+ * Setting an entry again moves it to the end. Doing so for the default provider and those after it
+ * puts Gezi before them, in their old order. One that cannot be referred to stays where it is, and
+ * the comparison of the policies shows whether that matters.
  */
 static void move_behind_gezi(writer *self, const char *providers)
 {
@@ -130,15 +143,27 @@ static void move_behind_gezi(writer *self, const char *providers)
     bool follows_default = false;
 
     EACH_ENTRY (entry, self->job->config, providers) {
-        if (follows_default && is_word(providers) && is_word(entry->name)) {
-            enter(self, "gezi_not_activated");
-            add(self, providers, entry->name,
-                earlier_or(self, providers, entry->name, "gezi_not_activated"));
-        } else if (follows_default || strcmp(entry->name, "default") == 0) {
-            add(self, providers, entry->name, escaped(entry->value));
+        if (strcmp(entry->name, "default") == 0) {
+            add(self, providers, "default",
+                earlier_or(self, providers, "default", escaped(entry->value)));
             follows_default = true;
+        } else if (follows_default && can_refer_to(entry->name)) {
+            enter(self, IDLE_SECTION);
+            add(self, providers, entry->name,
+                earlier_or(self, providers, entry->name, IDLE_SECTION));
         }
     }
+}
+
+/* See old_openssl.c. To OpenSSL 3.0 and later, this is a provider that is never activated. */
+static void add_path_for_old_openssl(writer *self, const char *providers)
+{
+    const char *const module = self->job->module;
+
+    enter(self, providers);
+    add_line(self, "# OpenSSL 1.1.1 fails without this line, and later ones without its section.");
+    add(self, providers, OLD_OPENSSL_ENTRY, escaped(module));
+    enter(self, with_backslashes(module, strlen(module), WORD_CHARACTERS "/.-"));
 }
 
 static void add_providers(writer *self, const char *init)
@@ -153,7 +178,7 @@ static void add_providers(writer *self, const char *init)
     add(self, providers, "Gezi", MODULE_SECTION);
     move_behind_gezi(self, providers);
     /* OpenSSL loads its default provider unasked only while no other is activated. */
-    if (policy_value(job->policy, "the provider default is loaded") != NULL) {
+    if (policy_value(job->policy, DEFAULT_IS_LOADED) != NULL) {
         const char *const stock = section_named_by(self, value_of(job->config, existing, "default"),
                                                    providers, "default", "default_sect");
 
@@ -162,6 +187,9 @@ static void add_providers(writer *self, const char *init)
         }
     }
     keep_other_providers(self, providers);
+    if (existing == NULL) {
+        add_path_for_old_openssl(self, providers);
+    }
 }
 
 static void add_module(writer *self)
@@ -186,99 +214,66 @@ static void add_module(writer *self)
     }
 }
 
-static bool has_tuples(void)
-{
-    return OPENSSL_version_major() > 3 || OPENSSL_version_minor() >= 5;
-}
-
-/* From 3.5 on, a slash makes a server ask for the hybrid, and a star makes a client send it. */
+/*
+ * From 3.3 on, a question mark makes OpenSSL skip the hybrid without an error where it is unknown.
+ * From 3.5 on, a slash makes a server ask for the hybrid, and a star makes a client send its share.
+ */
 static const char *hybrid_first(void)
 {
-    return has_tuples() ? "*" HYBRID "/" : HYBRID ":";
+    return has_group_tuples()      ? "?*" HYBRID "/"
+           : has_optional_groups() ? "?" HYBRID ":"
+                                   : HYBRID ":";
 }
 
 const char *own_groups(const setting_up *job)
 {
-    const char *const block = job->earlier_block;
-    const char *const fallback = block != NULL ? strstr(block, FALLBACK) : NULL;
-    const char *const line =
-        block != NULL ? policy_value(fallback != NULL ? fallback : block, "Groups = ") : NULL;
     const CONF_VALUE *const entry = groups_entry(job->earlier);
     const CONF_VALUE *const without = groups_entry(job->config);
-    int end = 0;
 
-    if (line != NULL) {
-        const char *const value = format("%.*s", (int)strcspn(line, "\r"), line);
-
-        (void)sscanf(value + (*value == '*'), HYBRID "%*1[:/]${%*[^}]}%n", &end);
-        return end != 0 && value[(*value == '*') + end] == '\0' ? NULL : value;
+    if (job->has_block) {
+        return job->base->own_groups != NULL ? job->base->own_groups->value : NULL;
     }
-    return job->earlier_block == NULL && entry != NULL && strcmp(entry->value, OLD_GROUPS) != 0 &&
+    return entry != NULL && strcmp(entry->value, OLD_GROUPS) != 0 &&
                    (without == NULL || strcmp(entry->value, without->value) != 0)
                ? escaped(entry->value)
                : NULL;
 }
 
-/* Before 3.5, a name that is listed twice voids the whole line. */
-static const char *without_hybrid(const char *groups)
+/* OpenSSL's own list. It has a name only from 3.5 on, and is looked up in a hello before that. */
+static const char *default_groups(const groups_line *line)
 {
-    const char *result = "";
-    char *rest = format("%s", groups);
-
-    for (const char *name; (name = strsep(&rest, ":")) != NULL;) {
-        if (strcmp(name, HYBRID) != 0) {
-            result = format("%s%s%s", result, *result != '\0' ? ":" : "", name);
-        }
+    if (has_group_tuples()) {
+        return strcmp(line->share, SHARE_BY_STAR) == 0 ? STARRED_DEFAULT : "DEFAULT";
     }
-    return result;
+    const char *const plain = policy_of("");
+    const char *const offered = plain != NULL ? policy_value(plain, GROUPS_OFFERED) : NULL;
+
+    return offered != NULL ? offered : "DEFAULT";
 }
 
-static void add_groups(writer *self, const char *init, const char *name)
+static void add_groups(writer *self, const char *init, const groups_line *line)
 {
     const setting_up *const job = self->job;
     const char *const ssl =
         section_named_by(self, section_for(job->config, "ssl_conf"), init, "ssl_conf", "ssl_sect");
     const char *const tls = section_named_by(self, tls_section(job->config), ssl, "system_default",
                                              "system_default_sect");
-    const char *const value = value_of(job->config, tls, name);
-    const char *const own = own_groups(job), *earlier;
+    const char *const earlier = earlier_or(self, tls, line->extended, default_groups(line));
+    const char *const own = own_groups(job);
 
-    if (value != NULL &&
-        (!is_word(tls) || !is_word(name) || (!has_tuples() && strstr(value, HYBRID) != NULL))) {
-        earlier = escaped(has_tuples() ? value : without_hybrid(value));
-    } else {
-        const char *const plain = policy_of("");
-        const char *const usual = plain != NULL ? policy_value(plain, GROUPS_OFFERED) : NULL;
-
-        earlier = earlier_or(self, tls, name, has_tuples() || usual == NULL ? "DEFAULT" : usual);
-    }
     enter(self, tls);
     add_line(self, "# This applies if the module cannot load, since OpenSSL then drops the next.");
-    add(self, tls, FALLBACK, earlier);
-    add(self, tls, "Groups", own != NULL ? own : format("%s%s", hybrid_first(), earlier));
-}
-
-/* The section that a line at the end of the text would belong to. */
-static const char *last_section(const char *text)
-{
-    CONF *const config = parse_config(format("%s\n\ngezi_last_line = 1\n", text), "the file");
-    STACK_OF(OPENSSL_CSTRING) *const names =
-        config != NULL ? NCONF_get_section_names(config) : NULL;
-    const char *last = NULL;
-
-    for (int i = 0; i < sk_OPENSSL_CSTRING_num(names); i++) {
-        if (value_of(config, sk_OPENSSL_CSTRING_value(names, i), "gezi_last_line") != NULL) {
-            last = format("%s", sk_OPENSSL_CSTRING_value(names, i));
-        }
+    add(self, tls, FALLBACK_ENTRY, earlier);
+    if (strcmp(line->share, SHARE_BY_STAR) == 0) {
+        add_line(self, "# " STAR_WARNING ".");
     }
-    sk_OPENSSL_CSTRING_free(names);
-    NCONF_free(config);
-    return last;
+    add(self, tls, "Groups",
+        own != NULL ? own : format("%s%s%s", hybrid_first(), line->share, earlier));
 }
 
-char *with_block(const setting_up *job, const char *groups)
+char *with_block(const setting_up *job, const groups_line *groups)
 {
-    const char *const last = last_section(job->text);
+    const char *const last = last_section(job->text, "the file");
     writer block = {job, strstr(job->text, "\r\n") != NULL ? "\r\n" : "\n", "", NULL};
 
     if (last == NULL) {
@@ -289,11 +284,12 @@ char *with_block(const setting_up *job, const char *groups)
     const char *const init = section_named_by(&block, init_section(job->config), "default",
                                               "openssl_conf", "openssl_init");
 
-    add_providers(&block, init);
-    add_module(&block);
+    /* TLS comes first, since OpenSSL 1.1.1 stops at `providers` if it cannot load the module. */
     if (groups != NULL) {
         add_groups(&block, init, groups);
     }
+    add_providers(&block, init);
+    add_module(&block);
     add_line(&block, "# Lines after this block belong where they would without it.");
     add_line(&block, format("[%s]", last));
     add_line(&block, BLOCK_ENDS);

@@ -1,9 +1,11 @@
 /* gezi-tls-setup: turns the provider on in OpenSSL's configuration, or off again. */
 #include "../check/config.h"
+#include "../check/handshake.h"
 #include "../check/policy.h"
 #include "../check/report.h"
 #include "../check/text.h"
 #include "block.h"
+#include "losses.h"
 #include "replace.h"
 
 #include <openssl/ssl.h>
@@ -20,7 +22,7 @@ static const char usage[] =
     "  --config FILE  by default, the file that every program reads\n"
     "  --module FILE  by default, the gezi-provider.so that was installed with this program\n"
     "  --dry-run      show the block, and change nothing\n"
-    "  --undo         give the file back as it was\n"
+    "  --undo         remove the block, and keep every setting of yours in force\n"
     "Exit status: 0 success, 1 refused, 2 bad usage or a file that cannot be read or written.\n";
 
 typedef struct {
@@ -42,17 +44,32 @@ static int save(const options *given, const char *old, const char *text, const c
     return 0;
 }
 
-static int undo(const options *given, const char *text)
+/* A Groups line that the user edited is their policy, unless it only adds more of Gezi's groups. */
+static bool check_groups_kept(const setting_up *job)
 {
-    if (block_of(text) == NULL) {
-        return save(given, text, without_old_include(text), "the old .include is gone");
-    }
-    const char *const before = with_old_include_restored(without_block(text));
+    const char *const own = own_groups(job);
+    const CONF_VALUE *const now = groups_entry(job->earlier), *const then =
+                                                                  groups_entry(job->config);
 
-    if (strcmp(before, without_old_include(before)) != 0) {
+    return own == NULL || now == NULL || only_adds_gezis_groups(own) ||
+           (then != NULL && strcmp(then->value, now->value) == 0) ||
+           would_lose(format("Groups = %s", own), now->section);
+}
+
+static int undo(const options *given, const char *old, const setting_up *job)
+{
+    if (!check_no_foreign_line(job->base) || !check_groups_kept(job) ||
+        !check_settings_kept(job->earlier, job->text)) {
+        return EXIT_CHECK_FAILED;
+    }
+    if (strcmp(job->text, without_old_include(job->text)) != 0) {
         note("config", "this brings back the old .include of Gezi; --undo again removes that too");
     }
-    return save(given, text, before, "the block is gone");
+    if (strcmp(job->base->text, without_block(old)) != 0) {
+        note("config", "Gezi's links to sections that have your settings are kept");
+    }
+    return save(given, old, job->text,
+                job->has_block ? "the block is gone" : "the old .include is gone");
 }
 
 static bool check_not_fips(const char *policy)
@@ -84,23 +101,6 @@ static bool check_fit_for_gezi(const char *path, const char *policy)
                path);
 }
 
-/* The lines that are about to be replaced may hold TLS settings that their user added. */
-static bool check_no_stray_settings(const setting_up *job)
-{
-    const char *const tls = tls_section(job->earlier);
-    const CONF_VALUE *entry;
-
-    EACH_ENTRY (entry, job->earlier, tls) {
-        const char *const outside = value_of(job->config, tls, entry->name);
-
-        if (!sets_groups(entry) && (outside == NULL || strcmp(outside, entry->value) != 0)) {
-            return bad("config", "%s = %s would be lost; move it out of Gezi's lines, to [%s]",
-                       entry->name, entry->value, tls);
-        }
-    }
-    return true;
-}
-
 static bool check_result(const setting_up *job, const char *policy)
 {
     const char *const gezi = policy_value(policy, HAS_GEZI);
@@ -130,28 +130,91 @@ static bool check_result(const setting_up *job, const char *policy)
     return true;
 }
 
+/*
+ * Where the block cannot refer to the administrator's Groups line, set-up refuses. A copy of that
+ * line would stay in force when the line is tightened later.
+ */
+static bool check_can_extend(const setting_up *job, const char *name)
+{
+    const char *const value = value_of(job->config, tls_section(job->config), name);
+
+    if (!can_refer_to(name)) {
+        return bad("groups",
+                   "OpenSSL has no way to refer to %s = %s, and a copy would ignore later changes; "
+                   "rename it to Groups, or put " HYBRID " first in it",
+                   name, value);
+    }
+    return has_optional_groups() || value == NULL || own_groups(job) != NULL ||
+           strstr(value, HYBRID) == NULL ||
+           bad("groups",
+               "%s = %s has " HYBRID " already, and this OpenSSL drops a line that names a group "
+               "twice; move it to the front, or remove it",
+               name, value);
+}
+
+typedef struct {
+    const char *text, *policy; /* the policy is NULL, after a report, if either step failed */
+} candidate;
+
+static candidate try_block(const setting_up *job, const groups_line *groups)
+{
+    const char *const text = with_block(job, groups);
+
+    return (candidate){text, text != NULL ? policy_of(text) : NULL};
+}
+
+/*
+ * A list without a star sends a share for its first group, but not once the starred hybrid is in
+ * front. This tries the ways to keep that share, the most robust first:
+ *  - nothing, for a list that has a star of its own;
+ *  - a starred unknown group, whose star OpenSSL 4.0 passes on to the next group;
+ *  - a star on the first group, which is a syntax error if that group later gets its own.
+ */
+static candidate try_groups_lines(const setting_up *job, const char *extended)
+{
+    static const char *const shares[] = {SHARE_BY_UNKNOWN_GROUP, SHARE_BY_STAR};
+    const candidate plain = try_block(job, &(groups_line){extended, ""});
+
+    if (plain.policy == NULL || !has_group_tuples() || is_nothing_lost(job->policy, plain.policy)) {
+        return plain;
+    }
+    for (size_t i = 0; i < sizeof shares / sizeof shares[0]; i++) {
+        const candidate other = try_block(job, &(groups_line){extended, shares[i]});
+
+        if (other.policy == NULL || is_nothing_lost(job->policy, other.policy)) {
+            return other;
+        }
+    }
+    return plain;
+}
+
 /* The new text, or NULL after a report. It gets a Groups line only if it needs one. */
 static const char *checked_text(const setting_up *job)
 {
-    const char *text = with_block(job, NULL);
-    const char *policy = text != NULL ? policy_of(text) : NULL;
+    candidate best = try_block(job, NULL);
 
-    if (policy != NULL && (policy_value(policy, POST_QUANTUM) == NULL || own_groups(job) != NULL)) {
-        const char *const in_force = policy_value(policy, GROUPS_ENTRY);
+    if (best.policy != NULL &&
+        (policy_value(best.policy, POST_QUANTUM) == NULL || own_groups(job) != NULL)) {
+        const char *const in_force = policy_value(best.policy, GROUPS_ENTRY);
         const CONF_VALUE *const last = groups_entry(job->config);
+        const char *const name = in_force != NULL ? in_force : last != NULL ? last->name : "Groups";
 
-        text = with_block(job, in_force != NULL ? in_force : last != NULL ? last->name : "Groups");
-        policy = text != NULL ? policy_of(text) : NULL;
+        if (!check_can_extend(job, name)) {
+            return NULL;
+        }
+        best = try_groups_lines(job, name);
     }
-    return policy != NULL && check_result(job, policy) ? text : NULL;
+    return best.policy != NULL && check_settings_kept(job->earlier, best.text) &&
+                   check_result(job, best.policy)
+               ? best.text
+               : NULL;
 }
 
-/* OpenSSL would look for a relative path in its own folder. */
+/* Makes the path absolute, since OpenSSL looks for a relative one in its modules directory. */
 static const char *module_for(const options *given, const setting_up *job)
 {
-    const char *const earlier = job->earlier_block != NULL
-                                    ? value_of(job->earlier, gezi_section(job->earlier), "module")
-                                    : NULL;
+    const char *const earlier =
+        job->has_block ? value_of(job->earlier, gezi_section(job->earlier), "module") : NULL;
     char folder[PATH_MAX];
 
     if (given->module == NULL) {
@@ -162,28 +225,52 @@ static const char *module_for(const options *given, const setting_up *job)
                : given->module;
 }
 
-static int set_up(const options *given, const char *old)
+static int set_up(const options *given, const char *old, setting_up *job)
 {
-    setting_up job = {.text = with_old_include_retired(without_block(old)),
-                      .earlier_block = block_of(old)};
-    CONF *const earlier = parse_config(old, given->path);
-    CONF *const config = earlier != NULL ? parse_config(job.text, given->path) : NULL;
-    int status = EXIT_BAD_INPUT;
+    const char *const in_force = policy_of(old);
 
-    if (config != NULL && (job.policy = policy_of(job.text)) != NULL) {
-        job.earlier = earlier;
-        job.config = config;
-        job.module = module_for(given, &job);
-        const char *const text =
-            check_fit_for_gezi(given->path, job.policy) && check_no_stray_settings(&job)
-                ? checked_text(&job)
-                : NULL;
-
-        if (text != NULL && given->is_dry) {
-            printf("\n%s\n\n", block_of(text));
-        }
-        status = text != NULL ? save(given, old, text, "Gezi is on") : EXIT_CHECK_FAILED;
+    job->policy = strcmp(old, job->text) == 0 ? in_force : policy_of(job->text);
+    job->module = module_for(given, job);
+    if (in_force == NULL || job->policy == NULL) {
+        return EXIT_BAD_INPUT;
     }
+    const char *const text = check_not_fips(in_force) && check_no_foreign_line(job->base) &&
+                                     check_fit_for_gezi(given->path, job->policy)
+                                 ? checked_text(job)
+                                 : NULL;
+
+    if (text == NULL) {
+        return EXIT_CHECK_FAILED;
+    }
+    if (strstr(text, STAR_WARNING) != NULL) {
+        note("groups", STAR_WARNING);
+    }
+    if (given->is_dry) {
+        printf("\n%s\n\n", block_of(text));
+    }
+    return save(given, old, text, "Gezi is on");
+}
+
+/* Sets up or undoes. Both start from the baseline, and differ in what the old .include becomes. */
+static int change_file(const options *given, const char *old)
+{
+    baseline base;
+
+    if (!find_baseline(&base, old, given->path)) {
+        return EXIT_BAD_INPUT;
+    }
+    const bool has_block = block_of(old) != NULL;
+    const char *const text = !given->undoes ? with_old_include_retired(base.text)
+                             : has_block    ? with_old_include_restored(base.text)
+                                            : without_old_include(base.text);
+    CONF *const earlier = parse_config(old, given->path);
+    CONF *const config = earlier != NULL ? parse_config(text, given->path) : NULL;
+    setting_up job = {
+        .base = &base, .text = text, .config = config, .earlier = earlier, .has_block = has_block};
+    const int status = config == NULL  ? EXIT_BAD_INPUT
+                       : given->undoes ? undo(given, old, &job)
+                                       : set_up(given, old, &job);
+
     NCONF_free(config);
     NCONF_free(earlier);
     return status;
@@ -230,5 +317,5 @@ int main(int argc, char **argv)
     if (text == NULL || !check_marks(text, given.path)) {
         return EXIT_BAD_INPUT;
     }
-    return given.undoes ? undo(&given, text) : set_up(&given, text);
+    return change_file(&given, text);
 }

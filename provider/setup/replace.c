@@ -12,7 +12,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-/* They hold the SELinux label and the ACL, without which a service may be unable to read it. */
+/* Extended attributes hold the SELinux label and the ACL, which services may need to read it. */
 static bool copy_attributes(int file, const char *from)
 {
     static char names[XATTR_LIST_MAX], value[XATTR_SIZE_MAX];
@@ -21,7 +21,7 @@ static bool copy_attributes(int file, const char *from)
     for (const char *name = names; len > 0 && name < names + len; name += strlen(name) + 1) {
         const ssize_t size = getxattr(from, name, value, sizeof value);
 
-        /* Those of IMA and EVM describe the old contents. */
+        /* The attributes of IMA and EVM are hashes of the old contents. */
         if (strcmp(name, "security.ima") != 0 && strcmp(name, "security.evm") != 0 &&
             (size < 0 || fsetxattr(file, name, value, (size_t)size, 0) != 0)) {
             return false;
@@ -61,14 +61,14 @@ bool replace_file(const char *path, const char *text)
     if (realpath(path, target) == NULL || stat(target, &old) != 0) {
         return bad("config", "%s: %s", path, strerror(errno));
     }
-    /* Root could write any file, but its mode says that it is not meant to change. */
+    /* Root can write any file, so also respect a mode that marks it as not to be changed. */
     if (!S_ISREG(old.st_mode) || (old.st_mode & 0222) == 0 || access(target, W_OK) != 0) {
         return bad("config",
                    "%s is read-only; run this as its owner or as root, or make it writable",
                    target);
     }
     sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before); /* so that no temporary file stays */
+    sigprocmask(SIG_BLOCK, &all, &before); /* an interruption would leave the temporary file */
     const bool done = write_beside(target, &old, text) ||
                       bad("config", "%s cannot be replaced: %s", target, strerror(errno));
 

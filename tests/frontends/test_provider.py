@@ -260,7 +260,8 @@ def test_the_module_stands_alone():
     module = build("host") / "gezi-provider.so"
     assert re.findall(r"NEEDED +(\S+)", run("objdump", "-p", module))[0].startswith("libc.so")
     assert not re.search("libcrypto|libssl|libgezi", run("objdump", "-p", module))
-    assert run("nm", "--dynamic", "--defined-only", "-j", module) == "OSSL_provider_init\n"
+    exported = run("nm", "--dynamic", "--defined-only", "-j", module).split()
+    assert set(exported) == {"OSSL_provider_init", "OPENSSL_init", "OPENSSL_finish"}
 
 
 def test_the_build_says_when_it_skips_the_provider(tmp_path):

@@ -26,8 +26,26 @@ pytestmark = pytest.mark.deep
 
 HYBRID = "X25519MLKEM768"
 each_version = pytest.mark.parametrize("openssl", VERSIONS, ids=lambda openssl: openssl.version)
+from_3_5 = pytest.mark.parametrize(
+    "openssl", [each for each in VERSIONS if each.version >= "3.5"], ids=lambda each: each.version
+)
 
-DEBIANS = re.sub(r"(?m)^\.include.*", "", (DEBIAN.prefix / "lib/ssl/openssl.cnf").read_text())
+THIS_MACHINES = re.sub(r"(?m)^\.include.*", "", (DEBIAN.prefix / "lib/ssl/openssl.cnf").read_text())
+# The outline of Debian 12's file. A machine's own may have been edited in any way.
+DEBIANS = """
+HOME = .
+openssl_conf = openssl_init
+config_diagnostics = 1
+oid_section = new_oids
+[ new_oids ]
+tsa_policy1 = 1.2.3.4.1
+[openssl_init]
+# providers = provider_sect
+[ req ]
+default_bits = 2048
+[rr]
+cmd = rr
+"""
 RED_HATS = """
 openssl_conf = openssl_init
 config_diagnostics = 1
@@ -81,8 +99,10 @@ def with_tls(lines):
     return f"openssl_conf = a\n[a]\nssl_conf = b\n[b]\nsystem_default = c\n[c]\n{lines}\n"
 
 
+ODD_SECTION = with_tls("Groups = X25519:P-384").replace("= c\n[c]", "= my-tls\n[my-tls]")
 LAYOUTS = {
     "Debian": DEBIANS,
+    "this machine": THIS_MACHINES,
     "Red Hat": RED_HATS,
     "renamed": RENAMED,
     "nested includes": ".include {folder}/outer.cnf",
@@ -90,8 +110,8 @@ LAYOUTS = {
     "a byte-order mark": "\ufeff" + RENAMED.strip(),
     "empty": "",
     "unused sections": "[provider_sect]\nlegacy = x\n[x]\nactivate = 1\n[ssl_sect]\na = b\n",
-    "a line for each version": with_tls("Groups = P-384\n2.Groups = ?none/*P-384"),
-    "the hybrid last": with_tls(f"Groups = P-384:{HYBRID}"),
+    "a line for each version": with_tls(f"Groups = P-384\n2.Groups = ?*{HYBRID}/*P-384"),
+    "a section that is no word": ODD_SECTION,
     "no Ed25519": with_tls("SignatureAlgorithms = rsa_pss_rsae_sha256"),
 }
 
@@ -106,6 +126,14 @@ def tools(openssl):
         (folder / "gezi-provider.so").symlink_to(build("host") / "gezi-provider.so")
 
     return build("host") if openssl == DEBIAN else once(f"tls-tools-{openssl.version}", make)
+
+
+@cache
+def client_program(openssl):
+    def make(folder):
+        openssl.compile(folder / "client", ROOT / "tests/frontends/tls/client.c")
+
+    return once(f"tls-client-{openssl.version}", make) / "client"
 
 
 @dataclass
@@ -136,13 +164,29 @@ class System:
     def say(self, line):
         return succeed(self.config, self.openssl.program, *line.split()).decode()
 
+    def client(self, *options):
+        """What a new TLS client gets: see client.c."""
+        output = succeed(self.config, client_program(self.openssl), *options).decode()
+        return dict(line.split("=", 1) for line in output.splitlines())
+
     def offer(self):
         """The groups in a client's hello."""
-        hello = succeed(
-            self.config, "/usr/bin/python3", ROOT / "tests/frontends/tls/python_peer.py", "hellos"
-        )
-        listed = tls.extension_in(bytes.fromhex(hello.split()[0].decode()), tls.SUPPORTED_GROUPS)
+        listed = tls.extension_in(bytes.fromhex(self.client()["hello"]), tls.SUPPORTED_GROUPS)
         return [int.from_bytes(listed[i : i + 2]) for i in range(2, len(listed), 2)]
+
+    def shares(self):
+        """The groups for which that hello has a key share."""
+        rest, groups = (
+            tls.extension_in(bytes.fromhex(self.client()["hello"]), tls.KEY_SHARE)[2:],
+            [],
+        )
+        while rest:
+            groups.append(int.from_bytes(rest[:2]))
+            rest = rest[4 + int.from_bytes(rest[2:4]) :]
+        return groups
+
+    def add_to_the_block(self, lines):
+        self.text = self.text.replace("# Lines after this", f"{lines}\n# Lines after this")
 
     def include_the_old_file(self, changes=""):
         old = (ROOT / "tests/frontends/tls/gezi-provider.cnf.in").read_text()
@@ -230,10 +274,210 @@ def test_a_second_run_keeps_the_users_settings(system):
     assert machine.text == DEBIANS + "mine = 1\n"
 
 
+TLS_1_3_ONLY = "[system_default_sect]\nMinProtocol = TLSv1.3\n"
+LEGACY = "[provider_sect]\nlegacy = legacy_sect\n[legacy_sect]\nactivate = 1\n"
+
+
+@each_version
+@pytest.mark.parametrize("text", [DEBIANS, ""], ids=["Debian", "empty"])
+def test_a_setting_that_relies_on_the_blocks_links_stays_in_force(system, openssl, text):
+    machine = system(text)
+    machine.tool("setup")
+    machine.text += TLS_1_3_ONLY
+    machine.openssl = openssl
+    if openssl.version < "3.5":
+        assert "every other setting still applies" in machine.tool("check")
+    machine.tool("setup")
+    assert machine.client()["minimum"] == "304" and "needs no change" in machine.tool("setup")
+    machine.tool("check")
+    machine.tool("setup", "--undo")
+    assert machine.client()["minimum"] == "304" and "gezi_module" not in machine.text
+
+
+def test_a_setting_that_relies_on_the_old_includes_links_stays_in_force(system):
+    machine = system(DEBIANS + TLS_1_3_ONLY)
+    machine.include_the_old_file()
+    machine.tool("check")
+    machine.tool("setup")
+    assert machine.client()["minimum"] == "304"
+
+
+def test_a_groups_line_after_the_block_stays_in_force(system):
+    machine = system(DEBIANS)
+    machine.tool("setup")
+    machine.text += "[system_default_sect]\nGroups = P-384\n"
+    assert "no longer applies" not in machine.tool("check", status=1)
+    machine.tool("setup")
+    assert machine.offer() == [GROUPS[HYBRID], 24]
+    machine.tool("setup", "--undo")
+    assert machine.offer() == [24]
+
+
+def test_a_setting_after_the_block_stays_in_its_section(system):
+    machine = system(DEBIANS)
+    machine.tool("setup")
+    head, _, tail = machine.text.rpartition("[rr]")
+    machine.text = f"{head}[system_default_sect]{tail}Groups = P-384\n"
+    machine.tool("setup", "--undo")
+    assert machine.offer() == [24]
+
+
+def test_a_section_that_would_lose_its_link_is_refused(system):
+    machine = system(DEBIANS)
+    machine.tool("setup")
+    own_link = (
+        "[openssl_init]\nssl_conf = b\n[b]\nsystem_default = c\n[c]\nOptions = -SessionTicket\n"
+    )
+    machine.text = machine.text.replace("# >>>", own_link + "# >>>") + TLS_1_3_ONLY
+    assert "SessionTicket" in machine.tool("check", status=1)
+    for options in [], ["--undo"]:
+        machine.refuses(*options, saying="MinProtocol = TLSv1.3 would be lost, as nothing")
+
+
+@pytest.mark.parametrize("steps", [["--undo"], ["--config={}", "--undo"]], ids=["undo", "both"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        DEBIANS,
+        "openssl_conf = a\n[a]\nproviders = provider_sect\n[provider_sect]\ndefault = d\n[d]\n",
+    ],
+    ids=["Debian", "upstream"],
+)
+def test_a_provider_that_is_listed_after_the_block_stays_loaded(system, text, steps):
+    machine = system(text)
+    machine.tool("setup")
+    machine.text += LEGACY
+    for step in steps:
+        machine.tool("setup", step.format(machine.config.path))
+        assert {"default", "legacy"} <= set(machine.say("list -providers").split())
+    assert "Gezi" not in machine.say("list -providers")
+
+
+def test_a_provider_that_is_listed_in_the_block_is_carried_over_and_never_deleted(system):
+    machine = system(DEBIANS)
+    machine.tool("setup")
+    machine.add_to_the_block(LEGACY)
+    machine.tool("setup")
+    assert "legacy" in machine.say("list -providers")
+    machine.refuses("--undo", saying="legacy = legacy_sect")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        TLS_1_3_ONLY.strip(),
+        "[system_default_sect]\nCurves = X25519MLKEM768:P-384",
+        "[default]\nGroups = P-384",
+        "[rnd]\nrandom = HASH-DRBG\ndigest = SHA512\n[openssl_init]\nrandom = rnd",
+        "[req]\ndefault_bits = 4096",
+        "req::default_bits = 4096",
+        ".include = /dev/null",
+    ],
+    ids=lambda lines: lines.splitlines()[-1],
+)
+def test_a_line_of_the_users_in_the_block_is_never_deleted(system, lines):
+    machine = system(DEBIANS)
+    machine.tool("setup")
+    machine.add_to_the_block(lines)
+    first = next(line for line in lines.splitlines() if line[0] != "[")
+    assert f"move {first} out of Gezi's block" in machine.tool("check")
+    machine.refuses(saying=f"{first} would be lost")
+    machine.refuses("--undo", saying=f"{first} would be lost")
+
+
+def test_fips_mode_that_the_block_links_to_is_never_turned_off(system):
+    machine = system(DEBIANS)
+    machine.tool("setup")
+    machine.add_to_the_block("[openssl_init]\nalg_section = algs")
+    machine.text += "[algs]\ndefault_properties = fips=yes\n"
+    machine.refuses(saying="this is a FIPS system")
+    machine.refuses("--undo", saying="alg_section = algs would be lost")
+
+
+def test_a_tightened_groups_line_in_the_block_is_carried_over_and_never_deleted(system):
+    machine = system(DEBIANS)
+    machine.tool("setup")
+    machine.text = re.sub(r"(?m)^(Groups = X25519MLKEM768:).*", r"\1P-384", machine.text)
+    machine.tool("setup")
+    assert machine.offer() == [GROUPS[HYBRID], 24]
+    machine.refuses("--undo", saying=f"Groups = {HYBRID}:P-384 would be lost")
+
+
+@from_3_5
+@pytest.mark.parametrize(
+    ("groups", "share"), [("X25519:P-256", 29), ("P-384/P-256", 24), ("X25519:*P-256", 23)]
+)
+def test_a_client_keeps_its_classical_key_share(system, openssl, groups, share):
+    machine = system(with_tls(f"Groups = {groups}"), openssl)
+    assert machine.shares() == [share]
+    machine.tool("setup")
+    assert machine.shares() == [GROUPS[HYBRID], share]
+    machine.text = machine.text.replace(f"Groups = {groups}\n", "")
+    assert machine.shares()[0] == GROUPS[HYBRID] and 29 in machine.shares()
+
+
+@from_3_5
+def test_the_key_share_follows_the_administrators_line(system, openssl):
+    machine = system("config_diagnostics = 1\n" + with_tls("Groups = X25519:P-256"), openssl)
+    needs_a_second_run = "again if you begin" in machine.tool("setup")
+    assert needs_a_second_run == (openssl.version < "4")
+    machine.text = machine.text.replace("X25519:P-256", "P-384")
+    assert machine.shares() == machine.offer() == [GROUPS[HYBRID], 24]
+    machine.text = machine.text.replace("P-384", "*P-521")
+    if needs_a_second_run:
+        assert "run gezi-tls-setup again" in machine.tool("check", status=1)
+        machine.tool("setup")
+    assert machine.shares() == [GROUPS[HYBRID], 25]
+
+
+@each_version
+def test_a_line_in_a_section_of_any_name_can_be_tightened(system, openssl):
+    machine = system(ODD_SECTION, openssl)
+    machine.tool("setup")
+    machine.text = machine.text.replace("X25519:P-384", "P-384", 1)
+    assert machine.offer() == [GROUPS[HYBRID], 24]
+
+
+@each_version
+@pytest.mark.parametrize("line", [f"Groups = X25519:{HYBRID}:P-384", "my.Groups = X25519:P-384"])
+def test_a_groups_line_is_referred_to_or_refused_but_never_copied(system, openssl, line):
+    machine = system(with_tls(line), openssl)
+    if line.startswith("my."):
+        machine.refuses(saying="rename it to Groups")
+    elif openssl.version < "3.3":
+        machine.refuses(saying="move it to the front")
+    else:
+        machine.tool("setup")
+        machine.text = machine.text.replace(line, f"Groups = {HYBRID}:P-384")
+        assert machine.offer() == [GROUPS[HYBRID], 24]
+
+
+@each_version
+def test_a_context_without_gezi_has_the_administrators_policy(system, openssl):
+    machine = system(with_tls("MinProtocol = TLSv1.3\nGroups = P-384"), openssl)
+    machine.tool("setup")
+    found = machine.client("fresh")
+    listed = tls.extension_in(bytes.fromhex(found["hello"]), tls.SUPPORTED_GROUPS)
+    assert found["minimum"] == "304" and listed[2:] in (b"\0\x18", b"\x11\xec\0\x18")
+    assert found["errors"] == ("1" if openssl.version < "3.3" else "0")
+
+
+def test_openssl_1_1_1_can_read_the_file(system):
+    machine = system(DEBIANS)
+    machine.tool("setup")
+    machine.text += TLS_1_3_ONLY
+    machine.tool("setup")
+    machine.openssl = OpenSSL("1.1.1", ROOT / "build/legacy-openssl")
+    assert machine.client("load") == {"loaded": "1", "errors": "0"}
+    assert machine.client()["minimum"] == "304"
+    machine.text = machine.text.replace("gezi-provider.so", "gone.so")
+    assert machine.client()["minimum"] == "304"
+
+
 def test_the_old_include_works_and_migrates(system):
     machine = system(DEBIANS)
     machine.include_the_old_file(
-        "[gezi_module]\npool = 0\n[gezi_providers]\nlegacy = gezi_default\n"
+        "[gezi_module]\npool = 0\n[gezi_providers]\nlegacy = old\n[old]\nactivate = 1\n"
     )
     before = machine.text
     report = machine.tool("check")
@@ -243,6 +487,9 @@ def test_the_old_include_works_and_migrates(system):
     assert "legacy" in machine.say("list -providers")
     machine.tool("setup", "--undo")
     assert machine.text == before
+    machine.refuses("--undo", saying="legacy = old")
+    old = machine.config.folder / "gezi-provider.cnf"
+    old.write_text(old.read_text().replace("legacy = old\n", ""))
     machine.tool("setup", "--undo")
     assert machine.text == DEBIANS + "\n"
 
