@@ -453,10 +453,14 @@ def test_a_groups_line_is_referred_to_or_refused_but_never_copied(system, openss
 
 
 @each_version
-def test_a_context_without_gezi_has_the_administrators_policy(system, openssl):
-    machine = system(with_tls("MinProtocol = TLSv1.3\nGroups = P-384"), openssl)
+@pytest.mark.parametrize("cause", ["fresh", "missing"])
+def test_a_context_without_gezi_has_the_administrators_policy(system, openssl, cause):
+    policy = with_tls("MinProtocol = TLSv1.3\nGroups = P-384")
+    machine = system(f"config_diagnostics = 1\n{policy}", openssl)
     machine.tool("setup")
-    found = machine.client("fresh")
+    if cause == "missing":
+        machine.text = machine.text.replace("gezi-provider.so", "gone.so")
+    found = machine.client(cause)
     listed = tls.extension_in(bytes.fromhex(found["hello"]), tls.SUPPORTED_GROUPS)
     assert found["minimum"] == "304" and listed[2:] in (b"\0\x18", b"\x11\xec\0\x18")
     assert found["errors"] == ("1" if openssl.version < "3.3" else "0")
