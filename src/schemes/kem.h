@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/wipe.h"
+#include "schemes/job.h"
 #include "schemes/key_form.h"
 
 #include <gezi/kem.h>
@@ -22,20 +23,16 @@ typedef enum {
     GEZI_KEM_OPERATIONS
 } gezi_kem_operation;
 
-/* The buffers of one operation, by the table above. sk is never a seed. */
-typedef struct {
-    uint8_t *public_out;
-    uint8_t *secret_out;
-    const uint8_t *key;
-    const uint8_t *ct;
-    const uint8_t *coins;
-    gezi_status status; /* GEZI_OK, until the scheme refuses the key */
-} gezi_kem_job;
+/* The buffers of one operation, by the table above. */
+typedef gezi_job gezi_kem_job;
 
-/* Runs count jobs of one operation. Only the first three get more than one. It may change them. */
+/*
+ * Runs count jobs of one operation, and returns how deep its stack went. count is above 1 only for
+ * the three operations that have batches: key generation, encapsulation and decapsulation.
+ */
 typedef gezi_stack_mark gezi_kem_function(const void *params, gezi_kem_job *jobs, size_t count);
 
-/* Defines one of these as a call of another that takes one more argument. */
+/* Defines a gezi_kem_function that calls function, passing argument after its own three. */
 #define GEZI_KEM_VARIANT(name, function, argument)                                                 \
     static gezi_stack_mark name(const void *params, gezi_kem_job *jobs, size_t count)              \
     {                                                                                              \
@@ -43,9 +40,9 @@ typedef gezi_stack_mark gezi_kem_function(const void *params, gezi_kem_job *jobs
     }
 
 struct gezi_kem_scheme {
-    gezi_kem_function *const *functions; /* by operation */
+    gezi_kem_function *const *functions; /* indexed by gezi_kem_operation */
     const void *params;
-    size_t public_size; /* of a prepared key */
+    size_t public_size; /* of a prepared key, without the header that the API adds */
     size_t private_size;
     gezi_key_form file;
 };

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/wipe.h"
+#include "schemes/job.h"
 #include "schemes/key_form.h"
 
 #include <gezi/sig.h>
@@ -26,24 +27,8 @@ typedef enum {
     GEZI_SIG_OPERATIONS
 } gezi_sig_operation;
 
-typedef struct {
-    const uint8_t *msg;
-    size_t msg_len;
-    const uint8_t *ctx;
-    size_t ctx_len;
-    bool is_mu; /* msg is mu, and there is no context */
-} gezi_sig_message;
-
-/* The buffers of one operation, as in the table above. A seed has been expanded to sk already. */
-typedef struct {
-    uint8_t *public_out;
-    uint8_t *secret_out;
-    const uint8_t *key;
-    const uint8_t *signature;
-    gezi_sig_message message;
-    const uint8_t *coins;
-    gezi_status status; /* starts as GEZI_OK; the scheme sets it on failure */
-} gezi_sig_job;
+/* The buffers of one operation, by the table above. */
+typedef gezi_job gezi_sig_job;
 
 GEZI_INLINE bool gezi_sig_has_secrets(gezi_sig_operation operation)
 {
@@ -51,11 +36,7 @@ GEZI_INLINE bool gezi_sig_has_secrets(gezi_sig_operation operation)
            operation != GEZI_SIG_PREPARE_PUBLIC;
 }
 
-enum {
-    GEZI_SIG_MAX_GROUP = GEZI_SMALL ? 1 : 8,
-    GEZI_SIG_MAX_COINS = 32,
-    GEZI_SIG_MAX_PREFIX = 384
-};
+enum { GEZI_SIG_MAX_PREFIX = 384 };
 
 struct gezi_sig_scheme {
     /*
