@@ -1,3 +1,4 @@
+/* X25519 as the curve's half of a hybrid, and the TLS group X25519MLKEM768. */
 #include "schemes/hybrid/hybrid.h"
 #include "schemes/x25519/x25519.h"
 
@@ -6,40 +7,44 @@ static void derive_key(uint8_t sk[32], const uint8_t coins[32])
     memcpy(sk, coins, 32);
 }
 
-static void multiply(uint8_t *const out[], const uint8_t *const keys[],
-                     const uint8_t *const peers[], gezi_kem_job *jobs, size_t count,
-                     gezi_stack_mark *mark)
+static void public_keys(uint8_t *const out[], const uint8_t *const keys[], gezi_kem_job *jobs,
+                        size_t count, gezi_stack_mark *mark)
+{
+    (void)jobs;
+    gezi_x25519_multiply(out, keys, NULL, count, mark);
+}
+
+static void any_secrets(uint8_t *const out[], const uint8_t *const keys[],
+                        const uint8_t *const peers[], gezi_kem_job *jobs, size_t count,
+                        gezi_stack_mark *mark)
 {
     (void)jobs;
     gezi_x25519_multiply(out, keys, peers, count, mark);
 }
 
-static void multiply_refusing_zero(uint8_t *const out[], const uint8_t *const keys[],
-                                   const uint8_t *const peers[], gezi_kem_job *jobs, size_t count,
-                                   gezi_stack_mark *mark)
+/* TLS must refuse an all-zero secret, which a peer's point of small order gives. */
+static void nonzero_secrets(uint8_t *const out[], const uint8_t *const keys[],
+                            const uint8_t *const peers[], gezi_kem_job *jobs, size_t count,
+                            gezi_stack_mark *mark)
 {
     gezi_x25519_multiply(out, keys, peers, count, mark);
-    for (size_t n = 0; peers != NULL && n < count; n++) {
+    for (size_t n = 0; n < count; n++) {
         jobs[n].status = gezi_x25519_is_zero(out[n]) ? GEZI_ERR_PUBLIC_KEY : jobs[n].status;
     }
 }
 
-static const gezi_hybrid_curve x_wing = {32, false, true, derive_key, multiply};
-static const gezi_hybrid_curve tls = {32, false, false, derive_key, multiply_refusing_zero};
+const gezi_hybrid_curve gezi_hybrid_any_x25519 = {
+    .point_len = 32,
+    .derive_key = derive_key,
+    .public_keys = public_keys,
+    .shared_secrets = any_secrets,
+};
 
-/* The object identifier is 1.3.6.1.4.1.62253.25722. */
-const gezi_kem gezi_x_wing = {
-    .name = "X-Wing",
-    .standing = "draft",
-    .pk_len = GEZI_X_WING_PK_BYTES,
-    .sk_len = GEZI_X_WING_SK_BYTES,
-    .ct_len = GEZI_X_WING_CT_BYTES,
-    .ss_len = GEZI_X_WING_SS_BYTES,
-    .seed_len = GEZI_X_WING_SK_BYTES,
-    .coins_len = GEZI_X_WING_COINS_BYTES,
-    .scheme =
-        GEZI_HYBRID_SCHEME(&x_wing, GEZI_KEY_FILE_FORM(GEZI_PRIVATE_BARE, 0x2B, 0x06, 0x01, 0x04,
-                                                       0x01, 0x83, 0xE6, 0x2D, 0x81, 0xC8, 0x7A)),
+static const gezi_hybrid_curve tls = {
+    .point_len = 32,
+    .derive_key = derive_key,
+    .public_keys = public_keys,
+    .shared_secrets = nonzero_secrets,
 };
 
 const gezi_kem gezi_x25519_ml_kem_768 = {
@@ -51,5 +56,5 @@ const gezi_kem gezi_x25519_ml_kem_768 = {
     .ss_len = GEZI_X25519_ML_KEM_768_SS_BYTES,
     .seed_len = GEZI_X25519_ML_KEM_768_SEED_BYTES,
     .coins_len = GEZI_X25519_ML_KEM_768_COINS_BYTES,
-    .scheme = GEZI_HYBRID_SCHEME(&tls, {0}),
+    .scheme = GEZI_HYBRID_SCHEME(gezi_hybrid_functions, &tls, {0}),
 };
