@@ -2,7 +2,7 @@
 
 #include "base/ct.h"
 
-/* How many bytes follow the first of a length, in its shortest form. */
+/* How many bytes the shortest encoding of a length has after its first. */
 static size_t extra_length_bytes(size_t len)
 {
     size_t count = 0;

@@ -1,4 +1,4 @@
-/* As much strict DER (ITU-T X.690) as key files need. Only tags and lengths steer branches. */
+/* As much strict DER (ITU-T X.690) as key files need. Only tags and lengths affect branches. */
 #pragma once
 
 #include "base/config.h"
@@ -9,7 +9,7 @@ enum {
     GEZI_DER_OCTET_STRING = 0x04,
     GEZI_DER_OID = 0x06,
     GEZI_DER_SEQUENCE = 0x30,
-    GEZI_DER_IMPLICIT = 0x80,    /* plus the field's number */
+    GEZI_DER_IMPLICIT = 0x80,    /* a context-specific tag: add the field's number */
     GEZI_DER_CONSTRUCTED = 0xA0, /* the same, for a field that holds others */
 };
 
@@ -27,5 +27,5 @@ bool gezi_der_take(gezi_span *in, uint8_t tag, gezi_span *contents);
 /* The size of an element whose contents have len bytes. */
 size_t gezi_der_size(size_t len);
 
-/* Writes the header of such an element, and returns the place of its contents. */
+/* Writes the header of such an element, and returns the address of its contents. */
 uint8_t *gezi_der_put_header(uint8_t *out, uint8_t tag, size_t len);

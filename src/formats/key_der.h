@@ -5,6 +5,10 @@
 
 #include <gezi/key_file.h>
 
+/* The DER encoding of the SM2 curve's object identifier, 1.2.156.10197.1.301. */
+#define GEZI_DER_SM2_CURVE GEZI_TEXT("\x06\x08\x2A\x81\x1C\xCF\x55\x01\x82\x2D")
+
+/* The kinds of document that a key file may hold. All private kinds come before the public ones. */
 typedef enum {
     GEZI_DER_UNKNOWN,
     GEZI_DER_PRIVATE_KEY,
@@ -17,15 +21,18 @@ typedef enum {
     GEZI_DER_DOCUMENTS
 } gezi_der_document;
 
-/* What der is, by its first few tags. Fails unless der is exactly one SEQUENCE. */
+/* Tells the kind of document from its first few tags. Fails unless der is exactly one SEQUENCE. */
 gezi_status gezi_der_classify(gezi_der_document *document, gezi_span der);
 
 /*
- * Reads and checks the key of a classified document, which begins the buffer.
- * key points into that.
+ * Reads and checks the key in a classified document, which is the first der_len bytes of the
+ * buffer. On success the raw key overwrites the start of the buffer, and key->raw points to it.
  */
 gezi_status gezi_der_read_key(gezi_key *key, gezi_der_document document, uint8_t *buffer,
                               size_t buffer_len, size_t der_len);
 
-/* Writes a checked key, unless out is NULL. Returns the length. */
-size_t gezi_der_write_key(uint8_t *out, const gezi_key *key);
+/* The length of a checked key as PKCS#8 or SubjectPublicKeyInfo. */
+size_t gezi_der_key_size(const gezi_key *key);
+
+/* Writes that many bytes. */
+gezi_status gezi_der_write_key(uint8_t *out, const gezi_key *key);

@@ -1,3 +1,4 @@
+/* Reading keys from DER. */
 #include "formats/key_der.h"
 
 #include "base/ct.h"
@@ -5,9 +6,6 @@
 #include "formats/pem.h"
 
 #include <gezi/sm2.h>
-
-/* The encoded identifier of the curve, 1.2.156.10197.1.301. */
-#define SM2_CURVE GEZI_TEXT("\x06\x08\x2A\x81\x1C\xCF\x55\x01\x82\x2D")
 
 gezi_status gezi_der_classify(gezi_der_document *document, gezi_span der)
 {
@@ -22,7 +20,7 @@ gezi_status gezi_der_classify(gezi_der_document *document, gezi_span der)
         return GEZI_ERR_FILE_TRUNCATED;
     }
     if (gezi_der_take(&der, GEZI_DER_INTEGER, &first)) {
-        if (first.len != 1) { /* no version: a signature begins so */
+        if (first.len != 1) { /* too long for a version; it may be a signature's r */
             return GEZI_ERR_FILE_MALFORMED;
         }
         *document = gezi_der_take(&der, GEZI_DER_SEQUENCE, &field) ? GEZI_DER_PRIVATE_KEY
@@ -41,11 +39,6 @@ gezi_status gezi_der_classify(gezi_der_document *document, gezi_span der)
     return *document == GEZI_DER_UNKNOWN ? GEZI_ERR_FILE_MALFORMED : GEZI_OK;
 }
 
-static gezi_span oid_of(const gezi_key_algorithm *algorithm)
-{
-    return (gezi_span){algorithm->file.oid, algorithm->file.oid_len};
-}
-
 static gezi_status take_algorithm(gezi_key_algorithm *algorithm, gezi_span *in)
 {
     gezi_span identifier, oid;
@@ -55,9 +48,11 @@ static gezi_status take_algorithm(gezi_key_algorithm *algorithm, gezi_span *in)
         return GEZI_ERR_FILE_MALFORMED;
     }
     for (size_t i = 0; gezi_key_algorithm_at(algorithm, i); i++) {
-        if (oid.len != 0 && gezi_span_equal(oid, oid_of(algorithm))) {
+        if (oid.len != 0 &&
+            gezi_span_equal(oid, (gezi_span){algorithm->file.oid, algorithm->file.oid_len})) {
             if (algorithm->file.private_key == GEZI_PRIVATE_SEC1) {
-                return gezi_span_equal(identifier, SM2_CURVE) ? GEZI_OK : GEZI_ERR_FILE_ALGORITHM;
+                return gezi_span_equal(identifier, GEZI_DER_SM2_CURVE) ? GEZI_OK
+                                                                       : GEZI_ERR_FILE_ALGORITHM;
             }
             return identifier.len == 0 ? GEZI_OK : GEZI_ERR_FILE_MALFORMED;
         }
@@ -80,7 +75,7 @@ static bool take_bits(gezi_span *in, uint8_t tag, gezi_span *bytes)
     return true;
 }
 
-/* The choice of seed, expanded key or both, as RFC 9881, section 6, has it for ML-DSA. */
+/* Reads the CHOICE of seed, expanded key or both that RFC 9881, section 6, defines for ML-DSA. */
 static bool read_private_choice(gezi_key_parts *parts, gezi_span in)
 {
     gezi_span both;
@@ -95,7 +90,7 @@ static bool read_private_choice(gezi_key_parts *parts, gezi_span in)
            in.len == 0;
 }
 
-/* ECPrivateKey (RFC 5915). curve is left alone if the key names none. */
+/* Reads an ECPrivateKey (RFC 5915). If it names no curve, *curve keeps its value. */
 static bool read_sec1(gezi_key_parts *parts, gezi_span *curve, gezi_span in)
 {
     gezi_span fields, version, wrapped;
@@ -112,8 +107,12 @@ static bool read_sec1(gezi_key_parts *parts, gezi_span *curve, gezi_span in)
            fields.len == 0;
 }
 
-/* Some libraries drop d's leading zeros or add one, and compress the point. room has 97 bytes. */
-static gezi_status normalise_sm2(gezi_key_parts *parts, uint8_t *room)
+/*
+ * Some libraries drop the leading zeros of d or add one, and some compress the point. This writes
+ * the usual forms of both to the buffer, and points the parts at them.
+ */
+static gezi_status normalise_sm2(gezi_key_parts *parts,
+                                 uint8_t buffer[GEZI_SM2_SK_BYTES + GEZI_SM2_PK_BYTES])
 {
     gezi_span d = parts->seed;
 
@@ -121,23 +120,23 @@ static gezi_status normalise_sm2(gezi_key_parts *parts, uint8_t *room)
         d = (gezi_span){d.bytes + 1, 32};
     }
     if (d.len != 0 && d.len <= 32) {
-        memset(room, 0, 32);
-        memcpy(room + 32 - d.len, d.bytes, d.len);
-        parts->seed = (gezi_span){room, 32};
+        memset(buffer, 0, 32);
+        memcpy(buffer + 32 - d.len, d.bytes, d.len);
+        parts->seed = (gezi_span){buffer, 32};
     }
     if (parts->pk.bytes == NULL) {
         return GEZI_OK;
     }
     gezi_declassify(parts->pk.bytes, parts->pk.len); /* it is the public key */
-    const gezi_status status = gezi_sm2_import_public(room + 32, parts->pk.bytes, parts->pk.len);
+    const gezi_status status = gezi_sm2_import_public(buffer + 32, parts->pk.bytes, parts->pk.len);
 
-    parts->pk = (gezi_span){room + 32, GEZI_SM2_PK_BYTES};
+    parts->pk = (gezi_span){buffer + 32, GEZI_SM2_PK_BYTES};
     return status == GEZI_ERR_LENGTH ? GEZI_ERR_FILE_KEY_LENGTH : status;
 }
 
 /*
- * What follows the algorithm in PKCS#8.
- * Attributes are skipped; version 2 may add the public key.
+ * Reads the fields of PKCS#8 that follow the algorithm identifier. Attributes are skipped.
+ * Version 2, which is encoded as 1, may add the public key.
  */
 static bool read_private_fields(gezi_key_parts *parts, gezi_span in, gezi_span version,
                                 const gezi_key_form *form)
@@ -154,9 +153,10 @@ static bool read_private_fields(gezi_key_parts *parts, gezi_span in, gezi_span v
         take_bits(&in, GEZI_DER_IMPLICIT + 1, &parts->pk);
     }
     if (form->private_key == GEZI_PRIVATE_SEC1) {
-        gezi_span curve = SM2_CURVE;
+        gezi_span curve = GEZI_DER_SM2_CURVE;
 
-        return in.len == 0 && read_sec1(parts, &curve, choice) && gezi_span_equal(curve, SM2_CURVE);
+        return in.len == 0 && read_sec1(parts, &curve, choice) &&
+               gezi_span_equal(curve, GEZI_DER_SM2_CURVE);
     }
     if (form->private_key == GEZI_PRIVATE_BARE) {
         parts->seed = choice;
@@ -179,7 +179,8 @@ static bool enter_certificate(gezi_span *fields)
         gezi_der_take(&signed_part, GEZI_DER_CONSTRUCTED, &skipped); /* the version */
         found = gezi_der_take(&signed_part, GEZI_DER_INTEGER, &skipped);
     }
-    /* The signature's algorithm, the issuer, the validity, the subject, and then the key. */
+    /* The key is the fifth SEQUENCE, after the signature algorithm, issuer, validity and subject.
+     */
     for (size_t i = 0; found && i < 5; i++) {
         found = gezi_der_take(&signed_part, GEZI_DER_SEQUENCE, fields);
     }
@@ -196,7 +197,8 @@ static gezi_status read_parts(gezi_key_algorithm *algorithm, gezi_key_parts *par
         if (!read_sec1(parts, &curve, der)) {
             return GEZI_ERR_FILE_MALFORMED;
         }
-        return gezi_span_equal(curve, SM2_CURVE) && gezi_key_algorithm_find(algorithm, "SM2")
+        return gezi_span_equal(curve, GEZI_DER_SM2_CURVE) &&
+                       gezi_key_algorithm_find(algorithm, "SM2")
                    ? GEZI_OK
                    : GEZI_ERR_FILE_ALGORITHM;
     }
@@ -221,13 +223,13 @@ gezi_status gezi_der_read_key(gezi_key *key, gezi_der_document document, uint8_t
                               size_t buffer_len, size_t der_len)
 {
     const bool is_private = document < GEZI_DER_PUBLIC_KEY;
-    uint8_t room[GEZI_SM2_SK_BYTES + GEZI_SM2_PK_BYTES];
+    uint8_t sm2_key[GEZI_SM2_SK_BYTES + GEZI_SM2_PK_BYTES];
     gezi_key_algorithm algorithm;
     gezi_key_parts parts = {0};
     gezi_status status = read_parts(&algorithm, &parts, document, (gezi_span){buffer, der_len});
 
     if (status == GEZI_OK && algorithm.file.private_key == GEZI_PRIVATE_SEC1) {
-        status = normalise_sm2(&parts, room);
+        status = normalise_sm2(&parts, sm2_key);
     }
     if (status == GEZI_OK) {
         status = gezi_key_parts_check(&algorithm, &parts);
@@ -244,68 +246,4 @@ gezi_status gezi_der_read_key(gezi_key *key, gezi_der_document document, uint8_t
     *key = (gezi_key){algorithm.name, is_private ? GEZI_KEY_PRIVATE : GEZI_KEY_PUBLIC, buffer,
                       raw.len};
     return GEZI_OK;
-}
-
-static uint8_t *put(uint8_t *out, uint8_t tag, gezi_span contents)
-{
-    out = gezi_der_put_header(out, tag, contents.len);
-    memcpy(out, contents.bytes, contents.len);
-    return out + contents.len;
-}
-
-/* As OpenSSL writes it, with the public key. */
-static gezi_span make_sec1(uint8_t out[109], const uint8_t *d)
-{
-    memcpy(out, (const uint8_t[]){0x30, 107, GEZI_DER_INTEGER, 1, 1, GEZI_DER_OCTET_STRING, 32}, 7);
-    memcpy(out + 7, d, 32);
-    memcpy(out + 39, (const uint8_t[]){GEZI_DER_CONSTRUCTED + 1, 68, GEZI_DER_BIT_STRING, 66, 0},
-           5);
-    return (gezi_span){out,
-                       gezi_sig_public_key(&gezi_sm2, out + 44, 65, d, 32) == GEZI_OK ? 109 : 0};
-}
-
-size_t gezi_der_write_key(uint8_t *out, const gezi_key *key)
-{
-    const bool is_private = key->kind == GEZI_KEY_PRIVATE;
-    gezi_key_algorithm algorithm;
-
-    gezi_key_algorithm_find(&algorithm, key->algorithm);
-    const bool is_sm2 = algorithm.file.private_key == GEZI_PRIVATE_SEC1;
-    const gezi_span curve = is_sm2 ? SM2_CURVE : GEZI_TEXT("");
-    const size_t identifier_len = gezi_der_size(algorithm.file.oid_len) + curve.len;
-    const bool is_bare = is_private && (is_sm2 || algorithm.file.private_key == GEZI_PRIVATE_BARE);
-    uint8_t sec1[109];
-    const gezi_span bare =
-        is_private && is_sm2 ? make_sec1(sec1, key->raw) : (gezi_span){key->raw, key->raw_len};
-    const size_t key_len = is_bare      ? bare.len
-                           : is_private ? gezi_der_size(key->raw_len)
-                                        : 1 + key->raw_len;
-    const size_t len = (is_private ? gezi_der_size(1) : 0) + gezi_der_size(identifier_len) +
-                       gezi_der_size(key_len);
-
-    if (out != NULL) {
-        out = gezi_der_put_header(out, GEZI_DER_SEQUENCE, len);
-        if (is_private) {
-            out = put(out, GEZI_DER_INTEGER, GEZI_TEXT("\0"));
-        }
-        out = gezi_der_put_header(out, GEZI_DER_SEQUENCE, identifier_len);
-        out = put(out, GEZI_DER_OID, oid_of(&algorithm));
-        memcpy(out, curve.bytes, curve.len);
-        out += curve.len;
-        if (is_bare) {
-            put(out, GEZI_DER_OCTET_STRING, bare);
-        } else if (is_private) {
-            put(gezi_der_put_header(out, GEZI_DER_OCTET_STRING, key_len),
-                algorithm.file.private_key == GEZI_PRIVATE_CHOICE &&
-                        key->raw_len == algorithm.seed_len
-                    ? GEZI_DER_IMPLICIT
-                    : GEZI_DER_OCTET_STRING,
-                (gezi_span){key->raw, key->raw_len});
-        } else {
-            out = gezi_der_put_header(out, GEZI_DER_BIT_STRING, key_len);
-            *out = 0; /* no unused bits */
-            memcpy(out + 1, key->raw, key->raw_len);
-        }
-    }
-    return gezi_der_size(len);
 }

@@ -332,19 +332,19 @@ static GEZI_NOINLINE gezi_status encode(uint8_t *file, size_t capacity, size_t *
                                         const gezi_key *key, gezi_key_format format)
 {
     const gezi_span label = key->kind == GEZI_KEY_PRIVATE ? PRIVATE_LABEL : PUBLIC_LABEL;
-    const size_t der_len = gezi_der_write_key(NULL, key);
+    const size_t der_len = gezi_der_key_size(key);
 
     *file_len = format == GEZI_FORMAT_PEM ? gezi_pem_size(label, der_len) : der_len;
     if (*file_len > capacity) {
         return GEZI_ERR_LENGTH;
     }
     uint8_t *const der = file + *file_len - der_len;
+    const gezi_status status = gezi_der_write_key(der, key);
 
-    gezi_der_write_key(der, key);
-    if (format == GEZI_FORMAT_PEM) {
+    if (status == GEZI_OK && format == GEZI_FORMAT_PEM) {
         gezi_pem_encode(file, label, (gezi_span){der, der_len});
     }
-    return GEZI_OK;
+    return status;
 }
 
 gezi_status gezi_key_encode(uint8_t *file, size_t capacity, size_t *file_len, const gezi_key *key,
