@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from support import abi
 from support.builds import FLAGS, ROOT, build, run
 
 MINGW = "x86_64-w64-mingw32"
@@ -98,6 +99,6 @@ def test_windows_programs_link(tmp_path):
         assert "libgezi" not in imports(example, "-static", *pkg_config("--static"))
 
     table = run(f"{MINGW}-objdump", "-p", tmp_path / "bin/libgezi.dll")
-    on_linux = run("nm", "--dynamic", "--defined-only", "-j", build("host") / "libgezi.so")
-    assert re.findall(r"^\t\[ *\d+\] (\w+)$", table, re.MULTILINE) == sorted(on_linux.split())
+    on_linux = abi.exports(build("host") / "libgezi.so")
+    assert re.findall(r"^\t\[ *\d+\] (\w+)$", table, re.MULTILINE) == sorted(on_linux)
     assert set(re.findall(r"DLL Name: (\w+)", table)) == {"bcrypt", "KERNEL32", "msvcrt"}

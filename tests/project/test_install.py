@@ -10,6 +10,7 @@ from pathlib import Path
 import manual
 import numpy as np
 import pytest
+from support import abi
 from support.builds import ROOT, build, run
 
 
@@ -59,7 +60,7 @@ def symbols(*arguments):
 def test_only_the_headers_names_are_exported(prefix):
     headers = "".join(path.read_text() for path in (prefix / "include/gezi").iterdir())
     declared = set(re.findall(r"^GEZI_(?:API|CHECKED) [^(;]*?(\w+)[(;]", headers, re.MULTILINE))
-    assert symbols("--dynamic", next(prefix.rglob("libgezi.so"))) == declared
+    assert abi.exports(next(prefix.rglob("libgezi.so"))).keys() == declared
     assert all(name.startswith("gezi_") for name in symbols(next(prefix.rglob("libgezi.a"))))
 
 

@@ -6,6 +6,7 @@ import re
 
 import gezi
 import pytest
+from support import abi
 from support.builds import ROOT, build, run
 
 STORED = ROOT / "tests/stored"
@@ -42,8 +43,7 @@ def python_names(owner, prefix):
 
 def public_names():
     program = build("host") / "gezi"
-    for line in run("nm", "--dynamic", "--defined-only", build("host") / "libgezi.so").splitlines():
-        yield f"symbol {line.split()[-1]}"
+    yield from (f"symbol {name}" for name in abi.exports(build("host") / "libgezi.so"))
     headers = "".join(path.read_text() for path in (ROOT / "include/gezi").iterdir())
     yield from (
         f"constant {name} {value}" for name, value in re.findall(r"(GEZI_\w+) = (\d+)", headers)
