@@ -1,5 +1,5 @@
 // The NTT of ML-KEM or its inverse, with one butterfly. It takes 256 coefficients in natural order,
-// transforms them and gives them out. `inverse` counts with the last coefficient.
+// transforms them and gives them out. `inverse` is sampled with the last coefficient.
 module gezi_ntt_iterative (
     input  logic        clk,
     input  logic        reset,
