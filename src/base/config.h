@@ -20,23 +20,9 @@
  */
 #define GEZI_GROUP (GEZI_SMALL || GEZI_CORTEX_M4 ? 1 : 8)
 
-/* Keeps a frame from adding to its caller's, where memory is short. */
-#if GEZI_SMALL
-#define GEZI_APART GEZI_NOINLINE
-#else
-#define GEZI_APART
-#endif
-
 /* An alignment that keeps a vector within one cache line. Only speed depends on it. */
 #define GEZI_ALIGNMENT (GEZI_SMALL || GEZI_CORTEX_M4 || GEZI_RISCV ? 8 : 64)
 #define GEZI_ALIGNED _Alignas(GEZI_ALIGNMENT)
 
 /* The element type of an array that the RISC-V kernels read and write by whole 32-bit words. */
 #define GEZI_BY_WORDS(type) _Alignas(GEZI_RISCV ? 4 : sizeof(type)) type
-
-/* Declares an array that only the default profile has. In the small one the name is NULL. */
-#if GEZI_SMALL
-#define GEZI_BUFFER(type, name, count) type *const name = ((void)(count), NULL)
-#else
-#define GEZI_BUFFER(type, name, count) GEZI_ALIGNED type name[count]
-#endif

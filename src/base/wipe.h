@@ -74,7 +74,7 @@ void gezi_wipe_stack(const gezi_stack_mark *mark);
 /* A function pointer whose target the optimizer cannot know. */
 #define GEZI_OPAQUE(function)                                                                      \
     __extension__({                                                                                \
-        __typeof__(&*(function)) hidden = (function);                                              \
+        __auto_type hidden = (function);                                                           \
         __asm__("" : "+r"(hidden));                                                                \
         hidden;                                                                                    \
     })

@@ -14,12 +14,12 @@ static void init(void *state, const gezi_hash *hash)
 
 static void update(void *state, const uint8_t *msg, size_t len)
 {
-    gezi_stream_feed(NULL, state, msg, len);
+    gezi_stream_absorb(state, msg, len);
 }
 
 static void output(void *state, uint8_t *out, size_t len)
 {
-    gezi_stream_draw(NULL, state, out, len);
+    gezi_stream_squeeze(state, out, len);
 }
 
 #define SHA3(name, digest_len, rate, arc)                                                          \

@@ -65,8 +65,6 @@ GEZI_INLINE bool advance_after_permutation(gezi_stream *stream)
     return advance(stream);
 }
 
-/* ---- Many streams ---- */
-
 GEZI_NOINLINE void gezi_stream_run_alone(gezi_stream *stream)
 {
     gezi_keccak_state *const state = &stream->state;
@@ -76,7 +74,38 @@ GEZI_NOINLINE void gezi_stream_run_alone(gezi_stream *stream)
     } while (advance_after_permutation(stream));
 }
 
-/* Takes up a new request to an idle stream. */
+GEZI_INLINE void ask_for_output(gezi_stream *stream, void *target, size_t missing)
+{
+    stream->target = target;
+    stream->missing = missing;
+    if (stream->phase == GEZI_ABSORBING) {
+        stream->phase = GEZI_INPUT_ENDED;
+    }
+}
+
+static void finish_alone(gezi_stream *stream)
+{
+    if (advance(stream)) {
+        gezi_stream_run_alone(stream);
+    }
+}
+
+void gezi_stream_absorb(gezi_stream *stream, const uint8_t *input, size_t len)
+{
+    stream->input = input;
+    stream->input_len = len;
+    finish_alone(stream);
+}
+
+void gezi_stream_squeeze(gezi_stream *stream, uint8_t *out, size_t len)
+{
+    ask_for_output(stream, out, len);
+    finish_alone(stream);
+}
+
+/* ---- Many streams ---- */
+
+/* Begins a new request to an idle stream, and queues the stream if it needs a permutation. */
 static void start(gezi_sponge *sponge, gezi_stream *stream)
 {
     if (advance(stream)) {
@@ -173,7 +202,7 @@ GEZI_INLINE void promote(gezi_sponge *sponge, const gezi_stream *streams, size_t
     close_end(&sponge->queues[GEZI_AWAITED], awaited);
 }
 
-GEZI_INLINE void await(gezi_sponge *sponge, gezi_stream *streams, size_t count, size_t spared)
+GEZI_INLINE void await(gezi_sponge *sponge, gezi_stream *streams, size_t count, size_t may_lack)
 {
     size_t idle = 0;
 
@@ -187,7 +216,7 @@ GEZI_INLINE void await(gezi_sponge *sponge, gezi_stream *streams, size_t count, 
 
     promote(sponge, streams, count);
     for (size_t i = idle; i < count; i++) {
-        while (streams[i].queued && (spared == 0 || streams[i].missing > spared)) {
+        while (streams[i].queued && (may_lack == 0 || streams[i].missing > may_lack)) {
             step(sponge, lanes);
         }
     }
@@ -221,17 +250,13 @@ void gezi_stream_drain(gezi_sponge *sponge, gezi_stream *stream, gezi_sink *sink
                        size_t missing)
 {
     stream->sink = sink;
-    stream->target = target;
-    stream->missing = missing;
-    if (stream->phase == GEZI_ABSORBING) {
-        stream->phase = GEZI_INPUT_ENDED;
-    }
-    if (!stream->queued) {
-        start(sponge, stream);
-    }
+    gezi_stream_draw(sponge, stream, target, missing);
 }
 
 void gezi_stream_draw(gezi_sponge *sponge, gezi_stream *stream, uint8_t *out, size_t len)
 {
-    gezi_stream_drain(sponge, stream, NULL, out, len);
+    ask_for_output(stream, out, len);
+    if (!stream->queued) {
+        start(sponge, stream);
+    }
 }

@@ -26,7 +26,7 @@ enum {
 #define GEZI_SHA3_256 ((gezi_sponge_mode){GEZI_SHA3_256_RATE, GEZI_SHA3_SUFFIX})
 #define GEZI_SHA3_512 ((gezi_sponge_mode){GEZI_SHA3_512_RATE, GEZI_SHA3_SUFFIX})
 
-/* Who gets a lane first. Streams of one priority take turns. */
+/* Priorities, from low to high, for a lane of the next permutation. Equals take turns. */
 enum { GEZI_SPARE, GEZI_AWAITED, GEZI_URGENT, GEZI_PRIORITIES };
 
 enum { GEZI_ABSORBING, GEZI_INPUT_ENDED, GEZI_SQUEEZING };
@@ -37,9 +37,9 @@ typedef struct gezi_stream {
     struct gezi_stream *next; /* in its queue */
     const uint8_t *input;     /* fed, and not yet absorbed */
     size_t input_len;
-    gezi_sink *sink; /* NULL to copy bytes */
+    gezi_sink *sink; /* set only by a drain; a draw copies bytes to the target */
     void *target;
-    size_t missing;
+    size_t missing; /* bytes of a draw, or items of a drain, that are still to come */
     gezi_sponge_mode mode;
     uint8_t position; /* in the current block */
     uint8_t phase;
@@ -53,8 +53,8 @@ typedef struct {
 } gezi_stream_queue;
 
 /*
- * Starts out zeroed. Where a call takes a NULL scheduler, and always in the small profile, the
- * stream's work is done at once.
+ * The scheduler, which starts out zeroed. The small profile has no lanes to fill, so there every
+ * request is carried out before it returns, and awaiting does nothing.
  */
 typedef struct {
     gezi_stream_queue queues[GEZI_PRIORITIES];
@@ -83,10 +83,10 @@ GEZI_INLINE void gezi_sponge_enqueue(gezi_sponge *sponge, gezi_stream *stream)
 
 void gezi_stream_run_alone(gezi_stream *stream);
 
-/* Takes up an idle stream that needs a permutation. */
+/* Queues an idle stream that needs a permutation. */
 GEZI_INLINE void gezi_stream_submit(gezi_sponge *sponge, gezi_stream *stream)
 {
-    if (GEZI_SMALL || sponge == NULL) {
+    if (GEZI_SMALL) {
         gezi_stream_run_alone(stream);
     } else {
         stream->queued = true;
@@ -95,19 +95,6 @@ GEZI_INLINE void gezi_stream_submit(gezi_sponge *sponge, gezi_stream *stream)
 }
 
 /* ---- For schemes ---- */
-
-/*
- * A stream of the small profile is idle once asked, so it need not outlive the function that asks.
- * Such streams are a GEZI_BUFFER, and that function, which is GEZI_APART, stands in its own.
- */
-GEZI_INLINE gezi_stream *gezi_stream_at(gezi_stream *buffer, size_t index)
-{
-    return GEZI_SMALL ? NULL : &buffer[index];
-}
-
-#define GEZI_STAND_IN(stream)                                                                      \
-    gezi_stream stream##_here[GEZI_SMALL];                                                         \
-    (stream) = GEZI_SMALL ? stream##_here : (stream)
 
 /* Starts a stream with a prefix of its input, which is copied and is shorter than the rate. */
 GEZI_INLINE void gezi_stream_open(gezi_stream *stream, gezi_sponge_mode mode, const uint8_t *prefix,
@@ -133,7 +120,7 @@ GEZI_INLINE void gezi_stream_append(gezi_stream *stream, size_t byte)
     stream->state.bytes[stream->position++] = (uint8_t)byte;
 }
 
-/* Gives an idle stream a lane in every permutation: for a long hash that will end the call. */
+/* Gives an idle stream a lane in every permutation, for a long hash that the call will wait for. */
 GEZI_INLINE void gezi_stream_hurry(gezi_stream *stream)
 {
     stream->priority = GEZI_URGENT;
@@ -152,10 +139,8 @@ void gezi_stream_draw(gezi_sponge *sponge, gezi_stream *stream, uint8_t *out, si
 void gezi_stream_drain(gezi_sponge *sponge, gezi_stream *stream, gezi_sink *sink, void *target,
                        size_t missing);
 
-/*
- * The same, more cheaply, for a stream whose prefix is all its input. With no sink, it draws
- * `missing` bytes to target; and if that is 0, the first block of output is left in the state.
- */
+/* ---- Cheaper requests, for a fresh stream: one whose prefix is all of its input ---- */
+
 GEZI_INLINE void gezi_stream_drain_fresh(gezi_sponge *sponge, gezi_stream *stream, gezi_sink *sink,
                                          void *target, size_t missing)
 {
@@ -166,8 +151,33 @@ GEZI_INLINE void gezi_stream_drain_fresh(gezi_sponge *sponge, gezi_stream *strea
     gezi_stream_submit(sponge, stream);
 }
 
-/* Returns when a stream that draws bytes lacks no more than that many. */
+GEZI_INLINE void gezi_stream_draw_fresh(gezi_sponge *sponge, gezi_stream *stream, uint8_t *out,
+                                        size_t len)
+{
+    stream->target = out;
+    stream->missing = len;
+    gezi_stream_pad(stream);
+    gezi_stream_submit(sponge, stream);
+}
+
+/* Asks for the first block of output without copying it. It is left in stream->state.bytes. */
+GEZI_INLINE void gezi_stream_permute_fresh(gezi_sponge *sponge, gezi_stream *stream)
+{
+    gezi_stream_pad(stream);
+    gezi_stream_submit(sponge, stream);
+}
+
+/* ---- Waiting ---- */
+
+/* Returns when all but the last `missing` bytes of a draw have been written. */
 void gezi_sponge_await_all_but(gezi_sponge *sponge, gezi_stream *stream, size_t missing);
 
 /* Returns when the count streams of an array have done all that was asked of them. */
 void gezi_sponge_await(gezi_sponge *sponge, gezi_stream *streams, size_t count);
+
+/* ---- Without the scheduler: these permute an idle stream on its own, and return when done ---- */
+
+void gezi_stream_absorb(gezi_stream *stream, const uint8_t *input, size_t len);
+
+/* Ends the input, and writes the next len bytes of output. */
+void gezi_stream_squeeze(gezi_stream *stream, uint8_t *out, size_t len);

@@ -52,7 +52,7 @@ static const struct {
     HANDLER(rlwe_exchange),
     HANDLER(kem_accumulate),
     HANDLER(aigis_uniform),
-    HANDLER(aigis_stretch),
+    HANDLER(aigis_xof_block),
     HANDLER(saber_dot),
     HANDLER(ctru_decrypt),
     HANDLER(ctru_invert),

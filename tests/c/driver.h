@@ -37,4 +37,4 @@ handler kem_keygen, kem_encaps, kem_decaps, kem_encaps_prepared, kem_decaps_prep
     sig_sign_batch, sm2_field, sm2_scalars, sm2_multiples, sm2_with_nonce, sm2_decrypt, sm2_ecdh,
     sm2_exchange, key_decode, key_encode, hash_digest, hash_stream, sponge_script, number_theory,
     modular_arrays, ring_elements, sample_script, gaussian_kernels, rlwe_exchange, kem_accumulate,
-    aigis_uniform, aigis_stretch, saber_dot, ctru_decrypt, ctru_invert;
+    aigis_uniform, aigis_xof_block, saber_dot, ctru_decrypt, ctru_invert;

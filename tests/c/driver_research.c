@@ -1,19 +1,21 @@
 /* The insides of Aigis-enc, CTRU and Saber, for cases that no key or ciphertext shows. */
 #include "driver.h"
 
-#include "schemes/aigis/symmetric.h"
+#include "schemes/aigis/uniform.h"
 #include "schemes/ctru/pke.h"
-#include "schemes/saber/product.h"
+#include "schemes/kem.h"
+#include "schemes/saber/arithmetic.h"
 
 static field stream;
-static size_t furthest;
+static size_t block_len, furthest;
 
-static void read_stream(gezi_sponge *sponge, gezi_stream *streams, uint8_t *out,
-                        const aigis_request *request)
+static void read_block(gezi_stream *unused, uint8_t *out, const uint8_t *rho, const uint8_t tag[2],
+                       size_t offset)
 {
-    CHECK(sponge == NULL && streams != NULL && request->offset + request->len <= stream.len);
-    memcpy(out, stream.data + request->offset, request->len);
-    furthest = request->offset + request->len;
+    (void)unused, (void)rho, (void)tag;
+    furthest = offset + block_len;
+    CHECK(furthest <= stream.len);
+    memcpy(out, stream.data + offset, block_len);
 }
 
 /*
@@ -22,29 +24,30 @@ static void read_stream(gezi_sponge *sponge, gezi_stream *streams, uint8_t *out,
  */
 void aigis_uniform(const field *in, size_t count)
 {
-    const aigis_layer layer = {read_stream, number_of(in[0]), number_of(in[1])};
+    const aigis_layer layer = {
+        .xof_block = read_block, .first_read = number_of(in[0]), .block_len = number_of(in[1])};
     const field out = output_field(GEZI_Q7681_BYTES);
-    aigis_room spare;
+    aigis_sampler_memory memory;
     gezi_ntt16 entry;
 
     stream = in[count - 1];
+    block_len = layer.block_len;
     furthest = 0;
-    gezi_aigis_uniform_vartime(&entry, stream.data, &spare, &layer, &(aigis_request){0});
+    gezi_aigis_uniform_vartime(&entry, stream.data, &memory, &layer, NULL, NULL);
     GEZI_KERNEL(q7681_8layer, export)(out.data, &entry);
     reply_status(GEZI_OK);
     reply(out);
     reply(turned((field){(uint8_t *)&(uint32_t){(uint32_t)furthest}, 4}, 4));
 }
 
-/* Request: a hash layer's name, a seed, a tag, an offset and a length. Reply: those bytes. */
-void aigis_stretch(const field *in, size_t count)
+/* Request: a hash layer's name, a seed, a tag and an offset. Reply: the XOF's block there. */
+void aigis_xof_block(const field *in, size_t count)
 {
-    const field out = output_field(number_of(in[count - 1]));
-    gezi_stream room;
+    const aigis_layer *const layer = text_of(in[0])[1] == 'M' ? &gezi_aigis_sm3 : &gezi_aigis_shake;
+    const field out = output_field(layer->block_len);
+    gezi_stream temporary;
 
-    (text_of(in[0])[1] == 'M' ? &gezi_aigis_sm3 : &gezi_aigis_shake)
-        ->expand(NULL, &room, out.data,
-                 &(aigis_request){in[1].data, BUFFER(in[2]), 1, number_of(in[3]), out.len});
+    layer->xof_block(&temporary, out.data, in[1].data, in[2].data, number_of(in[count - 1]));
     reply_status(GEZI_OK);
     reply(out);
 }
@@ -52,26 +55,26 @@ void aigis_stretch(const field *in, size_t count)
 /* Request: pairs of polynomials. Reply: the sum of their products. */
 void saber_dot(const field *in, size_t count)
 {
-    saber_image image;
+    saber_element element, sum;
     saber_factor factor;
-    saber_sum sum;
 
     for (size_t i = 0; i < count; i += 2) {
-        memcpy(&image, turned(in[i + 1], 2).data, in[i + 1].len);
-        saber_to_factor(&factor, &image);
-        memcpy(&image, turned(in[i], 2).data, in[i].len);
-        saber_transform(&image);
-        saber_accumulate(&sum, i == 0, &image, &factor, &image);
+        memcpy(&element, turned(in[i + 1], 2).data, in[i + 1].len);
+        saber_to_factor(&factor, &element);
+        memcpy(&element, turned(in[i], 2).data, in[i].len);
+        saber_transform(&element);
+        saber_multiply(&sum, i != 0, &element, &factor);
     }
+    saber_inverse(&sum.poly, &sum);
     reply_status(GEZI_OK);
-    reply(turned((field){(uint8_t *)saber_total(&sum), sizeof(gezi_poly16)}, 2));
+    reply(turned((field){(uint8_t *)&sum.poly, sizeof(gezi_poly16)}, 2));
 }
 
 /* Request: a parameter set's name, the packed f and a ciphertext. Reply: the message. */
 void ctru_decrypt(const field *in, size_t count)
 {
-    ctru_call call = {.params = gezi_kem_find(text_of(in[0]))->scheme->params};
-    const field m = output_field(call.params->parts * GEZI_E8_MESSAGE_BYTES);
+    gezi_call call = {.params = gezi_kem_find(text_of(in[0]))->scheme->params};
+    const field m = output_field(ctru_message_len(call.params));
 
     CHECK(gezi_ctru_decrypt(&call, m.data, &(ctru_key){.secret = in[1].data}, in[count - 1].data));
     reply_status(GEZI_OK);

@@ -53,7 +53,7 @@ def test_the_wipe_reaches_below_an_exception_frame(tmp_path, preset, words):
 
 FIRST_SUM = "begin gezi_poly16_m4_add, 0, 0, r4, r5, r6, r7, r8, r9, r10, r11, lr\n"
 ADD = "generated/cortex_m4/poly16_thumb.S", FIRST_SUM
-NOISY = "    POLY(add)(row, row, &scratch);"
+NOISY = "    GEZI_KERNEL(poly16, add)(sum, sum, &sample);"
 LEAKS = {
     "a secret branch in gezi_poly16_m4_add": (
         *ADD,
@@ -63,10 +63,10 @@ LEAKS = {
         *ADD,
         FIRST_SUM + "ldrb r4, [r2]; ldrb r4, [r2, r4]\n",
     ),
-    "a secret branch in emit": (
-        "schemes/ml_kem/k_pke.c",
+    "a secret branch in add_sample": (
+        "schemes/lattice/noise_streamed.c",
         NOISY,
-        'if (scratch.c[9] & 1) __asm__ volatile("nop; nop; nop; nop; nop");' + NOISY,
+        'if (sample.c[9] & 1) __asm__ volatile("nop; nop; nop; nop; nop");' + NOISY,
     ),
     "a secret on the stack": ("base/wipe.c", "= 144", "= 8"),
 }

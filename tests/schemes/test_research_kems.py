@@ -210,14 +210,14 @@ def test_aigis_sampler_refills(driver):
     seed, tag = bytes(range(32)), b"\1\2"
     driver.check(
         (
-            ("aigis_stretch", layer, seed, tag, offset, length),
-            ("OK", xof(seed + tag, offset + length)[offset:]),
+            ("aigis_xof_block", layer, seed, tag, offset),
+            ("OK", xof(seed + tag, offset + block)[offset:]),
         )
         for layer, xof, first, block in (
             ("SHAKE", research.shake128, 504, 168),
             ("SM3", research.sm3_stream, 480, 32),
         )
-        for offset, length in ((0, first), (first, block), (first + block, block))
+        for offset in (0, first - block, first, first + block)
     )
 
 

@@ -26,9 +26,9 @@ AT_OTHER_LEVELS = [
     for backend in ("portable", "avx2")
 ]
 
-NOISE = "    gezi_noise_draw(&out->poly, noise, index, &call->stack);"
-COPY = "gezi_ct_copy_if(job->secret_out, k_bar, ML_KEM_SEED, mismatch);"
-DECODE = "GEZI_KERNEL(e8, decode)(m + i * GEZI_E8_MESSAGE_BYTES, &large[i].poly, p->q2_bits);"
+NOISE = "sample_and_transform(call, &t_hat, &e, i);"
+COPY = "gezi_ct_copy_if(k_and_r, k_bar->digest, ML_KEM_SEED, c_prime.mismatch);"
+DECODE = "GEZI_KERNEL(e8, decode)(m + i * GEZI_E8_MESSAGE_BYTES, product, params->q2_bits);"
 LEAKS = {
     "branch on a decoded message": (
         "CTRU-512",
@@ -66,31 +66,31 @@ LEAKS = {
         "ML-KEM-512",
         "schemes/ml_kem/k_pke.c",
         NOISE,
-        NOISE + 'if (out->poly.c[9]) __asm__ volatile("nop");',
+        NOISE + 'if (t_hat.poly.c[9]) __asm__ volatile("nop");',
     ),
     "index by noise": (
         "ML-KEM-512",
         "schemes/ml_kem/k_pke.c",
         NOISE,
-        NOISE + "((volatile char[8]){0})[out->poly.c[9] & 7] = 1;",
+        NOISE + "((volatile char[8]){0})[t_hat.poly.c[9] & 7] = 1;",
     ),
     "branch on rejection": (
         "ML-KEM-512",
         "schemes/ml_kem/ml_kem.c",
         COPY,
-        'if (mismatch) __asm__ volatile("nop");',
+        'if (c_prime.mismatch) __asm__ volatile("nop");',
     ),
     "branch on the mask": (
         "ML-DSA-44",
-        "schemes/ml_dsa/sign.c",
-        "        ml_dsa_open_h(&hashes[n]",
-        'if (y[9] > 99) __asm__ volatile("nop"); ml_dsa_open_h(&hashes[n]',
+        "schemes/ml_dsa/sign_steps.c",
+        "ROUNDING(high_bits)",
+        'if (w->poly.c[9] & 1) __asm__ volatile("nop"); ROUNDING(high_bits)',
     ),
     "branch on s": (
         "ML-DSA-44",
-        "schemes/ml_dsa/keys.c",
-        "CODING(pack_fields)",
-        'if (samples[i].fields.c[9]) __asm__ volatile("nop"); CODING(pack_fields)',
+        "schemes/ml_dsa/sampling.c",
+        "CODING(pack_fields)(s,",
+        'if (samples[i].fields.c[9]) __asm__ volatile("nop"); CODING(pack_fields)(s,',
     ),
 }
 

@@ -1,22 +1,18 @@
-#include "schemes/aigis/symmetric.h"
+/* The SHA-3 layer of Aigis-enc: its XOF is SHAKE128, and its PRF is SHAKE256. */
+#include "schemes/aigis/params.h"
 
-static void expand(gezi_sponge *sponge, gezi_stream *streams, uint8_t *out,
-                   const aigis_request *request)
+static void xof_block(gezi_stream *stream, uint8_t *out, const uint8_t *rho, const uint8_t tag[2],
+                      size_t offset)
 {
-    for (size_t i = 0; i < request->count; i++, out += request->len) {
-        gezi_stream_open(&streams[i], request->tag_len == 2 ? GEZI_SHAKE128 : GEZI_SHAKE256,
-                         request->seed, GEZI_FO_SEED);
-        for (size_t j = 0; j < request->tag_len; j++) {
-            gezi_stream_append(&streams[i], request->tags[i * request->tag_len + j]);
-        }
-        if (request->offset == 0) {
-            gezi_stream_drain_fresh(sponge, &streams[i], NULL, out, request->len);
-        }
-        for (size_t done = 0; request->offset != 0 && done <= request->offset;
-             done += request->len) {
-            gezi_stream_draw(NULL, &streams[i], out, request->len);
-        }
+    gezi_stream_open(stream, GEZI_SHAKE128, rho, GEZI_XOF_SEED_BYTES);
+    gezi_stream_absorb(stream, tag, 2);
+    for (size_t done = 0; done <= offset; done += GEZI_SHAKE128_RATE) {
+        gezi_stream_squeeze(stream, out, GEZI_SHAKE128_RATE);
     }
 }
 
-const aigis_layer gezi_aigis_shake = {expand, 3 * GEZI_SHAKE128_RATE, GEZI_SHAKE128_RATE};
+const aigis_layer gezi_aigis_shake = {.xof = gezi_xof_shake128,
+                                      .prf = gezi_xof_shake256,
+                                      .xof_block = xof_block,
+                                      .first_read = 3 * GEZI_SHAKE128_RATE,
+                                      .block_len = GEZI_SHAKE128_RATE};

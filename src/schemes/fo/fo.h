@@ -1,80 +1,79 @@
 /*
- * The Fujisaki-Okamoto transform of Aigis-enc and Saber, which hashes the ciphertext into the
- * secret. A scheme supplies its inner encryption. A public key ends with rho, the seed of its
- * matrix, and a private key is the inner secret, the public key, h = H(pk) and the rejection value
- * z.
+ * The Fujisaki-Okamoto transform of Aigis-enc and Saber, which makes a KEM of an inner encryption.
+ * Unlike ML-KEM's, it hashes the ciphertext into the shared secret. This header is what a scheme
+ * supplies; transform.c has the algorithms.
+ *
+ * A public key ends with rho, the seed of its matrix. A private key is the inner secret, the public
+ * key, h = H(pk) and the rejection value z.
  */
 #pragma once
 
-#include "hash/sponge.h"
-#include "schemes/ct_sink.h"
-#include "schemes/research.h"
+#include "schemes/lattice/output.h"
+#include "schemes/lattice/research.h"
 
 /* The length of each seed and hash. */
 enum { GEZI_FO_SEED = 32 };
 
-typedef struct gezi_fo_params gezi_fo_params;
-
+/* A public key, as the inner encryption sees it. */
 typedef struct {
-    const gezi_fo_params *params;
-    gezi_sponge sponge;
-    gezi_stack_mark stack;
-} gezi_fo_call;
-
-/* A matrix, and where there is one the rest of its public key. */
-typedef struct {
-    const uint8_t *rho, *pk;
-    gezi_stream *room;    /* in which the matrix is made ahead; NULL in the small profile */
-    const void *prepared; /* or else all of it, as `prepare` left it */
+    enum {
+        GEZI_FO_NEW_KEY,     /* being generated, so there is only rho */
+        GEZI_FO_ENCODED_KEY, /* `bytes` is pk */
+        GEZI_FO_PREPARED_KEY /* `bytes` is what `prepare` wrote, and there is no rho or workspace */
+    } form;
+    const uint8_t *rho, *bytes;
+    void *workspace; /* for the matrix; GEZI_ALIGNED, of matrix_workspace bytes */
 } gezi_fo_key;
 
-/*
- * Room for that many streams, with that many bytes behind them and a vector's overhang. The
- * reciprocal keeps divisions out of the library.
- */
-#define GEZI_FO_ROOM(streams, len)                                                                 \
-    ((streams) + ((len) + 63) * (65536 / sizeof(gezi_stream) + 1) / 65536 + 1)
-
-/*
- * Asks for H, if out_len is 32, or G.
- * The input stays in place until the stream has been awaited.
- */
-typedef void gezi_fo_hash(gezi_sponge *sponge, gezi_stream *stream, uint8_t *out, size_t out_len,
-                          const uint8_t *in, size_t in_len);
-
-gezi_fo_hash gezi_fo_sha3;
-
+/* The inner encryption. Its parameter sets begin with a gezi_fo_params. */
 typedef struct {
-    /* Asks for rho and sigma from the coins, as a hash does. */
-    void (*derive_seeds)(gezi_fo_call *call, gezi_stream *stream, uint8_t *seeds,
-                         const uint8_t *coins);
-    /* Starts to fill the key's room. One of the next three must follow. */
-    void (*start)(gezi_fo_call *call, const gezi_fo_key *key);
-    /* It may work in the rest of the private key, which follows the secret. */
-    void (*keygen)(gezi_fo_call *call, gezi_ct_sink *pk, uint8_t *secret, const gezi_fo_key *key,
+    /* Starts to derive the 64 bytes of rho || sigma from the coins of key generation. */
+    void (*start_seeds)(gezi_call *call, gezi_task *task, uint8_t *seeds, const uint8_t *coins);
+
+    /* Starts to expand rho. One of keygen, encrypt and prepare must follow. */
+    size_t (*matrix_workspace)(const void *params);
+    void (*start_matrix)(gezi_call *call, const gezi_fo_key *key);
+
+    /*
+     * Writes pk, except for rho, and the inner secret. The pk_len bytes after the secret are not
+     * yet in use, and may serve as temporary memory.
+     */
+    void (*keygen)(gezi_call *call, gezi_output *pk, uint8_t *secret, const gezi_fo_key *key,
                    const uint8_t *sigma);
-    void (*prepare)(gezi_fo_call *call, void *out, const gezi_fo_key *key);
-    void (*encrypt)(gezi_fo_call *call, gezi_ct_sink *sink, const gezi_fo_key *key,
-                    const uint8_t *m, const uint8_t *coins);
-    /* Returns whether the secret is in range. With no ciphertext it does only that. */
-    bool (*decrypt)(gezi_fo_call *call, uint8_t *m, const uint8_t *secret, const uint8_t *ct);
-    bool has_pre_key; /* G(m, h) gives a key and coins; or else H(m, h) gives coins, and m is the
-                         key */
-    size_t wave;      /* how many of a batch's matrices are worth making together */
+    void (*encrypt)(gezi_call *call, gezi_output *ct, const gezi_fo_key *key, const uint8_t *m,
+                    const uint8_t *coins);
+
+    /* Both return whether the secret is in range. That verdict is still secret. */
+    bool (*decrypt)(gezi_call *call, uint8_t *m, const uint8_t *secret, const uint8_t *ct);
+    bool (*check_secret)(gezi_call *call, const uint8_t *secret);
+
+    /* Writes the prepared_len bytes of a decoded public key. */
+    void (*prepare)(gezi_call *call, void *out, const gezi_fo_key *key);
+
+    /* Whether the variant is Saber's, with a pre-key K, or else Aigis-enc's. */
+    bool has_pre_key;
+    /* How many matrices of a batch are expanded at once, to fill the Keccak lanes. */
+    size_t matrices_together;
 } gezi_fo_encryption;
 
-/* The first member of a scheme's own parameters. */
-struct gezi_fo_params {
+/* Starts H, if the output has 32 bytes, or else G. gezi_task_start makes them SHA3-256 and -512. */
+typedef void gezi_fo_hash(gezi_call *call, gezi_task *task, const gezi_hash_request *request);
+
+typedef struct {
     const gezi_fo_encryption *inner;
     gezi_fo_hash *hash;
-    size_t hash_stack; /* what that may use beyond the stack of a kernel */
-    size_t pk_len, ct_len, secret_len, seed_len;
-    size_t room, prepared_len; /* of a public key */
-};
+    size_t pk_len, ct_len, secret_len;
+    size_t seed_len; /* of the coins of key generation, which end with z */
+    size_t prepared_len;
+} gezi_fo_params;
 
-/* A prepared key is h, z, what `prepare` writes, and then in a private one the inner secret. */
-#define GEZI_FO_FUNCTIONS_AND_SIZES(params, prepared_len, secret_len)                              \
-    gezi_fo_functions, params, 2 * GEZI_FO_SEED + (prepared_len),                                  \
-        2 * GEZI_FO_SEED + (prepared_len) + (secret_len)
+/* A prepared key. In a private one, the inner secret follows what `prepare` wrote. */
+typedef struct {
+    uint8_t h[GEZI_FO_SEED];
+    uint8_t z[GEZI_FO_SEED]; /* unused in a public key */
+    uint8_t decoded[];
+} gezi_fo_prepared_key;
+
+#define GEZI_FO_PREPARED_SIZE(len) (sizeof(gezi_fo_prepared_key) + (len))
 
 extern gezi_kem_function *const gezi_fo_functions[GEZI_KEM_OPERATIONS];

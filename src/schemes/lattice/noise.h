@@ -1,34 +1,38 @@
 /*
- * A source of noise: the polynomials CBD_eta(SHAKE256(seed, nonce)) for consecutive nonces. The
- * default profile hashes ahead, in spare lanes. The small one hashes when a polynomial is drawn.
+ * Noise: the polynomials SamplePolyCBD_eta(PRF_eta(seed, N)) for `count` consecutive values of N
+ * (FIPS 203, Algorithm 8 and equation 4.3). There are two schedules, and the build picks one:
+ *
+ * - noise_buffered.c starts all of the PRFs at once, and keeps their output in a workspace.
+ * - noise_streamed.c computes each PRF when its polynomial is needed, and keeps nothing.
  */
 #pragma once
 
-#include "base/wipe.h"
-#include "hash/sponge.h"
 #include "kernels/poly16.h"
-
-enum { GEZI_NOISE_SEED_BYTES = 32, GEZI_NOISE_MAX_ETA = 3 };
-
-/* Room for each polynomial's stream, and for its bytes if one block does not hold them. */
-#define GEZI_NOISE_BUFFER(name, count, eta)                                                        \
-    GEZI_BUFFER(gezi_stream, name, ((eta) > 2 ? 2 : 1) * (count))
+#include "schemes/lattice/xof.h"
 
 typedef struct {
-    gezi_sponge *sponge;
-    gezi_stream *buffer; /* from GEZI_NOISE_BUFFER */
+    gezi_xof *prf;
     const uint8_t *seed;
-    size_t first_nonce;
-    size_t count;
-    size_t eta;
+    void *workspace; /* GEZI_ALIGNED, of gezi_noise_workspace bytes */
+    uint8_t first_n, count, eta;
 } gezi_noise;
 
-/* Starts hashing. At least one polynomial must then be drawn. */
-void gezi_noise_start(const gezi_noise *noise);
+/* The length of PRF_eta's output. */
+GEZI_INLINE size_t gezi_noise_len(size_t eta)
+{
+    return 64 * eta;
+}
 
-/* The polynomial for the nonce first_nonce + index. */
-void gezi_noise_draw(gezi_poly16 *out, const gezi_noise *noise, size_t index,
-                     gezi_stack_mark *mark);
+size_t gezi_noise_workspace(gezi_xof *prf, size_t count, size_t eta);
 
-/* For the small profile: the 64 eta bytes that it is sampled from, which take less room. */
-void gezi_noise_bytes(uint8_t *out, const gezi_noise *noise, size_t index, gezi_stack_mark *mark);
+/* At least one polynomial must then be sampled, before the workspace goes out of scope. */
+void gezi_noise_start(gezi_call *call, const gezi_noise *noise);
+
+/* Writes the polynomial for N = first_n + i, with coefficients in [-eta, eta]. */
+void gezi_noise_sample(gezi_call *call, gezi_poly16 *out, const gezi_noise *noise, size_t i);
+
+/* Adds that polynomial to another, without reducing. */
+void gezi_noise_add(gezi_call *call, gezi_poly16 *sum, const gezi_noise *noise, size_t i);
+
+/* Only in the streamed schedule: writes the PRF's output, which is smaller than the polynomial. */
+void gezi_noise_prf(gezi_call *call, uint8_t *out, const gezi_noise *noise, size_t i);

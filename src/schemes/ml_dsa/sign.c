@@ -1,286 +1,124 @@
 /*
- * Signing (FIPS 204, Algorithm 7). An attempt ends in two serial hashes, which would leave most
- * lanes idle. So with eight lanes two attempts are committed together, and the masks of the next
- * ones always fill the rest. Attempts are judged in order, so the first that passes is returned.
+ * FIPS 204, Algorithm 7: ML-DSA.Sign_internal. The comments give the standard's line numbers. A
+ * name that ends in _hat is in the NTT domain. sign_steps.c has the arithmetic inside the loop, and
+ * sign_schedule.h decides when each element is computed and what is kept.
  *
- * That an attempt is rejected, by which polynomial, and its challenge are public: none depends on
+ * Whether an attempt is rejected, by which element, and its challenge are public: none depends on
  * more of the key than t (Ducas et al., CRYSTALS-Dilithium, round 3 specification, section 5.5).
  */
-#include "base/bytes.h"
 #include "schemes/ml_dsa/hashes.h"
-#include "schemes/ml_dsa/sources.h"
+#include "schemes/ml_dsa/hint.h"
+#include "schemes/ml_dsa/sign_schedule.h"
 
 /* A valid key needs more with a probability below 2^-256 (Appendix C). */
-enum { MAX_ATTEMPTS = 1000, HINT_ROW = GEZI_N / 8 };
+enum { MAX_ATTEMPTS = 1000 };
 
-typedef struct {
-    ml_dsa_call call;
-    ml_dsa_matrix a;
-    ml_dsa_s s;
-    ml_dsa_vector t0;
-    uint8_t mu[ML_DSA_HASH];
-    uint8_t mask_seed[ML_DSA_HASH]; /* rho'' */
-} signer;
-
-/* Lines 6 and 7. */
-static GEZI_NOINLINE void hash_message(signer *self, const gezi_sig_job *job, const uint8_t *tr,
-                                       const uint8_t *key)
+/* The workspace holds s_hat, and then the matrix. */
+size_t gezi_ml_dsa_signing_key_workspace(const ml_dsa_params *params)
 {
-    gezi_sponge *const sponge = &self->call.sponge;
-    GEZI_ALIGNED gezi_stream stream;
-
-    gezi_ml_dsa_request_mu(&self->call, &stream, self->mu, tr, &job->message);
-    gezi_sponge_await(sponge, &stream, 1);
-    ml_dsa_open_h(&stream, key, ML_DSA_SEED);
-    gezi_stream_feed(sponge, &stream, job->coins, ML_DSA_SEED);
-    gezi_stream_feed(sponge, &stream, self->mu, ML_DSA_HASH);
-    gezi_stream_draw(sponge, &stream, self->mask_seed, ML_DSA_HASH);
-    gezi_sponge_await(sponge, &stream, 1);
+    return gezi_ml_dsa_secret_workspace(params) + gezi_ml_dsa_matrix_workspace(params);
 }
 
-/*
- * ExpandMask (Algorithm 34) for count attempts from the first.
- * Each y stays packed, as z will be.
- */
-static GEZI_NOINLINE void request_masks(signer *self, gezi_stream *streams, uint8_t *y,
-                                        size_t first, size_t count)
+bool gezi_ml_dsa_decode_sk(gezi_call *call, ml_dsa_signing_key *key, uint8_t *workspace,
+                           const uint8_t *sk)
 {
-    const ml_dsa_params *const params = self->call.params;
-    const size_t len = gezi_coded_len(params->z);
-    gezi_stream alone;
-
-    for (size_t j = 0; j < count * params->l; j++) {
-        gezi_stream *const stream = GEZI_SMALL ? &alone : &streams[j];
-        const size_t nonce = first * params->l + j;
-
-        gezi_stream_open(stream, GEZI_SHAKE256, self->mask_seed, ML_DSA_HASH);
-        gezi_stream_append(stream, nonce);
-        gezi_stream_append(stream, nonce >> 8);
-        gezi_stream_drain_fresh(&self->call.sponge, stream, NULL, y + j * len, len);
-    }
-}
-
-/* Lines 12 to 15, for count attempts. The small profile keeps no w, and only a row of w1. */
-static GEZI_NOINLINE void commit(signer *self, ml_dsa_challenge *challenges, gezi_element32 *w,
-                                 const uint8_t *y, size_t count)
-{
-    ml_dsa_call *const call = &self->call;
     const ml_dsa_params *const params = call->params;
-    const size_t row_len = ml_dsa_w1_row_len(params);
-    GEZI_BUFFER(gezi_element32, y_buffer, params->l);
-    GEZI_ALIGNED gezi_stream hashes[count];
-    GEZI_ALIGNED uint8_t w1[(GEZI_SMALL ? 1 : count * params->k) * row_len];
-    gezi_element32 unkept;
 
-    gezi_stack_note(call->stack);
-    for (size_t n = 0; n < count; n++, y += ml_dsa_z_len(params)) {
-        const ml_dsa_vector y_hat = gezi_ml_dsa_vector(y_buffer, y, params->z, params->l);
+    /* 1: (rho, K, tr, s1, s2, t0) = skDecode(sk) */
+    const uint8_t *const rho = sk + ML_DSA_SK_RHO, *const s = sk + ML_DSA_SK_S;
+    const uint8_t *const t0 = sk + ml_dsa_sk_t0(params);
+    key->key = sk + ML_DSA_SK_K;
+    key->tr = sk + ML_DSA_SK_TR;
 
-        ml_dsa_open_h(&hashes[n], self->mu, ML_DSA_HASH);
-        for (size_t i = 0; i < params->k; i++) {
-            const size_t place = GEZI_SMALL ? 0 : n * params->k + i;
-            gezi_element32 *const row = GEZI_SMALL ? &unkept : &w[place];
-
-            gezi_ml_dsa_multiply(call, row, &self->a, &y_hat, NULL, i);
-            ROUNDING(high_bits)(&w1[place * row_len], &row->poly, params->rounding);
-            gezi_stream_feed(&call->sponge, &hashes[n], &w1[place * row_len], row_len);
-        }
-        gezi_stream_draw(&call->sponge, &hashes[n], challenges[n].c_tilde, params->c_tilde_len);
-    }
-    gezi_sponge_await(&call->sponge, hashes, count);
-    /* It is a hash of w1, and so of a y that is either published in z or never used. */
-    for (size_t n = 0; n < count; n++) {
-        gezi_declassify(challenges[n].c_tilde, params->c_tilde_len);
-    }
-}
-
-static GEZI_NOINLINE void make_small_factor(signer *self, gezi_factor16 *factor, const uint8_t *c)
-{
-    GEZI_ALIGNED gezi_element16 element;
-
-    gezi_stack_note(self->call.stack);
-    (void)CODING(unpack16)(&element.poly, c, ML_DSA_C);
-    SMALL_RING(ntt)(&element);
-    SMALL_RING(factor)(factor, &element.ntt);
-}
-
-/* Lines 19, 21 and 23 for one row, which becomes w - c s2. */
-static GEZI_NOINLINE bool r0_fits(signer *self, gezi_poly32 *w, const gezi_factor16 *c, size_t row)
-{
-    const ml_dsa_params *const params = self->call.params;
-    GEZI_ALIGNED gezi_element16 cs2;
-
-    gezi_ml_dsa_times_s(params, &cs2, c, &self->s, params->l + row);
-    return gezi_declassified(ROUNDING(low_bits_fit)(
-        w, &cs2.poly, params->rounding.gamma2 - ml_dsa_beta(params), params->rounding));
-}
-
-/* Lines 18, 20 and 23. z replaces y. */
-static GEZI_NOINLINE bool z_fits(signer *self, uint8_t *y, const gezi_factor16 *c)
-{
-    const ml_dsa_params *const params = self->call.params;
-    GEZI_ALIGNED gezi_element16 cs1;
-    GEZI_ALIGNED gezi_poly32 z;
-
-    gezi_stack_note(self->call.stack);
-    for (size_t j = 0; j < params->l; j++, y += gezi_coded_len(params->z)) {
-        gezi_ml_dsa_times_s(params, &cs1, c, &self->s, j);
-        CODING(unpack32)(&z, y, params->z);
-        if (!gezi_declassified(
-                ROUNDING(add_fits)(&z, &cs1.poly, params->z.offset - ml_dsa_beta(params)))) {
-            return false;
-        }
-        CODING(pack32)(y, &z, params->z);
-    }
-    return true;
-}
-
-/* Lines 25, 26 and the first test of 28, for one row r of w - c s2. */
-static GEZI_NOINLINE bool ct0_fits(signer *self, uint8_t *hint, const gezi_poly32 *r,
-                                   const ml_dsa_vector *c, size_t row)
-{
-    GEZI_ALIGNED gezi_element32 ct0;
-
-    gezi_stack_note(self->call.stack);
-    /* The verdict depends on t0, which the proof takes as public. */
-    gezi_ml_dsa_multiply(&self->call, &ct0, NULL, NULL, &(ml_dsa_ct){*c, self->t0}, row);
-    return gezi_declassified(
-        ROUNDING(make_hint)(hint + row * HINT_ROW, r, &ct0.poly, self->call.params->rounding));
-}
-
-/* HintBitPack (Algorithm 20), unless there are more than omega ones. */
-static bool pack_hint_vartime(const ml_dsa_params *params, uint8_t *out, const uint8_t *hint)
-{
-    size_t count = 0;
-
-    memset(out, 0, params->omega);
-    for (size_t i = 0; i < params->k; i++) {
-        for (size_t first = 0; first < GEZI_N; first += 32, hint += 4) {
-            for (uint32_t bits = gezi_load32(hint); bits != 0; bits &= bits - 1) {
-                if (count == params->omega) {
-                    return false;
-                }
-                out[count++] = (uint8_t)(first + (size_t)__builtin_ctz(bits));
-            }
-        }
-        out[params->omega + i] = (uint8_t)count;
-    }
-    return true;
-}
-
-/*
- * Lines 17 to 30, with the likeliest rejection first. z replaces y, and the hint is packed. The
- * small profile makes each row of w again, so it finishes with a row while it has it.
- */
-static GEZI_NOINLINE bool respond(signer *self, uint8_t *packed_hint, uint8_t *y, gezi_element32 *w,
-                                  const uint8_t *c)
-{
-    const ml_dsa_params *const params = self->call.params;
-    GEZI_BUFFER(gezi_element32, c_buffer, 1);
-    GEZI_ALIGNED gezi_factor16 c_small;
-    uint8_t hint[params->k * HINT_ROW];
-    ml_dsa_vector c_hat = {NULL, c, ML_DSA_C};
-    gezi_element32 unkept;
-
-    make_small_factor(self, &c_small, c);
-    for (size_t i = 0; i < params->k; i++) {
-        if (GEZI_SMALL) {
-            gezi_ml_dsa_multiply(&self->call, &unkept, &self->a,
-                                 &(ml_dsa_vector){NULL, y, params->z}, NULL, i);
-        }
-        if (!r0_fits(self, GEZI_SMALL ? &unkept.poly : &w[i].poly, &c_small, i) ||
-            (GEZI_SMALL && !ct0_fits(self, hint, &unkept.poly, &c_hat, i))) {
-            return false;
-        }
-    }
-    if (!z_fits(self, y, &c_small)) {
+    /* 2, 3: s1_hat = NTT(s1), s2_hat = NTT(s2) */
+    if (!gezi_ml_dsa_secret_ntt(call, &key->s_hat, workspace, s)) {
         return false;
     }
-    c_hat = gezi_ml_dsa_vector(c_buffer, c, ML_DSA_C, 1);
-    for (size_t i = 0; !GEZI_SMALL && i < params->k; i++) {
-        if (!ct0_fits(self, hint, &w[i].poly, &c_hat, i)) {
-            return false;
-        }
-    }
-    /* With z and r0 in range, the hint follows from z, c and t, which the proof takes as public. */
-    gezi_declassify(hint, sizeof hint);
-    return pack_hint_vartime(params, packed_hint, hint);
+
+    /* 4: t0_hat = NTT(t0) */
+    key->t0_hat = ml_dsa_lazy_ntt(t0, ML_DSA_T0);
+
+    /* 5: A_hat = ExpandA(rho) */
+    key->a_hat = gezi_ml_dsa_expand_a(call, workspace + gezi_ml_dsa_secret_workspace(params), rho);
+    return true;
 }
 
-/* Two at a time if there are lanes for them, and stack: ML-DSA-87's matrix leaves too little. */
-static size_t attempts_together(const ml_dsa_params *params)
+static GEZI_NOINLINE void hash_message(gezi_call *call, uint8_t *mu, const uint8_t *tr,
+                                       const gezi_sig_message *message)
 {
-    return !GEZI_SMALL && gezi_keccak_lanes() >= 8 && params->k <= 6 ? 2 : 1;
+    GEZI_ALIGNED gezi_stream stream;
+
+    gezi_ml_dsa_start_mu(call, &stream, mu, tr, message);
+    gezi_sponge_await(&call->sponge, &stream, 1);
 }
 
-static gezi_status try_until_signed(signer *self, uint8_t *signature)
+static GEZI_NOINLINE void derive_mask_seed(gezi_call *call, uint8_t *out, const uint8_t *key,
+                                           const uint8_t *rnd, const uint8_t *mu)
 {
-    const ml_dsa_params *const params = self->call.params;
-    const size_t together = attempts_together(params);
+    GEZI_ALIGNED gezi_stream stream;
+
+    ml_dsa_open_h(&stream, key, ML_DSA_SEED);
+    gezi_stream_feed(&call->sponge, &stream, rnd, ML_DSA_SEED);
+    gezi_stream_feed(&call->sponge, &stream, mu, ML_DSA_HASH);
+    gezi_stream_draw(&call->sponge, &stream, out, ML_DSA_HASH);
+    gezi_sponge_await(&call->sponge, &stream, 1);
+}
+
+bool gezi_ml_dsa_sign_internal(gezi_call *call, uint8_t *signature, ml_dsa_signing_key *key,
+                               const gezi_sig_message *message, const uint8_t *rnd)
+{
+    const ml_dsa_params *const params = call->params;
     const size_t z_len = ml_dsa_z_len(params);
-    uint8_t *const z = signature + params->c_tilde_len;
-    GEZI_BUFFER(uint8_t, masks, 2 * together * z_len);
-    GEZI_BUFFER(gezi_stream, mask_streams, together * params->l);
-    GEZI_BUFFER(gezi_element32, w, together * params->k);
-    ml_dsa_challenge challenges[together];
+    uint8_t *const z_place = signature + params->c_tilde_len;
+    GEZI_ALIGNED uint8_t workspace[gezi_ml_dsa_schedule_workspace(params)];
+    uint8_t h[params->k * ML_DSA_HINT_ROW];
+    ml_dsa_signer signer = {.key = key, .h = h};
 
-    for (size_t first = 0, half = 0; first < MAX_ATTEMPTS; first += together, half ^= 1) {
-        /* The small profile has room for y only where z will be. */
-        uint8_t *y = GEZI_SMALL ? z : masks + half * together * z_len;
+    /* 6: mu = H(tr || M', 64) */
+    hash_message(call, signer.mu, key->tr, message);
 
-        if (GEZI_SMALL || first == 0) {
-            request_masks(self, mask_streams, y, first, together);
+    /* 7: rho'' = H(K || rnd || mu, 64) */
+    derive_mask_seed(call, signer.rho_double_prime, key->key, rnd, signer.mu);
+    gezi_ml_dsa_open_schedule(call, &signer, workspace, z_place);
+
+    /* 8-10, 31, 32: the rejection loop */
+    for (size_t kappa = 0; kappa < MAX_ATTEMPTS * params->l; kappa += params->l) {
+        /*
+         * 11: y = ExpandMask(rho'', kappa)       15: c~ = H(mu || w1Encode(w1), lambda / 4)
+         * 12: w = NTT^-1(A_hat NTT(y))           16: c = SampleInBall(c~)
+         * 13: w1 = HighBits(w)                   17: c_hat = NTT(c)
+         */
+        gezi_ml_dsa_commit(call, &signer, kappa);
+
+        /* 19, 21, 23: r0 = LowBits(w - c s2). This test goes first, since it fails most often. */
+        if (!gezi_ml_dsa_r0_is_below(call, &signer, params->gamma2 - params->beta)) {
+            continue;
         }
-        if (!GEZI_SMALL) {
-            gezi_sponge_await(&self->call.sponge, mask_streams, together * params->l);
-            request_masks(self, mask_streams, masks + (half ^ 1) * together * z_len,
-                          first + together, together);
+
+        /* 18, 20, 23: z = y + c s1, which replaces y */
+        if (!gezi_ml_dsa_z_is_below(call, &signer, params->gamma1 - params->beta)) {
+            continue;
         }
-        commit(self, challenges, w, y, together);
-        gezi_ml_dsa_sample_in_ball_vartime(&self->call, challenges, together);
-        for (size_t n = 0; n < together; n++, y += z_len) {
-            if (respond(self, z + z_len, y, GEZI_SMALL ? NULL : &w[n * params->k],
-                        challenges[n].c)) {
-                memcpy(signature, challenges[n].c_tilde, params->c_tilde_len);
-                if (y != z) {
-                    memcpy(z, y, z_len);
-                }
-                /* z ships in the signature. */
-                gezi_declassify(z, z_len);
-                return GEZI_OK;
-            }
+
+        /* 24-28: h = MakeHint(-c t0, w - c s2 + c t0), and c t0 must be below gamma2 */
+        if (!gezi_ml_dsa_make_hint(call, &signer)) {
+            continue;
         }
+
+        /* With z and r0 in range, h follows from z, c and t, which the proof takes as public. */
+        gezi_declassify(h, sizeof h);
+
+        /* 28-30: h may have at most omega ones */
+        if (gezi_ml_dsa_hint_weight_vartime(params, h) > params->omega) {
+            continue;
+        }
+
+        /* 33, 34: the signature is sigEncode(c~, z mod+- q, h), and so z is public */
+        memcpy(signature, signer.challenge->c_tilde, params->c_tilde_len);
+        memmove(z_place, signer.y, z_len);
+        gezi_declassify(z_place, z_len);
+        gezi_ml_dsa_pack_hint_vartime(params, z_place + z_len, h);
+        return true;
     }
-    return GEZI_ERR_PRIVATE_KEY;
-}
-
-gezi_status gezi_ml_dsa_sign(const void *params, const gezi_sig_job *job, gezi_stack_mark *mark)
-{
-    const uint8_t *const sk = job->key;
-    signer self = {.call = {.params = params, .stack = mark},
-                   .t0 = {NULL, sk + ml_dsa_sk_t0(params), ML_DSA_T0}};
-    GEZI_BUFFER(gezi_element16, s_buffer, self.call.params->l + self.call.params->k);
-    ML_DSA_MATRIX_BUFFERS(entries, streams, &self.call);
-
-    if (!gezi_ml_dsa_s(&self.call, &self.s, s_buffer, sk + ML_DSA_SK_S)) {
-        return GEZI_ERR_PRIVATE_KEY;
-    }
-    self.a = gezi_ml_dsa_matrix(&self.call, entries, streams, sk);
-    hash_message(&self, job, sk + ML_DSA_SK_TR, sk + ML_DSA_SK_KEY);
-    return try_until_signed(&self, job->public_out);
-}
-
-gezi_status gezi_ml_dsa_sign_prepared(const void *params, const gezi_sig_job *job,
-                                      gezi_stack_mark *mark)
-{
-    const ml_dsa_prepared *const key = (const ml_dsa_prepared *)job->key;
-    signer self = {
-        .call = {.params = params, .stack = mark},
-        .a = {.entries = key->matrix},
-        .s = {.transformed = ml_dsa_prepared_s(params, key)},
-        .t0 = {.transformed = ml_dsa_prepared_t(params, key)},
-    };
-
-    hash_message(&self, job, key->tr, key->key);
-    return try_until_signed(&self, job->public_out);
+    return false;
 }

@@ -1,149 +1,91 @@
 /*
- * Verification (FIPS 204, Algorithm 8). Its three serial hashes, tr, mu and c~, take turns on one
- * stream beside the matrix, and the rows of w1 wait in a buffer until the last has begun.
+ * FIPS 204, Algorithm 8: ML-DSA.Verify_internal. The comments give the standard's line numbers. A
+ * name that ends in _hat is in the NTT domain. All inputs are public.
  */
-#include "schemes/ml_dsa/hashes.h"
-#include "schemes/ml_dsa/sources.h"
+#include "schemes/ml_dsa/verify.h"
 
-typedef struct {
-    GEZI_ALIGNED gezi_stream hash;
-    enum { MAKING_TR, MAKING_MU, MAKING_C_TILDE } stage;
-    uint8_t digest[ML_DSA_HASH]; /* the result of each stage in turn */
-    ml_dsa_call call;
-    ml_dsa_matrix a;
-    ml_dsa_vector t1;
-} verifier;
+#include "schemes/ml_dsa/hash_chain.h"
+#include "schemes/ml_dsa/hint.h"
+#include "schemes/ml_dsa/sampling.h"
 
-/* Starts each hash whose input is ready. Returns whether the last has begun. */
-static bool advance(verifier *self, const gezi_sig_message *message, bool wait)
+void gezi_ml_dsa_decode_pk(gezi_call *call, ml_dsa_verifying_key *key, void *workspace,
+                           const uint8_t *pk)
 {
-    while (self->stage != MAKING_C_TILDE && (wait || !self->hash.queued)) {
-        gezi_sponge_await(&self->call.sponge, &self->hash, 1);
-        if (self->stage++ == MAKING_TR) {
-            gezi_ml_dsa_request_mu(&self->call, &self->hash, self->digest, self->digest, message);
-        } else {
-            ml_dsa_open_h(&self->hash, self->digest, ML_DSA_HASH);
-        }
-    }
-    return self->stage == MAKING_C_TILDE;
+    /* 1: (rho, t1) = pkDecode(pk) */
+    const uint8_t *const rho = pk + ML_DSA_PK_RHO, *const t1 = pk + ML_DSA_PK_T1;
+
+    /* 5: A_hat = ExpandA(rho) */
+    key->a_hat = gezi_ml_dsa_expand_a(call, workspace, rho);
+    key->minus_t1_hat = ml_dsa_lazy_ntt(t1, ML_DSA_MINUS_T1_SCALED);
+    key->has_tr = false;
+    key->pk = pk;
 }
 
-/* The tests of HintBitUnpack (Algorithm 21), which leave each hint one encoding. */
-static bool hint_is_canonical(const ml_dsa_params *params, const uint8_t *hint)
+static GEZI_NOINLINE bool z_is_below(const ml_dsa_params *params, const uint8_t *z, int32_t bound)
 {
-    size_t next = 0;
-
-    for (size_t i = 0; i < params->k; i++) {
-        const size_t first = next, end = hint[params->omega + i];
-
-        if (end < first || end > params->omega) {
-            return false;
-        }
-        for (; next < end; next++) {
-            if (next > first && hint[next - 1] >= hint[next]) {
-                return false;
-            }
-        }
-    }
-    while (next < params->omega && hint[next] == 0) {
-        next++;
-    }
-    return next == params->omega;
-}
-
-/*
- * UseHint (Algorithm 40): moves each hinted value to the middle of the step that it
- * shall round to.
- */
-static void apply_hint_vartime(const ml_dsa_params *params, gezi_poly32 *w, const uint8_t *hint,
-                               size_t row)
-{
-    const gezi_rounding rounding = params->rounding;
-    const uint8_t *const ends = hint + params->omega;
-
-    for (size_t n = row == 0 ? 0 : ends[row - 1]; n < ends[row]; n++) {
-        int32_t r0;
-        int32_t step = gezi_decompose(&r0, w->c[hint[n]], rounding);
-
-        /* HighBits takes the step after the last to 0. */
-        step += r0 > 0 ? 1 : -1;
-        w->c[hint[n]] = (step < 0 ? rounding.steps - 1 : step) * 2 * rounding.gamma2;
-    }
-}
-
-static GEZI_NOINLINE bool z_is_short(const ml_dsa_params *params, const uint8_t *packed)
-{
-    GEZI_ALIGNED gezi_poly32 z;
-    bool is_short = true;
+    GEZI_ALIGNED gezi_poly32 element;
+    bool is_below = true;
 
     for (size_t j = 0; j < params->l; j++) {
-        CODING(unpack32)(&z, packed + j * gezi_coded_len(params->z), params->z);
-        is_short &= ROUNDING(add_fits)(&z, NULL, params->z.offset - ml_dsa_beta(params));
+        CODING(unpack32)(&element, z + j * gezi_coded_len(params->z_coding), params->z_coding);
+        is_below &= ROUNDING(add_fits)(&element, NULL, bound);
     }
-    return is_short;
+    return is_below;
 }
 
-static gezi_status verify(verifier *self, const gezi_sig_job *job)
+bool gezi_ml_dsa_verify_internal(gezi_call *call, ml_dsa_verifying_key *key,
+                                 const gezi_sig_message *message, const uint8_t *signature)
 {
-    ml_dsa_call *const call = &self->call;
     const ml_dsa_params *const params = call->params;
-    const uint8_t *const z = job->signature + params->c_tilde_len;
-    const uint8_t *const hint = z + ml_dsa_z_len(params);
-    const size_t row_len = ml_dsa_w1_row_len(params);
-    GEZI_BUFFER(gezi_element32, z_buffer, params->l);
-    GEZI_BUFFER(gezi_element32, c_buffer, 1);
-    GEZI_ALIGNED uint8_t w1[(GEZI_SMALL ? 1 : params->k) * row_len];
-    GEZI_ALIGNED gezi_element32 row;
+    GEZI_ALIGNED uint8_t z_workspace[gezi_ml_dsa_vector_workspace(params->l)];
+    GEZI_ALIGNED uint8_t c_workspace[gezi_ml_dsa_vector_workspace(1)];
+    GEZI_ALIGNED uint8_t w1_workspace[gezi_ml_dsa_chain_workspace(params)];
+    GEZI_ALIGNED gezi_element32 w_approx;
     ml_dsa_challenge challenge;
+    ml_dsa_hash_chain chain;
 
-    if (!hint_is_canonical(params, hint) || !z_is_short(params, z)) {
-        return GEZI_ERR_SIGNATURE;
+    /* 2: (c~, z, h) = sigDecode(signature) */
+    const uint8_t *const c_tilde = signature, *const z = c_tilde + params->c_tilde_len;
+    const uint8_t *const h = z + ml_dsa_z_len(params);
+
+    /* 3, 4: a malformed hint is refused */
+    if (!gezi_ml_dsa_hint_is_valid_vartime(params, h)) {
+        return false;
     }
-    advance(self, &job->message, false);
-    memcpy(challenge.c_tilde, job->signature, params->c_tilde_len);
+
+    /* 13, first test: the norm of z must be below gamma1 - beta. It needs none of the work below.
+     */
+    if (!z_is_below(params, z, params->gamma1 - params->beta)) {
+        return false;
+    }
+
+    /* 6: tr = H(pk, 64). 7: mu = H(tr || M', 64). These run while the matrix is expanded. */
+    if (key->has_tr) {
+        gezi_ml_dsa_chain_from_tr(call, &chain, w1_workspace, key->tr, message);
+    } else {
+        gezi_ml_dsa_chain_from_pk(call, &chain, w1_workspace, key->pk, message);
+    }
+
+    /* 8: c = SampleInBall(c~) */
+    memcpy(challenge.c_tilde, c_tilde, params->c_tilde_len);
     gezi_ml_dsa_sample_in_ball_vartime(call, &challenge, 1);
-    const ml_dsa_ct ct1 = {gezi_ml_dsa_vector(c_buffer, challenge.c, ML_DSA_C, 1), self->t1};
-    const ml_dsa_vector z_hat = gezi_ml_dsa_vector(z_buffer, z, params->z, params->l);
 
-    for (size_t i = 0, fed = 0; i < params->k; i++) {
-        gezi_ml_dsa_multiply(call, &row, &self->a, &z_hat, &ct1, i);
-        apply_hint_vartime(params, &row.poly, hint, i);
-        ROUNDING(high_bits)(&w1[GEZI_SMALL ? 0 : i * row_len], &row.poly, params->rounding);
-        if (advance(self, &job->message, i + 1 == params->k)) {
-            gezi_stream_feed(&call->sponge, &self->hash, &w1[GEZI_SMALL ? 0 : fed * row_len],
-                             (i + 1 - fed) * row_len);
-            fed = i + 1;
-        }
+    /* 9: w'_approx = NTT^-1(A_hat NTT(z) - NTT(c) NTT(t1 2^d)) */
+    const ml_dsa_vector c_hat = gezi_ml_dsa_ntt(c_workspace, challenge.c, ML_DSA_C, 1);
+    const ml_dsa_vector z_hat = gezi_ml_dsa_ntt(z_workspace, z, params->z_coding, params->l);
+
+    for (size_t i = 0; i < params->k; i++) {
+        gezi_ml_dsa_a_times_plus_c_times(call, &w_approx, &key->a_hat, &z_hat, &c_hat,
+                                         &key->minus_t1_hat, i);
+
+        /* 10, 11: w1' = UseHint(h, w'_approx) */
+        gezi_ml_dsa_use_hint_vartime(params, ml_dsa_chain_place(&chain), h, i, &w_approx.poly);
+        gezi_ml_dsa_chain_accept(call, &chain);
     }
-    gezi_stream_draw(&call->sponge, &self->hash, self->digest, params->c_tilde_len);
-    gezi_sponge_await(&call->sponge, &self->hash, 1);
-    return memcmp(self->digest, job->signature, params->c_tilde_len) == 0 ? GEZI_OK
-                                                                          : GEZI_ERR_SIGNATURE;
-}
 
-gezi_status gezi_ml_dsa_verify(const void *params, const gezi_sig_job *job, gezi_stack_mark *mark)
-{
-    verifier self = {.call = {.params = params, .stack = mark},
-                     .t1 = {NULL, job->key + ML_DSA_SEED, ML_DSA_MINUS_T1}};
-    ML_DSA_MATRIX_BUFFERS(entries, streams, &self.call);
+    /* 12: c~' = H(mu || w1Encode(w1'), lambda / 4) */
+    const uint8_t *const c_tilde_prime = gezi_ml_dsa_chain_finish(call, &chain);
 
-    self.a = gezi_ml_dsa_matrix(&self.call, entries, streams, job->key);
-    if (!job->message.is_mu) {
-        gezi_ml_dsa_request_tr(&self.call, &self.hash, self.digest, job->key);
-    }
-    return verify(&self, job);
-}
-
-gezi_status gezi_ml_dsa_verify_prepared(const void *params, const gezi_sig_job *job,
-                                        gezi_stack_mark *mark)
-{
-    const ml_dsa_prepared *const key = (const ml_dsa_prepared *)job->key;
-    verifier self = {
-        .call = {.params = params, .stack = mark},
-        .a = {.entries = key->matrix},
-        .t1 = {.transformed = ml_dsa_prepared_t(params, key)},
-    };
-
-    memcpy(self.digest, key->tr, ML_DSA_HASH);
-    return verify(&self, job);
+    /* 13, second test: c~ = c~' */
+    return memcmp(c_tilde, c_tilde_prime, params->c_tilde_len) == 0;
 }

@@ -1,133 +1,189 @@
+/*
+ * FIPS 203, Algorithms 13 to 15. The comments give the standard's line numbers. A name that ends in
+ * _hat is in the NTT domain. Vectors are computed and written one element at a time.
+ */
 #include "schemes/ml_kem/k_pke.h"
 
-#include "base/ct.h"
-#include "schemes/lattice/noise.h"
+#include "schemes/ml_kem/sample_ntt.h"
 
-enum { HALF_Q = 1665 }; /* rounded up: what Decompress_1 makes of a one */
+#define RING(kernel) GEZI_KERNEL(q3329, kernel)
+#define RING_BYTES GEZI_Q3329_BYTES
+#include "schemes/lattice/module.tmpl.h"
 
-static void draw_ntt(ml_kem_call *call, gezi_element16 *out, const gezi_noise *noise, size_t index)
-{
-    gezi_noise_draw(&out->poly, noise, index, &call->stack);
-    RING(ntt)(out);
-}
+#define PRF gezi_xof_shake256 /* equation 4.3 */
 
-void gezi_k_pke_keygen(ml_kem_call *call, uint8_t *ek, uint8_t *dk, gezi_stream *ek_hash,
-                       const uint8_t *rho, const uint8_t *sigma)
+enum { HALF_Q = (ML_KEM_Q + 1) / 2 }; /* Decompress_1(1) */
+
+/* ---- Algorithm 13: K-PKE.KeyGen ---- */
+
+void gezi_k_pke_keygen(gezi_call *call, gezi_output *ek, uint8_t *dk, const uint8_t *rho,
+                       const uint8_t *sigma)
 {
     const ml_kem_params *const params = call->params;
-    const size_t k = params->k;
-    GEZI_BUFFER(gezi_ntt16, entries, k * k);
-    GEZI_BUFFER(gezi_stream, streams, k * k);
-    GEZI_BUFFER(gezi_factor16, factors, k);
-    const ml_kem_vector s_hat = {factors, dk, ML_KEM_PACKED};
-    GEZI_ALIGNED gezi_element16 row;
-    GEZI_NOISE_BUFFER(s_buffer, k, params->eta1);
-    GEZI_NOISE_BUFFER(e_buffer, k, params->eta1);
-    const gezi_noise s = {&call->sponge, s_buffer, sigma, 0, k, params->eta1};
-    const gezi_noise e = {&call->sponge, e_buffer, sigma, k, k, params->eta1};
+    const uint8_t k = params->k, eta1 = params->eta1;
+    GEZI_ALIGNED uint8_t a_workspace[matrix_workspace(k)], s_hat_workspace[vector_workspace(k)];
+    GEZI_ALIGNED uint8_t s_workspace[gezi_noise_workspace(PRF, k, eta1)];
+    GEZI_ALIGNED uint8_t e_workspace[gezi_noise_workspace(PRF, k, eta1)];
+    GEZI_ALIGNED gezi_element16 t_hat;
+    gezi_vector s_hat;
 
-    gezi_stack_note(&call->stack);
-    const ml_kem_matrix a = gezi_ml_kem_matrix_sample(call, entries, streams, rho, false);
-    gezi_noise_start(&s);
-    gezi_noise_start(&e);
+    /* 3-7: A_hat[i, j] = SampleNTT(rho || j || i) */
+    const gezi_matrix a_hat = {
+        .source = GEZI_UNIFORM, .data = rho, .k = k, .workspace = a_workspace};
+    matrix_start(call, &a_hat);
 
-    for (size_t i = 0; i < k; i++, dk += GEZI_Q3329_BYTES) {
-        draw_ntt(call, &row, &s, i);
-        RING(export)(dk, &row.ntt);
-        if (!GEZI_SMALL) {
-            RING(factor)(&factors[i], &row.ntt);
-        }
+    /* 2, 8-11: s[i] = SamplePolyCBD_eta1(PRF_eta1(sigma, N)), for N = 0 to k - 1 */
+    const gezi_noise s = {PRF, sigma, s_workspace, .first_n = 0, .count = k, .eta = eta1};
+    gezi_noise_start(call, &s);
+
+    /* 12-15: e[i] likewise, for N = k to 2k - 1 */
+    const gezi_noise e = {PRF, sigma, e_workspace, .first_n = k, .count = k, .eta = eta1};
+    gezi_noise_start(call, &e);
+
+    /* 16: s_hat = NTT(s). 20: dk_PKE = ByteEncode_12(s_hat) */
+    vector_from_noise_encoded(call, &s_hat, dk, s_hat_workspace, &s);
+
+    for (size_t i = 0; i < k; i++) {
+        /* 17: e_hat = NTT(e) */
+        sample_and_transform(call, &t_hat, &e, i);
+        /* 18: t_hat = A_hat s_hat + e_hat */
+        multiply_row(call, &t_hat.ntt, ADD_PRODUCT, &a_hat, i, &s_hat);
+        /* 19: ek_PKE = ByteEncode_12(t_hat) || rho, which is public */
+        RING(export)(ek->next, &t_hat.ntt);
+        gezi_declassify(ek->next, RING_BYTES);
+        gezi_output_accept(call, ek, ek->next, RING_BYTES);
     }
-    for (size_t i = 0; i < k; i++, ek += GEZI_Q3329_BYTES) {
-        draw_ntt(call, &row, &e, i);
-        gezi_ml_kem_matrix_multiply(call, &row.ntt, &row.ntt, &a, i, &s_hat);
-        RING(export)(ek, &row.ntt);
-        /* t is the encapsulation key. */
-        gezi_declassify(ek, GEZI_Q3329_BYTES);
-        gezi_stream_feed(&call->sponge, ek_hash, ek, GEZI_Q3329_BYTES);
-    }
-    memcpy(ek, rho, ML_KEM_SEED);
-    gezi_stream_feed(&call->sponge, ek_hash, ek, ML_KEM_SEED);
+    gezi_output_accept(call, ek, memcpy(ek->next, rho, ML_KEM_SEED), ML_KEM_SEED);
 }
 
-/* Adds noise i to a row, and compresses it into the sink: with the message, if there is one. */
-static GEZI_APART void emit(ml_kem_call *call, gezi_ct_sink *sink, gezi_poly16 *row,
-                            const gezi_noise *e, size_t i, const uint8_t *m)
+/* ---- Algorithm 14: K-PKE.Encrypt ---- */
+
+/* The workspace holds t_hat, and then the matrix. */
+size_t gezi_k_pke_ek_workspace(const ml_kem_params *params)
 {
-    const size_t bits = m != NULL ? call->params->dv : call->params->du;
-    GEZI_ALIGNED gezi_poly16 scratch;
-
-    gezi_stack_note(&call->stack);
-    gezi_noise_draw(&scratch, e, i, &call->stack);
-    POLY(add)(row, row, &scratch);
-    if (m != NULL) {
-        RING(encode)(gezi_ct_room(sink, &scratch), row, m, bits, (gezi_bit_weights){HALF_Q, 0});
-    } else {
-        RING(compress)(gezi_ct_room(sink, &scratch), row, bits);
-    }
-    gezi_ct_advance(sink, &scratch, bits);
+    return row_workspace(params->k) + matrix_workspace(params->k);
 }
 
-void gezi_k_pke_encrypt(ml_kem_call *call, gezi_ct_sink *sink, const k_pke_public *key,
+static void start_a_hat(gezi_call *call, k_pke_encryption_key *key, uint8_t *workspace,
+                        const uint8_t *ek)
+{
+    const ml_kem_params *const params = call->params;
+
+    /* 3: rho is the end of ek_PKE */
+    const uint8_t *const rho = ek + ml_kem_vector_len(params);
+
+    /* 4-8: A_hat[i, j] = SampleNTT(rho || j || i). Line 19 needs its transpose. */
+    key->a_hat_transposed = (gezi_matrix){.source = GEZI_UNIFORM_TRANSPOSED,
+                                          .data = rho,
+                                          .k = params->k,
+                                          .workspace = workspace + row_workspace(params->k)};
+    matrix_start(call, &key->a_hat_transposed);
+}
+
+void gezi_k_pke_decode_ek(gezi_call *call, k_pke_encryption_key *key, uint8_t *workspace,
+                          const uint8_t *ek)
+{
+    const ml_kem_params *const params = call->params;
+
+    /* 2: t_hat = ByteDecode_12(ek_PKE[0 : 384k]) */
+    row_decode(&key->t_hat, workspace, ek, params->k);
+    start_a_hat(call, key, workspace, ek);
+}
+
+bool gezi_k_pke_check_and_decode_ek(gezi_call *call, k_pke_encryption_key *key, uint8_t *workspace,
+                                    const uint8_t *ek)
+{
+    const ml_kem_params *const params = call->params;
+
+    /* Line 2 again. Encoding t_hat gives back the same bytes just if all values are below q. */
+    if (!row_decode_checked(call, &key->t_hat, workspace, ek, params->k)) {
+        return false;
+    }
+    start_a_hat(call, key, workspace, ek);
+    return true;
+}
+
+void gezi_k_pke_encrypt(gezi_call *call, gezi_output *c, const k_pke_encryption_key *ek,
                         const uint8_t *m, const uint8_t *r)
 {
     const ml_kem_params *const params = call->params;
-    const size_t k = params->k, y_len = 64 * params->eta1;
-    GEZI_BUFFER(gezi_factor16, factors, k);
-    uint8_t y_bytes[GEZI_SMALL ? k * y_len : 1];
-    const ml_kem_vector y_hat = {factors, y_bytes, ML_KEM_NOISE};
-    GEZI_ALIGNED gezi_element16 row;
-    GEZI_NOISE_BUFFER(y_buffer, k, params->eta1);
-    GEZI_NOISE_BUFFER(e_buffer, k + 1, params->eta2);
-    const gezi_noise y = {&call->sponge, y_buffer, r, 0, k, params->eta1};
-    const gezi_noise e = {&call->sponge, e_buffer, r, k, k + 1, params->eta2}; /* e1, then e2 */
+    const uint8_t k = params->k, eta1 = params->eta1, eta2 = params->eta2;
+    GEZI_ALIGNED uint8_t y_hat_workspace[noise_vector_workspace(k, eta1)];
+    GEZI_ALIGNED uint8_t y_workspace[gezi_noise_workspace(PRF, k, eta1)];
+    GEZI_ALIGNED uint8_t e_workspace[gezi_noise_workspace(PRF, k + 1U, eta2)];
+    GEZI_ALIGNED gezi_element16 element;
+    gezi_element16 *const u = &element, *const v = &element; /* u is written out before v begins */
+    gezi_vector y_hat;
 
-    gezi_noise_start(&y);
-    gezi_noise_start(&e);
+    /* 1, 9-12: y[i] = SamplePolyCBD_eta1(PRF_eta1(r, N)), for N = 0 to k - 1 */
+    const gezi_noise y = {PRF, r, y_workspace, .first_n = 0, .count = k, .eta = eta1};
+    gezi_noise_start(call, &y);
+
+    /* 13-16: e1[i] likewise with eta2, for N = k to 2k - 1. 17: e2 is the next, with N = 2k. */
+    const gezi_noise e = {PRF, r, e_workspace, .first_n = k, .count = k + 1, .eta = eta2};
+    gezi_noise_start(call, &e);
+
+    /* 18: y_hat = NTT(y) */
+    vector_from_noise(call, &y_hat, y_hat_workspace, &y);
+
     for (size_t i = 0; i < k; i++) {
-        if (GEZI_SMALL) {
-            gezi_noise_bytes(&y_bytes[i * y_len], &y, i, &call->stack);
-        } else {
-            draw_ntt(call, &row, &y, i);
-            RING(factor)(&factors[i], &row.ntt);
-        }
+        /* 19: u = NTT^-1(A_hat^T y_hat) + e1 */
+        multiply_row(call, &u->ntt, SET_TO_PRODUCT, &ek->a_hat_transposed, i, &y_hat);
+        RING(inverse)(u);
+        gezi_noise_add(call, &u->poly, &e, i);
+        /* 22: c1 = ByteEncode_du(Compress_du(u)) */
+        put_compressed(call, c, &u->poly, params->du);
     }
-    gezi_ml_kem_matrix_await(call, &key->a_transposed);
-    /* The rows of u, and then v. */
-    for (size_t i = 0; i <= k; i++) {
-        gezi_ml_kem_matrix_multiply(call, &row.ntt, NULL, i < k ? &key->a_transposed : &key->t,
-                                    i < k ? i : 0, &y_hat);
-        RING(inverse)(&row);
-        emit(call, sink, &row.poly, &e, i, i < k ? NULL : m);
-    }
+
+    /* 21: v = NTT^-1(t_hat^T y_hat) + e2, still without mu */
+    multiply_row(call, &v->ntt, SET_TO_PRODUCT, &ek->t_hat, 0, &y_hat);
+    RING(inverse)(v);
+    gezi_noise_add(call, &v->poly, &e, k);
+
+    /* 20: mu = Decompress_1(ByteDecode_1(m)). 23, 24: c2 = ByteEncode_dv(Compress_dv(v + mu)) */
+    put_compressed_with_message(call, c, &v->poly, params->dv, m, HALF_Q);
 }
 
-/* Lines 4, 6 and 7. */
-static GEZI_APART void decode(ml_kem_call *call, uint8_t *m, const gezi_poly16 *product,
-                              const uint8_t *c2)
+/* ---- Algorithm 15: K-PKE.Decrypt ---- */
+
+size_t gezi_k_pke_dk_workspace(const ml_kem_params *params)
 {
-    GEZI_ALIGNED gezi_poly16 v;
-
-    gezi_stack_note(&call->stack);
-    RING(decompress)(&v, c2, call->params->dv);
-    POLY(sub)(&v, &v, product);
-    RING(compress)(m, &v, 1);
+    return row_workspace(params->k);
 }
 
-void gezi_k_pke_decrypt(ml_kem_call *call, uint8_t *m, const ml_kem_matrix *s, const uint8_t *c)
+void gezi_k_pke_decode_dk(gezi_call *call, k_pke_decryption_key *key, uint8_t *workspace,
+                          const uint8_t *dk)
 {
     const ml_kem_params *const params = call->params;
-    const size_t u_len = GEZI_N / 8 * params->du;
-    GEZI_BUFFER(gezi_factor16, factors, params->k);
-    GEZI_ALIGNED gezi_element16 row;
 
-    for (size_t i = 0; !GEZI_SMALL && i < params->k; i++) {
-        RING(decompress)(&row.poly, c + i * u_len, params->du);
-        RING(ntt)(&row);
-        RING(factor)(&factors[i], &row.ntt);
-    }
-    gezi_ml_kem_matrix_multiply(call, &row.ntt, NULL, s, 0,
-                                &(ml_kem_vector){factors, c, ML_KEM_COMPRESSED});
-    RING(inverse)(&row);
-    decode(call, m, &row.poly, c + params->k * u_len);
+    /* 5: s_hat = ByteDecode_12(dk_PKE) */
+    row_decode(&key->s_hat, workspace, dk, params->k);
+}
+
+void gezi_k_pke_decrypt(gezi_call *call, uint8_t *m, const k_pke_decryption_key *dk,
+                        const uint8_t *c)
+{
+    const ml_kem_params *const params = call->params;
+    GEZI_ALIGNED uint8_t u_hat_workspace[vector_workspace(params->k)];
+    GEZI_ALIGNED gezi_element16 w;
+    gezi_vector u_hat;
+
+    /* 1, 2: c = c1 || c2 */
+    const uint8_t *const c1 = c, *const c2 = c + params->k * gezi_packed_len(params->du);
+
+    /* 3: u' = Decompress_du(ByteDecode_du(c1)), which line 6 needs as NTT(u') */
+    vector_decompress(call, &u_hat, u_hat_workspace, c1, params->k, params->du);
+
+    /* 6: w = v' - NTT^-1(s_hat^T NTT(u')), with 4: v' = Decompress_dv(ByteDecode_dv(c2)) */
+    multiply_row(call, &w.ntt, SET_TO_PRODUCT, &dk->s_hat, 0, &u_hat);
+    RING(inverse)(&w);
+    subtract_from_decompressed(call, &w.poly, c2, params->dv);
+
+    /* 7, 8: m = ByteEncode_1(Compress_1(w)) */
+    RING(compress)(m, &w.poly, 1);
+}
+
+void gezi_k_pke_store(gezi_call *call, gezi_ntt16 *out, const gezi_matrix *matrix, size_t rows)
+{
+    matrix_store(call, out, matrix, rows);
 }

@@ -1,101 +1,64 @@
 /*
- * Exact products for Saber, from NTTs modulo 7681 and 3329 (Chung, Hwang, Kannwischer, Seiler, Shih
- * and Yang, "NTT multiplication for NTT-unfriendly rings"). With centred factors, a row's sum is at
- * most 256 * 4096 * 12 = 12,582,912 in every set, and the two primes hold up to 12,773,503. A back
- * end with kernels/exact.h uses that instead.
+ * Saber's products of a matrix and a secret vector. There are two schedules, and the build picks
+ * one:
+ *
+ * - product_buffered.c expands the matrix ahead of its use, and sums in the transform domain.
+ * - product_streamed.c reads each entry from its stream when it is needed, and keeps as little as
+ *   the parameter set's strategy allows.
+ *
+ * Results are modulo 2^16, of which the caller takes the bits that it needs.
  */
 #pragma once
 
-#include "base/ct.h"
-#include "kernels/exact.h"
-#include "kernels/ring16.h"
+#include "kernels/coding.h"
+#include "schemes/saber/arithmetic.h"
+#include "schemes/saber/params.h"
 
-/* Before its transform, the polynomial is in `large`, and `small` is free. */
-typedef union {
-    struct {
-        gezi_element16 large, small;
-    };
-    gezi_exact exact;
-} saber_image;
+size_t gezi_saber_matrix_workspace(const void *params);
+void gezi_saber_start_matrix(gezi_call *call, const gezi_fo_key *key);
 
-typedef union {
-    struct {
-        gezi_factor16 large, small;
-    };
-    gezi_exact exact;
-} saber_factor;
+/* Writes the transforms of A, row after row, and then those of b. */
+void gezi_saber_prepare(gezi_call *call, void *out, const gezi_fo_key *key);
 
-/* In the small profile each product is brought back on its own, so a sum takes half the room. */
-typedef union {
-    gezi_element16 part[GEZI_SMALL ? 1 : 2];
-    gezi_exact exact[!GEZI_SMALL];
-} saber_sum;
+/* A product in progress. It lives in a GEZI_ALIGNED workspace, of the size that is asked for. */
+typedef struct saber_product saber_product;
 
-static inline void saber_transform(saber_image *image)
+/*
+ * Begins A^T s, where s is sampled from sigma and also written to `secret`. The public key's
+ * buffer, and as many bytes after the secret, may be used as temporary memory. Writing row 0 to the
+ * start of the public key, and the other rows after it, does no harm.
+ */
+size_t gezi_saber_keygen_workspace(const saber_params *params);
+saber_product *gezi_saber_begin_keygen(gezi_call *call, void *workspace, uint8_t *pk,
+                                       uint8_t *secret, const gezi_fo_key *key,
+                                       const uint8_t *sigma);
+
+/* Begins A s', with b^T s' as one more row, where s' is sampled from the coins. */
+size_t gezi_saber_encrypt_workspace(const saber_params *params);
+saber_product *gezi_saber_begin_encrypt(gezi_call *call, void *workspace, const gezi_fo_key *key,
+                                        const uint8_t *coins);
+
+/* Row i, which the caller may change until it asks for the next. Rows are asked for in order. */
+gezi_poly16 *gezi_saber_row(gezi_call *call, saber_product *product, size_t i);
+
+/* out = b'^T s, from the packed b' of a ciphertext and the packed s of a private key. */
+void gezi_saber_inner_product(gezi_call *call, gezi_poly16 *out, const uint8_t *b_prime,
+                              const uint8_t *s);
+
+/* ---- Steps that both schedules share. Polynomials come out centred ---- */
+
+GEZI_INLINE void saber_unpack(gezi_poly16 *out, const uint8_t *vector, size_t bits, size_t j)
 {
-    if (GEZI_HAS_EXACT) {
-        gezi_exact_ntt(&image->exact, &image->large.poly);
-        return;
-    }
-    /* The barrier keeps this a call: gcc would make a slow string instruction of it. */
-    memcpy(&image->small, &image->large, gezi_ct_barrier(sizeof image->small));
-    GEZI_KERNEL(q7681_7layer, ntt)(&image->large);
-    GEZI_KERNEL(q3329, ntt)(&image->small);
+    GEZI_KERNEL(coding, unpack_shifted)(out, vector + j * (GEZI_N / 8) * bits, bits, 0);
 }
 
-static inline void saber_to_factor(saber_factor *out, saber_image *image)
+GEZI_INLINE void saber_pack(uint8_t *vector, const gezi_poly16 *in, size_t bits, size_t j)
 {
-    if (GEZI_HAS_EXACT) {
-        gezi_exact_ntt(&out->exact, &image->large.poly);
-        return;
-    }
-    saber_transform(image);
-    GEZI_KERNEL(q7681_7layer, factor)(&out->large, &image->large.ntt);
-    GEZI_KERNEL(q3329, factor)(&out->small, &image->small.ntt);
+    GEZI_KERNEL(coding, pack_shifted)(vector + j * (GEZI_N / 8) * bits, in, bits, 0, 0);
 }
 
-/* Leaves the coefficients in `large`, modulo 2^16. */
-static inline void saber_recombine(gezi_element16 *large, gezi_element16 *small)
+GEZI_INLINE const saber_element *saber_prepared_entry(const saber_params *params,
+                                                      const gezi_fo_key *key, size_t i, size_t j)
 {
-    static const gezi_crt16 prime = {3329, 1190, -26970, 1767529347};
-
-    GEZI_KERNEL(q7681_7layer, inverse)(large);
-    GEZI_KERNEL(q3329, inverse)(small);
-    GEZI_KERNEL(poly16, crt)(&large->poly, &large->poly, &small->poly, &prime);
-}
-
-/* scratch may be a. */
-static inline void saber_accumulate(saber_sum *sum, bool is_first, const saber_image *a,
-                                    const saber_factor *b, saber_image *scratch)
-{
-    gezi_element16 *const large = GEZI_SMALL && !is_first ? &scratch->large : sum->part;
-    gezi_element16 *const small = GEZI_SMALL ? &scratch->small : &sum->part[!GEZI_SMALL];
-    const bool adds = !GEZI_SMALL && !is_first;
-
-    if (GEZI_HAS_EXACT) {
-        gezi_exact_multiply(GEZI_SMALL ? &scratch->exact : sum->exact, &a->exact, &b->exact, adds);
-    } else {
-        GEZI_KERNEL(q7681_7layer, dot)(&large->ntt, adds ? &large->ntt : NULL, &a->large.ntt,
-                                       &b->large, 1);
-        GEZI_KERNEL(q3329, dot)(&small->ntt, adds ? &small->ntt : NULL, &a->small.ntt, &b->small,
-                                1);
-    }
-    if (GEZI_SMALL && GEZI_HAS_EXACT) {
-        gezi_exact_inverse(&large->poly, &scratch->exact);
-    } else if (GEZI_SMALL) {
-        saber_recombine(large, small);
-    }
-    if (GEZI_SMALL && !is_first) {
-        GEZI_KERNEL(poly16, add)(&sum->part->poly, &sum->part->poly, &large->poly);
-    }
-}
-
-static inline gezi_poly16 *saber_total(saber_sum *sum)
-{
-    if (!GEZI_SMALL && GEZI_HAS_EXACT) {
-        gezi_exact_inverse(&sum->part->poly, sum->exact);
-    } else if (!GEZI_SMALL) {
-        saber_recombine(sum->part, &sum->part[!GEZI_SMALL]);
-    }
-    return &sum->part->poly;
+    return (const saber_element *)key->bytes + i * params->l + j;
 }
