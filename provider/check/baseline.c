@@ -115,7 +115,6 @@ static bool is_as_set_up_writes(const char *groups)
     const char *const hybrid = added != NULL ? added + strspn(added, "?*") : NULL;
 
     return same(hybrid, HYBRID ":") || same(hybrid, HYBRID "/") ||
-           same(hybrid, HYBRID "/" SHARE_BY_STAR) ||
            same(hybrid, HYBRID "/" SHARE_BY_UNKNOWN_GROUP);
 }
 
@@ -144,8 +143,8 @@ static bool is_this_builds_default(const char *groups)
 static bool is_fallback_value(const block_line *line)
 {
     return same(line->name, "default") || same(line->value, IDLE_SECTION) ||
-           same(line->value, "DEFAULT") || same(line->value, STARRED_DEFAULT) ||
-           same(line->value, DEFAULT_BEFORE_3_5) || is_this_builds_default(line->value);
+           same(line->value, "DEFAULT") || same(line->value, DEFAULT_BEFORE_3_5) ||
+           is_this_builds_default(line->value);
 }
 
 static line_kind kind_among_providers(const block_line *line)

@@ -16,10 +16,8 @@
 #define IDLE_SECTION "gezi_not_activated"
 #define FALLBACK_ENTRY "without_gezi.Groups"
 #define OLD_OPENSSL_ENTRY "path"
-#define STARRED_DEFAULT "x25519:DEFAULT" /* DEFAULT, in a form that a star can precede */
 
-/* Ways to make a client send a share for the first of the administrator's groups. */
-#define SHARE_BY_STAR "*"
+/* Makes a client send a share for the first of the administrator's groups. */
 #define SHARE_BY_UNKNOWN_GROUP "?*next:"
 
 /* A line of the block, in the file's syntax. */

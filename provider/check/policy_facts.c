@@ -154,15 +154,15 @@ static const char *group_name(SSL *server, unsigned id)
 }
 
 /*
- * A server that accepts none of the client's key shares costs a second hello. Before 3.5 a client
- * sends only one share, which has to become the hybrid's, so there is nothing to compare.
+ * A server that accepts none of the client's key shares costs a second hello. Before 4.0 the one
+ * share of a list without stars has to become the hybrid's, so the shares are not compared.
  */
 static void print_classical_shares(SSL *server)
 {
     const unsigned char *bytes;
     size_t len;
 
-    if (!has_group_tuples() ||
+    if (OPENSSL_version_major() < 4 ||
         !SSL_client_hello_get0_ext(server, TLSEXT_TYPE_key_share, &bytes, &len)) {
         return;
     }

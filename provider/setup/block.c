@@ -240,10 +240,10 @@ const char *own_groups(const setting_up *job)
 }
 
 /* OpenSSL's own list. It has a name only from 3.5 on, and is looked up in a hello before that. */
-static const char *default_groups(const groups_line *line)
+static const char *default_groups(void)
 {
     if (has_group_tuples()) {
-        return strcmp(line->share, SHARE_BY_STAR) == 0 ? STARRED_DEFAULT : "DEFAULT";
+        return "DEFAULT";
     }
     const char *const plain = policy_of("");
     const char *const offered = plain != NULL ? policy_value(plain, GROUPS_OFFERED) : NULL;
@@ -258,15 +258,12 @@ static void add_groups(writer *self, const char *init, const groups_line *line)
         section_named_by(self, section_for(job->config, "ssl_conf"), init, "ssl_conf", "ssl_sect");
     const char *const tls = section_named_by(self, tls_section(job->config), ssl, "system_default",
                                              "system_default_sect");
-    const char *const earlier = earlier_or(self, tls, line->extended, default_groups(line));
+    const char *const earlier = earlier_or(self, tls, line->extended, default_groups());
     const char *const own = own_groups(job);
 
     enter(self, tls);
     add_line(self, "# This applies if the module cannot load, since OpenSSL then drops the next.");
     add(self, tls, FALLBACK_ENTRY, earlier);
-    if (strcmp(line->share, SHARE_BY_STAR) == 0) {
-        add_line(self, "# " STAR_WARNING ".");
-    }
     add(self, tls, "Groups",
         own != NULL ? own : format("%s%s%s", hybrid_first(), line->share, earlier));
 }

@@ -7,8 +7,6 @@
 
 #include <stdbool.h>
 
-#define STAR_WARNING "Run gezi-tls-setup again if you begin your Groups line with * or DEFAULT"
-
 typedef struct {
     const baseline *base;
     const char *text;    /* the baseline, with the old .include commented out */
@@ -22,7 +20,7 @@ typedef struct {
 /* The block's Groups line: the hybrid, then `share`, then a reference to the entry `extended`. */
 typedef struct {
     const char *extended; /* the administrator's entry, which need not exist */
-    const char *share;    /* "", SHARE_BY_UNKNOWN_GROUP or SHARE_BY_STAR */
+    const char *share;    /* "" or SHARE_BY_UNKNOWN_GROUP */
 } groups_line;
 
 /* Whether OpenSSL's syntax allows that name in a reference. */

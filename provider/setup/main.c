@@ -165,27 +165,19 @@ static candidate try_block(const setting_up *job, const groups_line *groups)
 
 /*
  * A list without a star sends a share for its first group, but not once the starred hybrid is in
- * front. This tries the ways to keep that share, the most robust first:
- *  - nothing, for a list that has a star of its own;
- *  - a starred unknown group, whose star OpenSSL 4.0 passes on to the next group;
- *  - a star on the first group, which is a syntax error if that group later gets its own.
+ * front. OpenSSL 4.0 passes the star of an unknown group on to the next, which keeps that share. A
+ * star directly before the reference would become a syntax error if the list later got its own.
  */
 static candidate try_groups_lines(const setting_up *job, const char *extended)
 {
-    static const char *const shares[] = {SHARE_BY_UNKNOWN_GROUP, SHARE_BY_STAR};
     const candidate plain = try_block(job, &(groups_line){extended, ""});
 
     if (plain.policy == NULL || !has_group_tuples() || is_nothing_lost(job->policy, plain.policy)) {
         return plain;
     }
-    for (size_t i = 0; i < sizeof shares / sizeof shares[0]; i++) {
-        const candidate other = try_block(job, &(groups_line){extended, shares[i]});
+    const candidate shared = try_block(job, &(groups_line){extended, SHARE_BY_UNKNOWN_GROUP});
 
-        if (other.policy == NULL || is_nothing_lost(job->policy, other.policy)) {
-            return other;
-        }
-    }
-    return plain;
+    return shared.policy == NULL || is_nothing_lost(job->policy, shared.policy) ? shared : plain;
 }
 
 /* The new text, or NULL after a report. It gets a Groups line only if it needs one. */
@@ -241,9 +233,6 @@ static int set_up(const options *given, const char *old, setting_up *job)
 
     if (text == NULL) {
         return EXIT_CHECK_FAILED;
-    }
-    if (strstr(text, STAR_WARNING) != NULL) {
-        note("groups", STAR_WARNING);
     }
     if (given->is_dry) {
         printf("\n%s\n\n", block_of(text));

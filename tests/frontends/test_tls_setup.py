@@ -411,7 +411,8 @@ def test_a_client_keeps_its_classical_key_share(system, openssl, groups, share):
     machine = system(with_tls(f"Groups = {groups}"), openssl)
     assert machine.shares() == [share]
     machine.tool("setup")
-    assert machine.shares() == [GROUPS[HYBRID], share]
+    is_kept = openssl.version >= "4" or "*" in groups
+    assert machine.shares() == [GROUPS[HYBRID]] + [share] * is_kept
     machine.text = machine.text.replace(f"Groups = {groups}\n", "")
     assert machine.shares()[0] == GROUPS[HYBRID] and 29 in machine.shares()
 
@@ -419,14 +420,10 @@ def test_a_client_keeps_its_classical_key_share(system, openssl, groups, share):
 @from_3_5
 def test_the_key_share_follows_the_administrators_line(system, openssl):
     machine = system("config_diagnostics = 1\n" + with_tls("Groups = X25519:P-256"), openssl)
-    needs_a_second_run = "again if you begin" in machine.tool("setup")
-    assert needs_a_second_run == (openssl.version < "4")
+    machine.tool("setup")
     machine.text = machine.text.replace("X25519:P-256", "P-384")
-    assert machine.shares() == machine.offer() == [GROUPS[HYBRID], 24]
+    assert machine.offer() == [GROUPS[HYBRID], 24]
     machine.text = machine.text.replace("P-384", "*P-521")
-    if needs_a_second_run:
-        assert "run gezi-tls-setup again" in machine.tool("check", status=1)
-        machine.tool("setup")
     assert machine.shares() == [GROUPS[HYBRID], 25]
 
 
