@@ -14,8 +14,9 @@ typedef struct {
 } reader;
 
 /* Skipped bytes pass through the place of the span that follows them, which is larger. */
-static void read_spans(uint8_t *out, reader *from, const saber_spans *spans)
+static void read_spans(gezi_call *call, uint8_t *out, reader *from, const saber_spans *spans)
 {
+    gezi_stack_note(&call->stack);
     for (size_t n = 0; n < spans->count; n++) {
         uint8_t *const place = out + spans->span[n].to;
 
@@ -57,7 +58,7 @@ static void make_entry(gezi_call *call, saber_element *out, reader *matrix, cons
             gezi_saber_open_matrix(&matrix->stream, params, key->rho, i, j);
             matrix->position = 0;
         }
-        read_spans(out->spare, matrix, &spans);
+        read_spans(call, out->spare, matrix, &spans);
         saber_unpack(&out->poly, out->spare, SABER_Q_BITS, 0);
     }
     saber_transform(out);
@@ -96,13 +97,12 @@ static GEZI_NOINLINE void sample_secret(gezi_call *call, saber_product *product,
     const saber_params *const params = call->params;
     GEZI_ALIGNED saber_element element;
 
-    gezi_stack_note(&call->stack);
     gezi_stream_open(&product->reader.stream, GEZI_SHAKE128, seed, GEZI_FO_SEED);
     product->reader.position = 0;
     for (size_t j = 0; j < params->l; j++) {
         const saber_spans spans = gezi_saber_secret_spans(params, layout, j);
 
-        read_spans(element.spare, &product->reader, &spans);
+        read_spans(call, element.spare, &product->reader, &spans);
         GEZI_KERNEL(poly16, binomial)(&element.poly, element.spare, params->mu / 2);
         saber_pack(packed, &element.poly, product->secret_bits, j);
     }
@@ -110,9 +110,10 @@ static GEZI_NOINLINE void sample_secret(gezi_call *call, saber_product *product,
 }
 
 /* sum = a b, or sum + a b. The temporary may be a. */
-static void accumulate(gezi_poly16 *sum, bool adds, const saber_element *a, const saber_factor *b,
-                       saber_element *temporary)
+static void accumulate(gezi_call *call, gezi_poly16 *sum, bool adds, const saber_element *a,
+                       const saber_factor *b, saber_element *temporary)
 {
+    gezi_stack_note(&call->stack);
     saber_multiply(temporary, false, a, b);
     saber_inverse(adds ? &temporary->poly : sum, temporary);
     if (adds) {
@@ -129,7 +130,6 @@ static GEZI_NOINLINE void add_term(gezi_call *call, saber_product *product, size
     GEZI_ALIGNED saber_element temporary;
     const saber_element *entry = &temporary;
 
-    gezi_stack_note(&call->stack);
     if (i == 0 || product->strategy == SABER_KEEP_BYTES) {
         saber_unpack(&temporary.poly, product->secret, product->secret_bits, j);
         saber_to_factor(factor, &temporary);
@@ -141,7 +141,7 @@ static GEZI_NOINLINE void add_term(gezi_call *call, saber_product *product, size
     } else {
         make_entry(call, &temporary, &product->reader, key, i, j);
     }
-    accumulate(product->sums[i], j != 0, entry, factor, &temporary);
+    accumulate(call, product->sums[i], j != 0, entry, factor, &temporary);
 }
 
 /* Going by columns completes all rows when the first is asked for. */
@@ -252,12 +252,11 @@ void gezi_saber_inner_product(gezi_call *call, gezi_poly16 *out, const uint8_t *
     GEZI_ALIGNED saber_element element;
     GEZI_ALIGNED saber_factor factor;
 
-    gezi_stack_note(&call->stack);
     for (size_t j = 0; j < params->l; j++) {
         saber_unpack(&element.poly, s, params->secret_bits, j);
         saber_to_factor(&factor, &element);
         saber_unpack(&element.poly, b_prime, SABER_P_BITS, j);
         saber_transform(&element);
-        accumulate(out, j != 0, &element, &factor, &element);
+        accumulate(call, out, j != 0, &element, &factor, &element);
     }
 }
