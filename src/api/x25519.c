@@ -22,8 +22,10 @@ static GEZI_NOINLINE gezi_status run_group(gezi_x25519_item *items, size_t count
             peers[used++] = item->peer;
         }
     }
-    if (used != 0) {
-        gezi_x25519_multiply(out, scalars, with_peers ? peers : NULL, used, mark);
+    if (used != 0 && with_peers) {
+        gezi_x25519_multiply(out, scalars, peers, used, mark);
+    } else if (used != 0) {
+        gezi_x25519_multiply_base(out, scalars, used, mark);
     }
     for (gezi_x25519_item *item = items; item < items + count; item++) {
         if (item->status != GEZI_OK) {
@@ -36,13 +38,14 @@ static GEZI_NOINLINE gezi_status run_group(gezi_x25519_item *items, size_t count
     return first_failure;
 }
 
-/* Runs either an array of exchanges or an array of public keys. The other argument is NULL. */
-static gezi_status run_batch(gezi_x25519_item *exchanges, gezi_x25519_public_item *keys,
-                             size_t count)
+/* The array holds gezi_x25519_item if with_peers, and otherwise gezi_x25519_public_item. */
+static gezi_status run_batch(void *array, size_t count, bool with_peers)
 {
+    gezi_x25519_item *const exchanges = array;
+    gezi_x25519_public_item *const keys = array;
     gezi_status first_failure = GEZI_OK;
 
-    if (exchanges == NULL && gezi_missing(keys, count)) {
+    if (gezi_missing(array, count)) {
         return GEZI_ERR_ARGUMENT;
     }
     for (size_t done = 0; done < count; done += GEZI_CURVE_GROUP) {
@@ -52,14 +55,13 @@ static gezi_status run_batch(gezi_x25519_item *exchanges, gezi_x25519_public_ite
         gezi_status status;
 
         for (size_t i = 0; i < group; i++) {
-            items[i] = keys == NULL ? exchanges[done + i]
-                                    : (gezi_x25519_item){.shared = keys[done + i].pk,
-                                                         .sk = keys[done + i].sk};
+            items[i] = with_peers ? exchanges[done + i]
+                                  : (gezi_x25519_item){.shared = keys[done + i].pk,
+                                                       .sk = keys[done + i].sk};
         }
-        GEZI_RUN_AND_WIPE(&mark, status = run_group(items, group, keys == NULL, &mark));
+        GEZI_RUN_AND_WIPE(&mark, status = run_group(items, group, with_peers, &mark));
         for (size_t i = 0; i < group; i++) {
-            *(keys == NULL ? &exchanges[done + i].status : &keys[done + i].status) =
-                items[i].status;
+            *(with_peers ? &exchanges[done + i].status : &keys[done + i].status) = items[i].status;
         }
         first_failure = first_failure != GEZI_OK ? first_failure : status;
     }
@@ -68,20 +70,20 @@ static gezi_status run_batch(gezi_x25519_item *exchanges, gezi_x25519_public_ite
 
 gezi_status gezi_x25519_public_batch(gezi_x25519_public_item *items, size_t count)
 {
-    return run_batch(NULL, items, count);
+    return run_batch(items, count, false);
 }
 
 gezi_status gezi_x25519_batch(gezi_x25519_item *items, size_t count)
 {
-    return run_batch(items, NULL, count);
+    return run_batch(items, count, true);
 }
 
 gezi_status gezi_x25519_public(uint8_t pk[32], const uint8_t sk[32])
 {
-    return run_batch(NULL, &(gezi_x25519_public_item){pk, sk, GEZI_OK}, 1);
+    return run_batch(&(gezi_x25519_public_item){pk, sk, GEZI_OK}, 1, false);
 }
 
 gezi_status gezi_x25519(uint8_t shared[32], const uint8_t sk[32], const uint8_t peer[32])
 {
-    return run_batch(&(gezi_x25519_item){shared, sk, peer, GEZI_OK}, NULL, 1);
+    return run_batch(&(gezi_x25519_item){shared, sk, peer, GEZI_OK}, 1, true);
 }

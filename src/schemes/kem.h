@@ -32,13 +32,6 @@ typedef gezi_job gezi_kem_job;
  */
 typedef gezi_stack_mark gezi_kem_function(const void *params, gezi_kem_job *jobs, size_t count);
 
-/* Defines a gezi_kem_function that calls function, passing argument after its own three. */
-#define GEZI_KEM_VARIANT(name, function, argument)                                                 \
-    static gezi_stack_mark name(const void *params, gezi_kem_job *jobs, size_t count)              \
-    {                                                                                              \
-        return function(params, jobs, count, argument);                                            \
-    }
-
 struct gezi_kem_scheme {
     gezi_kem_function *const *functions; /* indexed by gezi_kem_operation */
     const void *params;

@@ -29,6 +29,7 @@ AT_OTHER_LEVELS = [
 NOISE = "sample_and_transform(call, &t_hat, &e, i);"
 COPY = "gezi_ct_copy_if(k_and_r, k_bar->digest, ML_KEM_SEED, c_prime.mismatch);"
 DECODE = "GEZI_KERNEL(e8, decode)(m + i * GEZI_E8_MESSAGE_BYTES, product, params->q2_bits);"
+LADDER_DONE = "GEZI_KERNEL(curve25519, encode)(encoded, points, GEZI_AS_U_OF_LADDER, count);"
 LEAKS = {
     "branch on a decoded message": (
         "CTRU-512",
@@ -51,8 +52,8 @@ LEAKS = {
     "branch on a curve point": (
         "X25519",
         "schemes/x25519/x25519.c",
-        "    GEZI_KERNEL(curve25519, enc",
-        'if (points[0].z.limb[1] & 64) __asm__ volatile("nop"); GEZI_KERNEL(curve25519, enc',
+        LADDER_DONE,
+        'if (points[0].z.limb[1] & 64) __asm__ volatile("nop");' + LADDER_DONE,
     ),
     # The library draws this k itself, so only the marked entropy makes it secret.
     "branch on SM2 encryption's k": (

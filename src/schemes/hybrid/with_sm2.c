@@ -18,7 +18,7 @@ static void public_keys(uint8_t *const out[], const uint8_t *const keys[], gezi_
     gezi_sm2_encoding products[GEZI_KEM_GROUP];
 
     load_keys(d, keys, jobs, count);
-    gezi_sm2_products(products, d, NULL, count, mark);
+    gezi_sm2_base_products(products, d, count, mark);
     for (size_t n = 0; n < count; n++) {
         memcpy(out[n], products[n], sizeof products[n]);
     }

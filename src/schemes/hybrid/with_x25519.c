@@ -11,7 +11,7 @@ static void public_keys(uint8_t *const out[], const uint8_t *const keys[], gezi_
                         size_t count, gezi_stack_mark *mark)
 {
     (void)jobs;
-    gezi_x25519_multiply(out, keys, NULL, count, mark);
+    gezi_x25519_multiply_base(out, keys, count, mark);
 }
 
 static void any_secrets(uint8_t *const out[], const uint8_t *const keys[],

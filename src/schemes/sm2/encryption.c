@@ -3,13 +3,15 @@
 
 enum { C3 = 65, C2 = C3 + 32 };
 
-/*
- * XORs `in` with the mask that the KDF derives from the shared point, and writes the result to out
- * unless that is NULL. Unless check is NULL, it also computes C3 over the plaintext, which is the
- * input if in_is_plain and otherwise the result. Returns false if the mask is all zeros.
- */
-static bool apply_mask(uint8_t *out, uint8_t check[32], const uint8_t *in, size_t len,
-                       bool in_is_plain, const gezi_sm2_encoding shared)
+typedef enum {
+    ENCRYPT,      /* writes the result to out, and C3 of the input to c3 */
+    RECOMPUTE_C3, /* writes only C3 of the result to c3 */
+    DECRYPT       /* writes only the result to out */
+} mask_pass;
+
+/* XORs the input with the KDF's mask for the shared point. Fails if that mask is all zeros. */
+static bool apply_mask(mask_pass pass, uint8_t *out, uint8_t c3[32], const uint8_t *in, size_t len,
+                       const gezi_sm2_encoding shared)
 {
     gezi_block_hash input, hash;
     uint8_t bits = 0;
@@ -27,14 +29,14 @@ static bool apply_mask(uint8_t *out, uint8_t check[32], const uint8_t *in, size_
             bits |= block[i];
             block[i] ^= in[done + i];
         }
-        sm3_feed(&hash, in_is_plain ? in + done : block, check != NULL ? part : 0);
-        if (out != NULL) {
+        sm3_feed(&hash, pass == ENCRYPT ? in + done : block, pass != DECRYPT ? part : 0);
+        if (pass != RECOMPUTE_C3) {
             memcpy(out + done, block, part);
         }
     }
-    if (check != NULL) {
+    if (pass != DECRYPT) {
         sm3_feed(&hash, shared + 33, 32);
-        sm3_finish(&hash, check);
+        sm3_finish(&hash, c3);
     }
     /* Declassifying this is safe: both sides reject a mask of zeros, so it protects nothing. */
     return gezi_declassified(gezi_ct_mask_less(0, bits)) != 0;
@@ -45,9 +47,9 @@ bool gezi_sm2_encrypt_with(uint8_t *ct, const uint8_t *msg, size_t msg_len, gezi
 {
     gezi_sm2_encoding shared;
 
-    gezi_sm2_products((gezi_sm2_encoding *)ct, &k, NULL, 1, mark);
+    gezi_sm2_base_products((gezi_sm2_encoding *)ct, &k, 1, mark);
     gezi_sm2_products(&shared, &k, pk, 1, mark);
-    return apply_mask(ct + C2, ct + C3, msg, msg_len, true, shared);
+    return apply_mask(ENCRYPT, ct + C2, ct + C3, msg, msg_len, shared);
 }
 
 gezi_status gezi_sm2_open(uint8_t *msg, size_t msg_len, const uint8_t *ct, const uint8_t sk[32],
@@ -70,10 +72,10 @@ gezi_status gezi_sm2_open(uint8_t *msg, size_t msg_len, const uint8_t *ct, const
      * The first pass only checks C3, so that no unauthenticated plaintext is ever written. Its
      * verdict is public, as the result of the call.
      */
-    if (!apply_mask(NULL, check, ct + C2, msg_len, false, shared) ||
+    if (!apply_mask(RECOMPUTE_C3, msg, check, ct + C2, msg_len, shared) ||
         gezi_declassified(gezi_ct_mask_differ(check, ct + C3, 32)) != 0) {
         return GEZI_ERR_CIPHERTEXT;
     }
-    apply_mask(msg, NULL, ct + C2, msg_len, false, shared);
+    apply_mask(DECRYPT, msg, check, ct + C2, msg_len, shared);
     return GEZI_OK;
 }

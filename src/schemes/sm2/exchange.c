@@ -46,8 +46,8 @@ gezi_status gezi_sm2_agree(uint8_t *key, size_t key_len, uint8_t *const confirma
     if (!gezi_sm2_load_key(&d, own->key) || !gezi_sm2_load_key(&r, own->ephemeral_key)) {
         return GEZI_ERR_PRIVATE_KEY;
     }
-    gezi_sm2_products(&pk, &d, NULL, 1, mark);
-    gezi_sm2_products(&ephemeral, &r, NULL, 1, mark);
+    gezi_sm2_base_products(&pk, &d, 1, mark);
+    gezi_sm2_base_products(&ephemeral, &r, 1, mark);
     gezi_stack_note_below(mark, 3 * GEZI_CURVE_STACK);
     if (!combine_peer(&other, peer)) {
         return GEZI_ERR_PUBLIC_KEY;

@@ -107,27 +107,28 @@ bool gezi_sm2_load_point(gezi_sm2_affine *point, const uint8_t pk[65])
     return gezi_sm2_decode_vartime(point, pk + 1) && pk[0] == 4;
 }
 
+/* Multiplying any point but G needs a table of its multiples on the stack. */
+enum { ANY_POINT_STACK = (GEZI_SMALL ? 2 : 3) * GEZI_CURVE_STACK };
+
+void gezi_sm2_base_products(gezi_sm2_encoding *out, const gezi_u256 *scalars, size_t count,
+                            gezi_stack_mark *mark)
+{
+    gezi_sm2_point products[GEZI_CURVE_GROUP];
+
+    /* The small profile has no table for G, and treats it as any other point. */
+    gezi_stack_note_below(mark, GEZI_SMALL ? ANY_POINT_STACK : GEZI_CURVE_STACK);
+    SM2_CURVE(base)(products, scalars, count);
+    gezi_sm2_encode(out, products, count);
+    /* A multiple of G is a public key, a ciphertext's C1, or a kG that any verifier computes. */
+    gezi_declassify(out, count * sizeof *out);
+}
+
 void gezi_sm2_products(gezi_sm2_encoding *out, const gezi_u256 *scalars,
                        const gezi_sm2_affine *points, size_t count, gezi_stack_mark *mark)
 {
     gezi_sm2_point products[GEZI_CURVE_GROUP];
-    /*
-     * Multiplying a variable point needs a table of its multiples on the stack. The small profile
-     * has no table for G, and treats it as a variable point.
-     */
-    const size_t depth = GEZI_SMALL ? 2 : points != NULL ? 3 : 1;
 
-    gezi_stack_note_below(mark, depth * GEZI_CURVE_STACK);
-    if (points != NULL) {
-        SM2_CURVE(multiply)(products, scalars, points, count);
-    } else {
-        SM2_CURVE(base)(products, scalars, count);
-    }
+    gezi_stack_note_below(mark, ANY_POINT_STACK);
+    SM2_CURVE(multiply)(products, scalars, points, count);
     gezi_sm2_encode(out, products, count);
-    if (points == NULL) {
-        /*
-         * A multiple of G is a public key, a ciphertext's C1, or a kG that any verifier computes.
-         */
-        gezi_declassify(out, count * sizeof *out);
-    }
 }

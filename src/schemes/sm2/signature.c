@@ -100,13 +100,13 @@ static void sign(gezi_sig_job *jobs, const key *keys, size_t count, gezi_stack_m
         digest(e[n], &keys[n], &jobs[n].message);
         k[n] = nonce(jobs[n].coins, &keys[n], e[n], 0);
     }
-    gezi_sm2_products(commitments, k, NULL, count, mark);
+    gezi_sm2_base_products(commitments, k, count, mark);
     for (size_t n = 0; n < count; n++) {
         for (size_t attempt = 1; !gezi_sm2_sign_with(jobs[n].public_out, e[n], k[n],
                                                      commitments[n] + 1, &keys[n].inverse);
              attempt++) {
             k[n] = nonce(jobs[n].coins, &keys[n], e[n], attempt);
-            gezi_sm2_products(&commitments[n], &k[n], NULL, 1, mark);
+            gezi_sm2_base_products(&commitments[n], &k[n], 1, mark);
         }
     }
 }
@@ -210,7 +210,7 @@ static void open_private(key *keys, gezi_sig_operation operation, gezi_sig_job *
             keys[n].inverse = gezi_sm2_signing_inverse(d[n]);
         }
     }
-    gezi_sm2_products(pk, d, NULL, count, mark);
+    gezi_sm2_base_products(pk, d, count, mark);
     for (size_t n = 0; n < count; n++) {
         memcpy(keys[n].pk, pk[n], sizeof pk[n]);
     }

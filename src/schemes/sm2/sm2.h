@@ -51,10 +51,11 @@ bool gezi_sm2_load_key(gezi_u256 *d, const uint8_t sk[32]);
 /* Loads pk, and returns whether it is an uncompressed point on the curve. */
 bool gezi_sm2_load_point(gezi_sm2_affine *point, const uint8_t pk[65]);
 
-/*
- * Encodes each scalar times its point. If points is NULL it uses the base point G, and declassifies
- * the results.
- */
+/* Encodes each scalar times the base point G, and declassifies the results. */
+void gezi_sm2_base_products(gezi_sm2_encoding *out, const gezi_u256 *scalars, size_t count,
+                            gezi_stack_mark *mark);
+
+/* Encodes each scalar times its point. */
 void gezi_sm2_products(gezi_sm2_encoding *out, const gezi_u256 *scalars,
                        const gezi_sm2_affine *points, size_t count, gezi_stack_mark *mark);
 

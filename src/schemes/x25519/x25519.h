@@ -3,10 +3,11 @@
 
 #include "kernels/curve25519.h"
 
-/*
- * Sets out[i] to scalars[i] times peers[i], or times the base point if peers is NULL, which gives
- * public keys. It accepts any input, so the caller must test a shared secret for zero.
- */
+/* Sets out[i] to scalars[i] times the base point, which is its public key. */
+void gezi_x25519_multiply_base(uint8_t *const out[], const uint8_t *const scalars[], size_t count,
+                               gezi_stack_mark *mark);
+
+/* Sets out[i] to scalars[i] times peers[i]. It accepts any input, so test the result for zero. */
 void gezi_x25519_multiply(uint8_t *const out[], const uint8_t *const scalars[],
                           const uint8_t *const peers[], size_t count, gezi_stack_mark *mark);
 
