@@ -11,23 +11,28 @@
 enum { GEZI_ARRAY_STACK = 512, GEZI_RING_STACK = 1024, GEZI_BUFFERED_STACK = 4096 };
 
 /*
- * The whole body of a public call: it evaluates `work`, wipes the stack, zeroes the output on
- * failure, and returns the status. `work` calls a function that must not be inlined, and that uses
- * at most `depth` bytes of stack above the kernels. If depth is 0, that function is passed &mark
- * and lowers it itself.
+ * Evaluates `work`, wipes the stack down to the mark, zeroes the output on failure, and gives the
+ * status. `work` calls a function that must not be inlined, and that lowers the mark itself.
  */
-#define GEZI_FINISH(depth, out, out_len, work)                                                     \
-    gezi_stack_mark mark = GEZI_STACK_UNMARKED;                                                    \
-    gezi_status result;                                                                            \
+#define GEZI_RUN_MARKED(mark, out, out_len, work)                                                  \
+    __extension__({                                                                                \
+        gezi_status work_status;                                                                   \
                                                                                                    \
-    if ((depth) != 0) {                                                                            \
-        gezi_stack_note_below(&mark, depth);                                                       \
-    }                                                                                              \
-    GEZI_RUN_AND_WIPE(&mark, result = (work));                                                     \
-    if (result != GEZI_OK) {                                                                       \
-        gezi_clear_output(out, out_len);                                                           \
-    }                                                                                              \
-    return result
+        GEZI_RUN_AND_WIPE(mark, work_status = (work));                                             \
+        if (work_status != GEZI_OK) {                                                              \
+            gezi_clear_output(out, out_len);                                                       \
+        }                                                                                          \
+        work_status;                                                                               \
+    })
+
+/* The same for a function that uses at most `depth` bytes of stack above the kernels. */
+#define GEZI_RUN_WITHIN(depth, out, out_len, work)                                                 \
+    __extension__({                                                                                \
+        gezi_stack_mark depth_mark = GEZI_STACK_UNMARKED;                                          \
+                                                                                                   \
+        gezi_stack_note_below(&depth_mark, depth);                                                 \
+        GEZI_RUN_MARKED(&depth_mark, out, out_len, work);                                          \
+    })
 
 /* Runs a step, and returns its status from the enclosing function if it failed. */
 #define GEZI_TRY(step)                                                                             \

@@ -106,6 +106,6 @@ static GEZI_NOINLINE gezi_status sample(int64_t *out, size_t count, const gezi_g
 gezi_status gezi_sample_gaussian(int64_t *out, size_t count, const gezi_gaussian *gaussian,
                                  gezi_sampler *sampler)
 {
-    GEZI_FINISH(GEZI_BUFFERED_STACK, out, gezi_array_len(count, 3),
-                sample(out, count, gaussian, sampler));
+    return GEZI_RUN_WITHIN(GEZI_BUFFERED_STACK, out, gezi_array_len(count, 3),
+                           sample(out, count, gaussian, sampler));
 }

@@ -77,8 +77,8 @@ static GEZI_NOINLINE gezi_status reduce(const gezi_mod *mod, uint8_t *out, const
 gezi_status gezi_mod_reduce(const gezi_mod *mod, void *out, const void *in, size_t count,
                             gezi_integers type)
 {
-    GEZI_FINISH(GEZI_BUFFERED_STACK, out, gezi_words_len(mod, count),
-                reduce(mod, out, in, count, type));
+    return GEZI_RUN_WITHIN(GEZI_BUFFERED_STACK, out, gezi_words_len(mod, count),
+                           reduce(mod, out, in, count, type));
 }
 
 static GEZI_NOINLINE gezi_status lift(const gezi_mod *mod, int64_t *out, const uint8_t *in,
@@ -104,8 +104,8 @@ static GEZI_NOINLINE gezi_status lift(const gezi_mod *mod, int64_t *out, const u
 gezi_status gezi_mod_lift(const gezi_mod *mod, int64_t *out, const void *in, size_t count,
                           int64_t lowest)
 {
-    GEZI_FINISH(GEZI_BUFFERED_STACK, out, gezi_array_len(count, 3),
-                lift(mod, out, in, count, lowest));
+    return GEZI_RUN_WITHIN(GEZI_BUFFERED_STACK, out, gezi_array_len(count, 3),
+                           lift(mod, out, in, count, lowest));
 }
 
 typedef enum { ADD, SUB, MUL } combination;
@@ -128,20 +128,20 @@ static GEZI_NOINLINE gezi_status combine(const gezi_mod *mod, void *out, const v
 
 gezi_status gezi_mod_add(const gezi_mod *mod, void *out, const void *a, const void *b, size_t count)
 {
-    GEZI_FINISH(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
-                combine(mod, out, a, b, count, ADD));
+    return GEZI_RUN_WITHIN(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
+                           combine(mod, out, a, b, count, ADD));
 }
 
 gezi_status gezi_mod_sub(const gezi_mod *mod, void *out, const void *a, const void *b, size_t count)
 {
-    GEZI_FINISH(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
-                combine(mod, out, a, b, count, SUB));
+    return GEZI_RUN_WITHIN(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
+                           combine(mod, out, a, b, count, SUB));
 }
 
 gezi_status gezi_mod_mul(const gezi_mod *mod, void *out, const void *a, const void *b, size_t count)
 {
-    GEZI_FINISH(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
-                combine(mod, out, a, b, count, MUL));
+    return GEZI_RUN_WITHIN(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
+                           combine(mod, out, a, b, count, MUL));
 }
 
 static GEZI_NOINLINE gezi_status scale(const gezi_mod *mod, void *out, const void *in, size_t count,
@@ -168,6 +168,6 @@ static GEZI_NOINLINE gezi_status scale_and_forget(const gezi_mod *mod, void *out
 gezi_status gezi_mod_scale(const gezi_mod *mod, void *out, const void *in, size_t count,
                            uint64_t factor)
 {
-    GEZI_FINISH(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
-                scale_and_forget(mod, out, in, count, &factor));
+    return GEZI_RUN_WITHIN(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
+                           scale_and_forget(mod, out, in, count, &factor));
 }

@@ -29,15 +29,15 @@ static GEZI_NOINLINE gezi_status rescale(const gezi_mod *mod, void *out, const v
 gezi_status gezi_mod_compress(const gezi_mod *mod, void *out, const void *in, size_t count,
                               unsigned bits)
 {
-    GEZI_FINISH(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
-                rescale(mod, out, in, count, bits, true));
+    return GEZI_RUN_WITHIN(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
+                           rescale(mod, out, in, count, bits, true));
 }
 
 gezi_status gezi_mod_decompress(const gezi_mod *mod, void *out, const void *in, size_t count,
                                 unsigned bits)
 {
-    GEZI_FINISH(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
-                rescale(mod, out, in, count, bits, false));
+    return GEZI_RUN_WITHIN(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
+                           rescale(mod, out, in, count, bits, false));
 }
 
 static gezi_status check_packing(const gezi_mod *mod, const uint8_t *bytes, size_t bytes_len,
@@ -74,7 +74,8 @@ static GEZI_NOINLINE gezi_status pack(const gezi_mod *mod, uint8_t *bytes, size_
 gezi_status gezi_mod_pack(const gezi_mod *mod, uint8_t *bytes, size_t bytes_len, const void *in,
                           size_t count, unsigned bits)
 {
-    GEZI_FINISH(GEZI_ARRAY_STACK, bytes, bytes_len, pack(mod, bytes, bytes_len, in, count, bits));
+    return GEZI_RUN_WITHIN(GEZI_ARRAY_STACK, bytes, bytes_len,
+                           pack(mod, bytes, bytes_len, in, count, bits));
 }
 
 static GEZI_NOINLINE gezi_status unpack(const gezi_mod *mod, void *out, size_t count,
@@ -100,6 +101,6 @@ static GEZI_NOINLINE gezi_status unpack(const gezi_mod *mod, void *out, size_t c
 gezi_status gezi_mod_unpack(const gezi_mod *mod, void *out, size_t count, const uint8_t *bytes,
                             size_t bytes_len, unsigned bits)
 {
-    GEZI_FINISH(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
-                unpack(mod, out, count, bytes, bytes_len, bits));
+    return GEZI_RUN_WITHIN(GEZI_ARRAY_STACK, out, gezi_words_len(mod, count),
+                           unpack(mod, out, count, bytes, bytes_len, bits));
 }

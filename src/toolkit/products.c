@@ -127,8 +127,10 @@ gezi_status gezi_ring_mul(const gezi_ring *ring, void *out, const void *a, const
                           size_t count, void *work, size_t work_len)
 {
     gezi_interrupt_watch();
-    GEZI_FINISH(0, out, elements_len(ring, count),
-                mul(ring, out, a, b, count, work, work_len, &mark));
+    gezi_stack_mark mark = GEZI_STACK_UNMARKED;
+
+    return GEZI_RUN_MARKED(&mark, out, elements_len(ring, count),
+                           mul(ring, out, a, b, count, work, work_len, &mark));
 }
 
 static GEZI_NOINLINE gezi_status matvec(const gezi_ring *ring, uint8_t *out, const uint8_t *matrix,
@@ -157,8 +159,8 @@ gezi_status gezi_ring_matvec(const gezi_ring *ring, void *out, const void *matri
                              const void *vector, size_t rows, size_t columns, void *work,
                              size_t work_len)
 {
-    GEZI_FINISH(GEZI_RING_STACK, out, elements_len(ring, rows),
-                matvec(ring, out, matrix, vector, rows, columns, work, work_len));
+    return GEZI_RUN_WITHIN(GEZI_RING_STACK, out, elements_len(ring, rows),
+                           matvec(ring, out, matrix, vector, rows, columns, work, work_len));
 }
 
 typedef enum { NTT, INVERSE_NTT, POINTWISE, INVERT } operation;
@@ -218,8 +220,8 @@ static GEZI_NOINLINE gezi_status transform_all(operation what, const gezi_ring *
 static gezi_status run(operation what, const gezi_ring *ring, void *out, const void *a,
                        const void *b, size_t count, void *work, size_t work_len)
 {
-    GEZI_FINISH(GEZI_BUFFERED_STACK, out, elements_len(ring, count),
-                transform_all(what, ring, out, a, b, count, work, work_len));
+    return GEZI_RUN_WITHIN(GEZI_BUFFERED_STACK, out, elements_len(ring, count),
+                           transform_all(what, ring, out, a, b, count, work, work_len));
 }
 
 gezi_status gezi_ring_ntt(const gezi_ring *ring, void *out, const void *in, size_t count,

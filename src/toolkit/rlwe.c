@@ -262,25 +262,27 @@ static gezi_status tidied(gezi_status status, void *work, size_t work_len, uint8
 gezi_status gezi_rlwe_keygen(const gezi_rlwe *rlwe, uint8_t *pk, size_t pk_len, uint8_t *sk,
                              size_t sk_len, gezi_sampler *sampler, void *work, size_t work_len)
 {
-    GEZI_FINISH(GEZI_RING_STACK, pk, pk_len,
-                tidied(keygen(rlwe, pk, pk_len, sk, sk_len, sampler, work, work_len), work,
-                       work_len, sk, sk_len));
+    return GEZI_RUN_WITHIN(GEZI_RING_STACK, pk, pk_len,
+                           tidied(keygen(rlwe, pk, pk_len, sk, sk_len, sampler, work, work_len),
+                                  work, work_len, sk, sk_len));
 }
 
 gezi_status gezi_rlwe_encrypt(const gezi_rlwe *rlwe, uint8_t *ct, size_t ct_len, const uint8_t *msg,
                               size_t msg_len, const uint8_t *pk, size_t pk_len,
                               gezi_sampler *sampler, void *work, size_t work_len)
 {
-    GEZI_FINISH(GEZI_RING_STACK, ct, ct_len,
-                tidied(encrypt(rlwe, ct, ct_len, msg, msg_len, pk, pk_len, sampler, work, work_len),
-                       work, work_len, NULL, 0));
+    return GEZI_RUN_WITHIN(
+        GEZI_RING_STACK, ct, ct_len,
+        tidied(encrypt(rlwe, ct, ct_len, msg, msg_len, pk, pk_len, sampler, work, work_len), work,
+               work_len, NULL, 0));
 }
 
 gezi_status gezi_rlwe_decrypt(const gezi_rlwe *rlwe, uint8_t *msg, size_t msg_len,
                               const uint8_t *ct, size_t ct_len, const uint8_t *sk, size_t sk_len,
                               void *work, size_t work_len)
 {
-    GEZI_FINISH(GEZI_RING_STACK, msg, msg_len,
-                tidied(decrypt(rlwe, msg, msg_len, ct, ct_len, sk, sk_len, work, work_len), work,
-                       work_len, NULL, 0));
+    return GEZI_RUN_WITHIN(
+        GEZI_RING_STACK, msg, msg_len,
+        tidied(decrypt(rlwe, msg, msg_len, ct, ct_len, sk, sk_len, work, work_len), work, work_len,
+               NULL, 0));
 }

@@ -73,14 +73,14 @@ static GEZI_NOINLINE gezi_status start_seeded(whole_sampler *self, const uint8_t
 
 gezi_status gezi_sampler_init(gezi_sampler *sampler)
 {
-    GEZI_FINISH(GEZI_RING_STACK, sampler, sizeof *sampler,
-                start_unseeded((whole_sampler *)sampler));
+    return GEZI_RUN_WITHIN(GEZI_RING_STACK, sampler, sizeof *sampler,
+                           start_unseeded((whole_sampler *)sampler));
 }
 
 gezi_status gezi_sampler_init_derand(gezi_sampler *sampler, const uint8_t *seed, size_t seed_len)
 {
-    GEZI_FINISH(GEZI_RING_STACK, sampler, sizeof *sampler,
-                start_seeded((whole_sampler *)sampler, seed, seed_len));
+    return GEZI_RUN_WITHIN(GEZI_RING_STACK, sampler, sizeof *sampler,
+                           start_seeded((whole_sampler *)sampler, seed, seed_len));
 }
 
 gezi_status gezi_sampler_begin(gezi_sampler *sampler, const int64_t *out, size_t count)
@@ -169,13 +169,14 @@ static GEZI_NOINLINE gezi_status uniform(int64_t *out, size_t count, uint64_t q,
 
 gezi_status gezi_sample_uniform(int64_t *out, size_t count, uint64_t q, gezi_sampler *sampler)
 {
-    GEZI_FINISH(GEZI_RING_STACK, out, gezi_array_len(count, 3), uniform(out, count, q, 0, sampler));
+    return GEZI_RUN_WITHIN(GEZI_RING_STACK, out, gezi_array_len(count, 3),
+                           uniform(out, count, q, 0, sampler));
 }
 
 gezi_status gezi_sample_ternary(int64_t *out, size_t count, gezi_sampler *sampler)
 {
-    GEZI_FINISH(GEZI_RING_STACK, out, gezi_array_len(count, 3),
-                uniform(out, count, 3, -1, sampler));
+    return GEZI_RUN_WITHIN(GEZI_RING_STACK, out, gezi_array_len(count, 3),
+                           uniform(out, count, 3, -1, sampler));
 }
 
 /*
@@ -210,5 +211,6 @@ static GEZI_NOINLINE gezi_status binomial(int64_t *out, size_t count, unsigned e
 
 gezi_status gezi_sample_binomial(int64_t *out, size_t count, unsigned eta, gezi_sampler *sampler)
 {
-    GEZI_FINISH(GEZI_RING_STACK, out, gezi_array_len(count, 3), binomial(out, count, eta, sampler));
+    return GEZI_RUN_WITHIN(GEZI_RING_STACK, out, gezi_array_len(count, 3),
+                           binomial(out, count, eta, sampler));
 }
