@@ -219,7 +219,19 @@ static void x25519_batches(void)
 
 static void x25519_new_key(void)
 {
+    MUST(gezi_random(first[1], 32));
     MUST(gezi_kex_keygen(&gezi_x25519_kex, second[0], 32, first[0], 32));
+}
+
+static void x25519_by_descriptor(void)
+{
+    static gezi_kex_derive_item items[2];
+
+    for (size_t i = 0; i < GEZI_COUNT(items); i++) {
+        items[i] = (gezi_kex_derive_item){second[i], 32, seed, 32, ct, 32, GEZI_OK};
+    }
+    MUST(gezi_kex_public_key(&gezi_x25519_kex, first[0], 32, seed, 32));
+    MUST(gezi_kex_derive_batch(&gezi_x25519_kex, items, GEZI_COUNT(items)));
 }
 
 /* As when the command reads a bare private key. The digits are A to P, one for each secret nibble.
@@ -234,9 +246,13 @@ static void x25519_in_base64(void)
     MUST(gezi_base64_decode(first[0], 24, &len, file, 32));
 }
 
-static const secret_call x25519_calls[] = {CALL(x25519_public),    CALL(x25519),
-                                           CALL(x25519_batches),   CALL(x25519_new_key),
-                                           CALL(x25519_in_base64), {0}};
+static const secret_call x25519_calls[] = {CALL(x25519_public),
+                                           CALL(x25519),
+                                           CALL(x25519_batches),
+                                           CALL(x25519_new_key),
+                                           CALL(x25519_by_descriptor),
+                                           CALL(x25519_in_base64),
+                                           {0}};
 
 static const secret_call hash_calls[] = {CALL(digest), CALL(stream), CALL(squeeze), {0}};
 

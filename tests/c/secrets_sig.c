@@ -1,6 +1,6 @@
 #include "secrets.h"
 
-enum { CAPACITY = 8192, SM2_ONLY = 4 };
+enum { CAPACITY = 8192, SM2_ONLY = 5 };
 
 static const gezi_sig *sig;
 static uint8_t seed[32], coins[32], message[200], pk[CAPACITY], sk[CAPACITY], signature[CAPACITY];
@@ -167,6 +167,15 @@ static void sm2_ecdh(void)
     MUST(gezi_sm2_ecdh(first, sk, pk));
 }
 
+static void sm2_by_descriptor(void)
+{
+    static gezi_kex_keygen_item item;
+
+    item = (gezi_kex_keygen_item){first, sig->pk_len, second, sig->sk_len, GEZI_OK};
+    MUST(gezi_kex_keygen_batch(&gezi_sm2_kex, &item, 1));
+    MUST(gezi_kex_derive(&gezi_sm2_kex, first, 32, sk, sig->sk_len, pk, sig->pk_len));
+}
+
 static void sm2_exchange(void)
 {
     static const gezi_sm2_party own = {NULL, 0, sk, coins}, peer = {NULL, 0, pk, pk};
@@ -178,6 +187,7 @@ static const secret_call calls[] = {
     CALL(sm2_encrypt),
     CALL(sm2_decrypt),
     CALL(sm2_ecdh),
+    CALL(sm2_by_descriptor),
     CALL(sm2_exchange),
     CALL(keygen),
     CALL(keygen_with_own_coins),

@@ -40,6 +40,9 @@ WITHOUT_SECRETS = """
     kem_find kem_at kem_public_size kem_private_size
     sig_find sig_at sig_public_size sig_private_size sig_prepare_public sig_prehash_suffices
     sig_mu_init sig_mu_prehashed sig_verify_prepared sig_verify_mu sig_verify_mu_prepared
+    sig_default_context sig_has_integer_key sig_import sig_max_der_len sig_mu_init_literal
+    sig_prehash_variant sig_to_der
+    kex_find kex_at key_import_public
     hash_find hash_at hash_full_len
     sm2_mu_init sm2_import_public sm2_import_signature sm2_signature_to_der sm2_convert_ciphertext
     is_prime ntt_primes primitive_root root_of_unity mod_init
