@@ -187,10 +187,11 @@ void write_output(const arguments *args, bytes contents, output_kind kind)
     const char *const path = args->option[OUTPUT];
     struct stat existing;
     const bool exists = stat(path, &existing) == 0;
+    const int descriptor = descriptor_of(path);
 
     check_output(args, kind);
-    if (descriptor_of(path) >= 0) {
-        (kind == SECRET_OUTPUT ? write_secret : write_all)(descriptor_of(path), contents);
+    if (descriptor >= 0) {
+        (kind == SECRET_OUTPUT ? write_secret : write_all)(descriptor, contents);
     } else if (output.target[0] == '\0') {
         const int device = open(path, O_WRONLY);
 
