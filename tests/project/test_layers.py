@@ -54,3 +54,20 @@ def test_planted_breaches_are_caught():
     assert list(breaches("src/kernels/a.h", '#include "generated/portable/q3329.c"'))
     assert list(breaches("src/generated/common/a.h", '#include "base/ct.h"'))
     assert list(breaches("src/kernels/a.c", ""))
+
+
+# The lattice schemes' files that may know the profile, besides the schedules themselves.
+CHOOSE_A_SCHEDULE = {"lattice/task.h", "lattice/module.tmpl.h", "aigis/sm3.c"}
+PROFILE = re.compile(r"GEZI_(SMALL|SCARCE_STACK)\b")
+
+
+def test_the_lattice_algorithms_mention_no_profile():
+    schemes = ROOT / "src/schemes"
+    folders = "lattice", "ml_kem", "ml_dsa", "fo", "aigis", "saber", "ctru"
+    mentions = {
+        str(path.relative_to(schemes))
+        for folder in folders
+        for path in (schemes / folder).iterdir()
+        if PROFILE.search(path.read_text()) and "_streamed." not in path.name
+    }
+    assert mentions == CHOOSE_A_SCHEDULE
