@@ -4,6 +4,9 @@
  *
  * The seed is three strings of 32 bytes: d, from which the public matrix is derived; sigma, from
  * which the secret vector is; and z, the secret for implicit rejection.
+ *
+ * In a RISC-V build with the small memory profile, key generation keeps secret intermediate values
+ * in the public key's buffer. Do not let others read it before the call returns.
  */
 #ifndef GEZI_SABER_H
 #define GEZI_SABER_H

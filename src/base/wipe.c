@@ -6,8 +6,8 @@
 
 /*
  * The most stack that the sponge and a kernel use below a marked frame; the four-lane Keccak has
- * 1,600 bytes of state, and the portable one spills more on 32 bits. The tests of wiping fail if
- * this is too little.
+ * two copies of its 800-byte state, and the portable one spills more on 32 bits. The tests of
+ * wiping fail if this is too little.
  */
 #if !defined(__OPTIMIZE__)
 enum { KERNEL_STACK_BYTES = GEZI_SMALL ? 2048 : 24576 };

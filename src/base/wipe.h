@@ -18,7 +18,7 @@ typedef struct {
 
 /*
  * Lowers the mark to include the caller's frame. Call it after declaring a function's arrays,
- * unless the function always calls another that does. Kernels and the sponge need not call it,
+ * unless the same public call always notes a deeper frame. Kernels and the sponge need not call it,
  * since the wipe allows for their frames.
  */
 void gezi_stack_note(gezi_stack_mark *mark);

@@ -31,7 +31,10 @@ enum { GEZI_SPARE, GEZI_AWAITED, GEZI_URGENT, GEZI_PRIORITIES };
 
 enum { GEZI_ABSORBING, GEZI_INPUT_ENDED, GEZI_SQUEEZING };
 
-/* A stream with work left must stay in place until it has been awaited. */
+/*
+ * A stream with work left must stay in place until it has been awaited, or until its scheduler has
+ * been used for the last time. Work that nobody awaits is never done.
+ */
 typedef struct gezi_stream {
     gezi_keccak_state state;
     struct gezi_stream *next; /* in its queue */

@@ -46,6 +46,8 @@ typedef void gezi_coding_pack32(uint8_t *bytes, const gezi_poly32 *in, gezi_codi
  * Packing for moduli that are powers of two. pack_shifted writes the low `bits` bits of
  * (coefficient + addend) >> shift. unpack_shifted reads each field as a two's-complement number,
  * and multiplies it by 2^shift. bits is from 1 to 13, and bits + shift <= 16.
+ *
+ * On RISC-V, pack_shifted must work in place, with `bytes` at or up to seven bytes before `in`.
  */
 typedef void gezi_coding_pack_shifted(uint8_t *bytes, const gezi_poly16 *in, size_t bits,
                                       size_t shift, int16_t addend);

@@ -3,8 +3,9 @@
  * are constant time, except that it is public which nibbles the sampler rejects.
  *
  * ML-DSA computes the products c s1 and c s2 in the faster ring modulo 3329, since their
- * coefficients are at most 1024 in magnitude. An operand named `small` is such a product, straight
- * from the inverse NTT modulo 3329. The kernels first reduce it to its true, signed values.
+ * coefficients are at most 256 in magnitude; the kernels accept up to 1024. An operand named
+ * `small` is such a product, straight from the inverse NTT modulo 3329. The kernels first reduce it
+ * to its true, signed values.
  */
 #pragma once
 

@@ -27,10 +27,11 @@
     GEZI_CHECK_KEY_SIZES(SIZES, 32 * (K) * (D_T) + 32, SECRET_LEN(K) + SIZES##_PK_BYTES + 64,      \
                          PUBLIC_SIZE(K), PRIVATE_SIZE(K))
 
-#define DEFINE_SET(symbol, text, SIZES, row, ARC, HASH, LAYER)                                     \
+#define DEFINE_SET(symbol, text, SIZES, row, ARC, HASH, IS_SHA3, LAYER)                            \
     static const aigis_params symbol##_params = {                                                  \
         .fo = {.inner = &gezi_aigis_encryption,                                                    \
                .hash = (HASH),                                                                     \
+               .hash_is_sha3 = (IS_SHA3),                                                          \
                .pk_len = SIZES##_PK_BYTES,                                                         \
                .ct_len = SIZES##_CT_BYTES,                                                         \
                .secret_len = SECRET_LEN(GEZI_FIELD(row, k)),                                       \
@@ -55,9 +56,9 @@
               GEZI_FIELD(row##set, eta_e), GEZI_FIELD(row##set, d_t), GEZI_FIELD(row##set, d_u),   \
               GEZI_FIELD(row##set, d_v));                                                          \
     DEFINE_SET(aigis_enc_##set, "Aigis-enc-" #set, GEZI_AIGIS_ENC_##set, row##set,                 \
-               GEZI_FIELD(row##set, arc), gezi_task_start, gezi_aigis_shake);                      \
+               GEZI_FIELD(row##set, arc), gezi_task_start, true, gezi_aigis_shake);                \
     DEFINE_SET(aigis_enc_##set##_sm3, "Aigis-enc-" #set "-SM3", GEZI_AIGIS_ENC_##set, row##set,    \
-               GEZI_FIELD(row##set, sm3_arc), gezi_aigis_sm3_hash, gezi_aigis_sm3)
+               GEZI_FIELD(row##set, sm3_arc), gezi_aigis_sm3_hash, false, gezi_aigis_sm3)
 
 /* The arcs end the object identifiers of lattice/research.h, and no two may be equal. */
 PARAMETER_SET(1, k = 2, eta_s = 4, eta_e = 8, d_t = 10, d_u = 10, d_v = 3, arc = 1, sm3_arc = 5);

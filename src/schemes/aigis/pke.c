@@ -66,7 +66,7 @@ static void prepare(gezi_call *call, void *out, const gezi_fo_key *key)
 
 /* ---- KeyGen ---- */
 
-/* rho || sigma = G(d) */
+/* rho || sigma = G(d). The SM3 layer ignores the mode. */
 static void start_seeds(gezi_call *call, gezi_task *task, uint8_t *seeds, const uint8_t *d)
 {
     const aigis_params *const params = call->params;

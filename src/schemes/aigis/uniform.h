@@ -4,7 +4,11 @@
 #include "kernels/ring16.h"
 #include "schemes/aigis/params.h"
 
-/* How much of the XOF is computed in advance. It suffices for all but one entry in 2,000. */
+/*
+ * How much of the XOF is computed in advance. The kernel examines the first 468 bytes, which
+ * suffice for all but one entry in 2,000. For that one, the rest is computed again with what
+ * follows.
+ */
 enum { AIGIS_ENTRY_BYTES = 480 };
 
 /* Temporary memory for the sampler, which uses one member after another. */

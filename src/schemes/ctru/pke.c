@@ -44,7 +44,8 @@ static void encode_secret(const ctru_params *params, uint8_t *secret, const gezi
     const gezi_coding coding = secret_coding(params);
 
     for (size_t i = 0; i < params->parts; i++, secret += gezi_coded_len(coding)) {
-        POLY(sub)(temporary, &f[i].poly, &f[i].poly); /* zero */
+        /* The barrier keeps this a call: gcc would make a slow string instruction of it. */
+        memset(temporary, 0, gezi_ct_barrier(sizeof *temporary));
         POLY(sub)(temporary, temporary, &f[i].poly);
         CODING(pack_shifted)(secret, temporary, coding.bits, 0, (int16_t)coding.offset);
     }
@@ -141,6 +142,7 @@ static GEZI_NOINLINE void put_part(gezi_call *call, gezi_output *ct, gezi_poly16
     uint8_t s[GEZI_E8_CODE_BYTES];
     gezi_bit_weights weights = {.after = (int16_t)(1 << (params->q2_bits - 1))};
 
+    gezi_stack_note(&call->stack);
     gezi_e8_encode(s, m + i * GEZI_E8_MESSAGE_BYTES);
     if (params->adds_noise) {
         POLY(binomial)(&temporary, noise + ctru_noise_len(params) + 64 * params->eta * i,
@@ -160,7 +162,6 @@ bool gezi_ctru_encrypt(gezi_call *call, gezi_output *ct, const ctru_key *key, co
     GEZI_ALIGNED gezi_element16 r[parts];
     bool is_in_range = true;
 
-    /* This is also more than put_part uses. */
     gezi_stack_note_below(&call->stack, GEZI_TRINOMIAL_STACK + parts * GEZI_PACKED_PART_STACK);
 
     /* r becomes h r */

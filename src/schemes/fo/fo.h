@@ -56,12 +56,16 @@ typedef struct {
     size_t matrices_together;
 } gezi_fo_encryption;
 
-/* Starts H, if the output has 32 bytes, or else G. gezi_task_start makes them SHA3-256 and -512. */
+/*
+ * Starts H, if the output has 32 bytes, or else G. The request names SHA3-256 or SHA3-512, which is
+ * what gezi_task_start computes. Another function ignores that mode.
+ */
 typedef void gezi_fo_hash(gezi_call *call, gezi_task *task, const gezi_hash_request *request);
 
 typedef struct {
     const gezi_fo_encryption *inner;
     gezi_fo_hash *hash;
+    bool hash_is_sha3; /* and so can absorb a key or ciphertext while that is being written */
     size_t pk_len, ct_len, secret_len;
     size_t seed_len; /* of the coins of key generation, which end with z */
     size_t prepared_len;

@@ -37,7 +37,7 @@ static gezi_output open_output(gezi_call *call, gezi_task *task, uint8_t *out)
 {
     const gezi_fo_params *const params = call->params;
 
-    if (params->hash != gezi_task_start) {
+    if (!params->hash_is_sha3) {
         return gezi_output_written(out);
     }
     gezi_task_open(task, GEZI_SHA3_256, true);
@@ -57,34 +57,49 @@ static GEZI_NOINLINE void hash_output(gezi_call *call, gezi_task *task, uint8_t 
     }
 }
 
-/* The first row of the table. */
+/* Starts H or G of a 32-byte prefix followed by a message. */
+GEZI_INLINE void start_prefixed(gezi_call *call, gezi_task *task, uint8_t *out, size_t out_len,
+                                const uint8_t *prefix, const uint8_t *message, size_t len)
+{
+    const gezi_fo_params *const params = call->params;
+    gezi_hash_request request = request_for(out, out_len, message, len);
+
+    request.prefix = prefix;
+    request.prefix_len = SEED;
+    params->hash(call, task, &request);
+}
+
 static GEZI_NOINLINE void derive_key_and_coins(gezi_call *call, gezi_fo_state *state)
 {
     const gezi_fo_params *const params = call->params;
-    const size_t copied = params->inner->has_pre_key ? 0 : SEED;
-    gezi_hash_request request =
-        request_for(state->seeds + copied, 2 * SEED - copied, state->h_and_ct_hash, SEED);
+    const uint8_t *const h = state->h_and_ct_hash;
     gezi_task task;
 
-    memcpy(state->seeds, state->m, SEED);
-    request.prefix = state->m;
-    request.prefix_len = SEED;
-    params->hash(call, &task, &request);
+    if (params->inner->has_pre_key) {
+        /* K || coins = G(m || h) */
+        start_prefixed(call, &task, state->seeds, 2 * SEED, state->m, h, SEED);
+    } else {
+        /* K = m, coins = H(m || h) */
+        memcpy(state->seeds, state->m, SEED);
+        start_prefixed(call, &task, state->seeds + SEED, SEED, state->m, h, SEED);
+    }
     gezi_task_await(call, &task);
 }
 
-/* The second row, once H(ct) is ready. */
 static GEZI_NOINLINE void start_shared_secret(gezi_call *call, gezi_fo_state *state)
 {
     const gezi_fo_params *const params = call->params;
-    const size_t skipped = params->inner->has_pre_key ? SEED : 0;
-    gezi_hash_request request = request_for(state->job->secret_out, SEED,
-                                            state->h_and_ct_hash + skipped, 2 * SEED - skipped);
+    const uint8_t *const key = state->seeds;
+    uint8_t *const out = state->job->secret_out;
 
-    request.prefix = state->seeds;
-    request.prefix_len = SEED;
-    gezi_task_await(call, &state->task);
-    params->hash(call, &state->task, &request);
+    gezi_task_await(call, &state->task); /* for H(ct) */
+    if (params->inner->has_pre_key) {
+        /* H(K || H(ct)) */
+        start_prefixed(call, &state->task, out, SEED, key, state->h_and_ct_hash + SEED, SEED);
+    } else {
+        /* H(K || h || H(ct)) */
+        start_prefixed(call, &state->task, out, SEED, key, state->h_and_ct_hash, 2 * SEED);
+    }
 }
 
 /* ---- Key generation ---- */

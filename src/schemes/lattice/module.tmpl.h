@@ -58,7 +58,7 @@ MODULE_OPERATION void matrix_store(gezi_call *call, gezi_ntt16 *out, const gezi_
 MODULE_OPERATION size_t vector_workspace(size_t k);
 MODULE_OPERATION size_t noise_vector_workspace(size_t k, size_t eta);
 
-/* The vector NTT(noise). It takes the larger of the two workspaces. */
+/* The vector NTT(noise). Its workspace has noise_vector_workspace bytes. */
 MODULE_OPERATION void vector_from_noise(gezi_call *call, gezi_vector *vector, void *workspace,
                                         const gezi_noise *noise);
 

@@ -6,12 +6,17 @@
  *
  * GEZI_ROW turns the fields into constants, and GEZI_FIELD reads one. Unlike the members of a
  * struct they can go into a _Static_assert, and a missing or misspelt field does not compile.
+ *
+ * The checks make sure that a set works: that the kernels serve it, that its header has the right
+ * sizes, and that it seldom fails. They do not judge its security. Known answers, in the tests,
+ * hold each set to its standard.
  */
 #pragma once
 
 #include "kernels/poly16.h"
 
-/* Declares the constants row_k = 3, row_eta1 = 2 and so on, for 4 to 10 fields. */
+/* Declares the constants row_k = 3, row_eta1 = 2 and so on, for 4 to 10 fields. Every row has an
+ * `arc`, the last byte of its object identifier. */
 #define GEZI_ROW(row, ...) GEZI_ROW_PADDED(row, __VA_ARGS__, pad1, pad2, pad3, pad4, pad5, pad6, )
 #define GEZI_ROW_PADDED(row, a, b, c, d, e, f, g, h, i, j, ...)                                    \
     enum {                                                                                         \
@@ -25,7 +30,8 @@
         row##_##h,                                                                                 \
         row##_##i,                                                                                 \
         row##_##j                                                                                  \
-    }
+    };                                                                                             \
+    _Static_assert(row##_arc > 0 && row##_arc < 128, "an arc must fit one byte of DER")
 
 #define GEZI_FIELD(row, name) (row##_##name + 0)
 

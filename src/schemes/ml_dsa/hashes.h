@@ -12,7 +12,7 @@ GEZI_INLINE void ml_dsa_open_h(gezi_stream *stream, const uint8_t *prefix, size_
     gezi_stream_hurry(stream);
 }
 
-/* Starts tr = H(pk, 64). */
+/* Starts tr = H(pk, 64): FIPS 204, Algorithm 8, line 6. */
 void gezi_ml_dsa_start_tr(gezi_call *call, gezi_stream *stream, uint8_t *tr, const uint8_t *pk);
 
 /*

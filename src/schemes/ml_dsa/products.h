@@ -24,12 +24,14 @@ typedef struct {
     size_t rows_done;
 } ml_dsa_matrix;
 
-/* Starts ExpandA (FIPS 204, Algorithm 32). */
 size_t gezi_ml_dsa_matrix_workspace(const ml_dsa_params *params);
+
+/* Starts ExpandA (FIPS 204, Algorithm 32). */
 ml_dsa_matrix gezi_ml_dsa_expand_a(gezi_call *call, void *workspace, const uint8_t *rho);
 
-/* The same for a prepared key, whose entries are ready when their rows have been awaited. */
 size_t gezi_ml_dsa_sampler_workspace(const ml_dsa_params *params);
+
+/* The same for a prepared key, whose entries are ready when their rows have been awaited. */
 ml_dsa_matrix gezi_ml_dsa_expand_a_into(gezi_call *call, gezi_entry32 *entries, void *workspace,
                                         const uint8_t *rho);
 void gezi_ml_dsa_await_rows(gezi_call *call, ml_dsa_matrix *a_hat, size_t count);
@@ -102,8 +104,9 @@ typedef struct {
     bool is_stored;
 } ml_dsa_secret;
 
-/* These three return whether s is in [-eta, eta]. That is true of every valid key, so public. */
 size_t gezi_ml_dsa_secret_workspace(const ml_dsa_params *params);
+
+/* These three return whether s is in [-eta, eta]. That is true of every valid key, so public. */
 bool gezi_ml_dsa_secret_ntt(gezi_call *call, ml_dsa_secret *s_hat, void *workspace,
                             const uint8_t *packed);
 bool gezi_ml_dsa_store_secret_ntt(gezi_call *call, gezi_element16 *out, const uint8_t *packed);

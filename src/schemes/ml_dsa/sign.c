@@ -30,7 +30,7 @@ bool gezi_ml_dsa_decode_sk(gezi_call *call, ml_dsa_signing_key *key, uint8_t *wo
     key->key = sk + ML_DSA_SK_K;
     key->tr = sk + ML_DSA_SK_TR;
 
-    /* 2, 3: s1_hat = NTT(s1), s2_hat = NTT(s2) */
+    /* 2, 3: s1_hat = NTT(s1), s2_hat = NTT(s2). This NTT is modulo 3329; products.h says why. */
     if (!gezi_ml_dsa_secret_ntt(call, &key->s_hat, workspace, s)) {
         return false;
     }
@@ -86,7 +86,7 @@ bool gezi_ml_dsa_sign_internal(gezi_call *call, uint8_t *signature, ml_dsa_signi
         /*
          * 11: y = ExpandMask(rho'', kappa)       15: c~ = H(mu || w1Encode(w1), lambda / 4)
          * 12: w = NTT^-1(A_hat NTT(y))           16: c = SampleInBall(c~)
-         * 13: w1 = HighBits(w)                   17: c_hat = NTT(c)
+         * 13: w1 = HighBits(w)                   17: c_hat = NTT(c), modulo 3329
          */
         gezi_ml_dsa_commit(call, &signer, kappa);
 
@@ -101,7 +101,7 @@ bool gezi_ml_dsa_sign_internal(gezi_call *call, uint8_t *signature, ml_dsa_signi
         }
 
         /* 24-28: h = MakeHint(-c t0, w - c s2 + c t0), and c t0 must be below gamma2 */
-        if (!gezi_ml_dsa_make_hint(call, &signer)) {
+        if (!gezi_ml_dsa_finish_hint(call, &signer)) {
             continue;
         }
 

@@ -72,8 +72,8 @@ static GEZI_NOINLINE void hash_commitments(gezi_call *call, ml_dsa_signer *signe
     GEZI_ALIGNED gezi_stream hashes[self->group];
 
     for (size_t n = 0; n < self->group; n++) {
-        const ml_dsa_vector y_hat = gezi_ml_dsa_ntt(
-            y_workspace, self->masks + n * ml_dsa_z_len(params), params->z_coding, params->l);
+        const ml_dsa_vector y_hat =
+            gezi_ml_dsa_y_hat(params, y_workspace, self->masks + n * ml_dsa_z_len(params));
 
         gezi_ml_dsa_open_c_tilde(signer, &hashes[n]);
         for (size_t i = 0; i < k; i++) {
@@ -97,6 +97,7 @@ void gezi_ml_dsa_commit(gezi_call *call, ml_dsa_signer *signer, size_t kappa)
         self->next_masks = used_masks;
         start_next_masks(call, signer, kappa + self->group * params->l);
         hash_commitments(call, signer);
+        /* 16: c = SampleInBall(c~) */
         gezi_ml_dsa_sample_in_ball_vartime(call, self->challenges, self->group);
         self->next = 0;
     }
@@ -105,6 +106,7 @@ void gezi_ml_dsa_commit(gezi_call *call, ml_dsa_signer *signer, size_t kappa)
     signer->y = self->masks + n * ml_dsa_z_len(params);
     signer->challenge = &self->challenges[n];
     self->current_w = &self->w[n * params->k];
+    /* 17: c_hat = NTT(c), modulo 3329 */
     gezi_ml_dsa_small_ntt(call, &self->c_hat_small, signer->challenge->c);
 }
 
@@ -121,12 +123,12 @@ bool gezi_ml_dsa_r0_is_below(gezi_call *call, ml_dsa_signer *signer, int32_t bou
     return true;
 }
 
-bool gezi_ml_dsa_make_hint(gezi_call *call, ml_dsa_signer *signer)
+bool gezi_ml_dsa_finish_hint(gezi_call *call, ml_dsa_signer *signer)
 {
     const ml_dsa_params *const params = call->params;
     const gezi_element32 *const w_minus_cs2 = signer->schedule->current_w;
     GEZI_ALIGNED uint8_t c_workspace[gezi_ml_dsa_vector_workspace(1)];
-    const ml_dsa_vector c_hat = gezi_ml_dsa_ntt(c_workspace, signer->challenge->c, ML_DSA_C, 1);
+    const ml_dsa_vector c_hat = gezi_ml_dsa_c_hat(signer, c_workspace);
 
     for (size_t i = 0; i < params->k; i++) {
         if (!gezi_ml_dsa_make_hint_element(call, signer, &w_minus_cs2[i].poly, &c_hat, i)) {

@@ -36,13 +36,29 @@ void gezi_ml_dsa_open_schedule(gezi_call *call, ml_dsa_signer *signer, void *wor
 /* Lines 11 to 17: sets y, the challenge and c_hat_small. kappa rises by l with each call. */
 void gezi_ml_dsa_commit(gezi_call *call, ml_dsa_signer *signer, size_t kappa);
 
-/* gezi_ml_dsa_r0_element_is_below, for all k elements. */
+/*
+ * Lines 19, 21 and 23, by gezi_ml_dsa_r0_element_is_below for all k elements. A schedule that does
+ * not keep w - c s2 also makes each element of the hint here, while it has that element.
+ */
 bool gezi_ml_dsa_r0_is_below(gezi_call *call, ml_dsa_signer *signer, int32_t bound);
 
-/* gezi_ml_dsa_make_hint_element, for all k elements. It comes after r0 has passed. */
-bool gezi_ml_dsa_make_hint(gezi_call *call, ml_dsa_signer *signer);
+/*
+ * Lines 25 to 28, by gezi_ml_dsa_make_hint_element for the elements that are not yet made. Returns
+ * whether all of c t0 is below gamma2. It comes after r0 has passed.
+ */
+bool gezi_ml_dsa_finish_hint(gezi_call *call, ml_dsa_signer *signer);
 
 /* ---- The steps. Their verdicts are public ---- */
+
+/* NTT(y), for line 12. The workspace is that of a vector of l elements. */
+ml_dsa_vector gezi_ml_dsa_y_hat(const ml_dsa_params *params, void *workspace, const uint8_t *y);
+
+/* Line 17 modulo q, for line 25. The workspace is that of a vector of one element. */
+ml_dsa_vector gezi_ml_dsa_c_hat(const ml_dsa_signer *signer, void *workspace);
+
+/* Line 12 for element i. */
+void gezi_ml_dsa_w_element(gezi_call *call, ml_dsa_signer *signer, gezi_element32 *w,
+                           const ml_dsa_vector *y_hat, size_t i);
 
 /* Line 15: c~ is opened, takes the k elements of w1 from the next function, and is closed. */
 void gezi_ml_dsa_open_c_tilde(const ml_dsa_signer *signer, gezi_stream *c_tilde_hash);

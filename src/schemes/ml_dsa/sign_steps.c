@@ -3,6 +3,18 @@
 #include "schemes/ml_dsa/hint.h"
 #include "schemes/ml_dsa/sign_schedule.h"
 
+ml_dsa_vector gezi_ml_dsa_y_hat(const ml_dsa_params *params, void *workspace, const uint8_t *y)
+{
+    return gezi_ml_dsa_ntt(workspace, y, params->z_coding, params->l);
+}
+
+void gezi_ml_dsa_w_element(gezi_call *call, ml_dsa_signer *signer, gezi_element32 *w,
+                           const ml_dsa_vector *y_hat, size_t i)
+{
+    /* 12: w = NTT^-1(A_hat NTT(y)) */
+    gezi_ml_dsa_a_times(call, w, &signer->key->a_hat, y_hat, i);
+}
+
 void gezi_ml_dsa_open_c_tilde(const ml_dsa_signer *signer, gezi_stream *c_tilde_hash)
 {
     /* 15: c~ = H(mu || ... */
@@ -15,8 +27,7 @@ void gezi_ml_dsa_commit_element(gezi_call *call, ml_dsa_signer *signer, gezi_ele
 {
     const ml_dsa_params *const params = call->params;
 
-    /* 12: w = NTT^-1(A_hat NTT(y)) */
-    gezi_ml_dsa_a_times(call, w, &signer->key->a_hat, y_hat, i);
+    gezi_ml_dsa_w_element(call, signer, w, y_hat, i);
 
     /* 13, 14: w1 = HighBits(w), which the kernel packs as w1Encode does */
     ROUNDING(high_bits)(w1, &w->poly, params->rounding);
@@ -41,6 +52,12 @@ void gezi_ml_dsa_close_c_tilde(gezi_call *call, ml_dsa_challenge *challenges,
     for (size_t n = 0; n < count; n++) {
         gezi_declassify(challenges[n].c_tilde, params->c_tilde_len);
     }
+}
+
+ml_dsa_vector gezi_ml_dsa_c_hat(const ml_dsa_signer *signer, void *workspace)
+{
+    /* 17: c_hat = NTT(c). Lines 18 and 19 use c_hat_small instead. */
+    return gezi_ml_dsa_ntt(workspace, signer->challenge->c, ML_DSA_C, 1);
 }
 
 bool gezi_ml_dsa_r0_element_is_below(gezi_call *call, const ml_dsa_signer *signer, gezi_poly32 *w,

@@ -50,7 +50,8 @@ static GEZI_NOINLINE void expand_mask(gezi_call *call, ml_dsa_signer *signer, si
 static GEZI_NOINLINE void hash_commitment(gezi_call *call, ml_dsa_signer *signer)
 {
     const ml_dsa_params *const params = call->params;
-    const ml_dsa_vector y_hat = ml_dsa_lazy_ntt(signer->y, params->z_coding);
+    uint8_t no_workspace;
+    const ml_dsa_vector y_hat = gezi_ml_dsa_y_hat(params, &no_workspace, signer->y);
     ml_dsa_schedule *const self = signer->schedule;
     gezi_element32 w;
 
@@ -67,20 +68,23 @@ void gezi_ml_dsa_commit(gezi_call *call, ml_dsa_signer *signer, size_t kappa)
 
     expand_mask(call, signer, kappa);
     hash_commitment(call, signer);
+    /* 16: c = SampleInBall(c~) */
     gezi_ml_dsa_sample_in_ball_vartime(call, &self->challenge, 1);
+    /* 17: c_hat = NTT(c), modulo 3329 */
     gezi_ml_dsa_small_ntt(call, &self->c_hat_small, self->challenge.c);
 }
 
 bool gezi_ml_dsa_r0_is_below(gezi_call *call, ml_dsa_signer *signer, int32_t bound)
 {
     const ml_dsa_params *const params = call->params;
-    const ml_dsa_vector y_hat = ml_dsa_lazy_ntt(signer->y, params->z_coding);
-    const ml_dsa_vector c_hat = ml_dsa_lazy_ntt(signer->challenge->c, ML_DSA_C);
+    uint8_t no_workspace;
+    const ml_dsa_vector y_hat = gezi_ml_dsa_y_hat(params, &no_workspace, signer->y);
+    const ml_dsa_vector c_hat = gezi_ml_dsa_c_hat(signer, &no_workspace);
     gezi_element32 w;
 
     signer->schedule->ct0_is_below = true;
     for (size_t i = 0; i < params->k; i++) {
-        gezi_ml_dsa_a_times(call, &w, &signer->key->a_hat, &y_hat, i);
+        gezi_ml_dsa_w_element(call, signer, &w, &y_hat, i);
         if (!gezi_ml_dsa_r0_element_is_below(call, signer, &w.poly, i, bound)) {
             return false;
         }
@@ -90,7 +94,7 @@ bool gezi_ml_dsa_r0_is_below(gezi_call *call, ml_dsa_signer *signer, int32_t bou
     return true;
 }
 
-bool gezi_ml_dsa_make_hint(gezi_call *call, ml_dsa_signer *signer)
+bool gezi_ml_dsa_finish_hint(gezi_call *call, ml_dsa_signer *signer)
 {
     (void)call;
     return signer->schedule->ct0_is_below;

@@ -59,7 +59,7 @@ bool gezi_ml_dsa_verify_internal(gezi_call *call, ml_dsa_verifying_key *key,
         return false;
     }
 
-    /* 6: tr = H(pk, 64). 7: mu = H(tr || M', 64). These run while the matrix is expanded. */
+    /* 6: tr = H(pk, 64). 7: mu = H(tr || M', 64). hash_chain.c runs them beside the matrix. */
     if (key->has_tr) {
         gezi_ml_dsa_chain_from_tr(call, &chain, w1_workspace, key->tr, message);
     } else {

@@ -19,5 +19,6 @@ typedef struct {
 void gezi_ml_dsa_decode_pk(gezi_call *call, ml_dsa_verifying_key *key, void *workspace,
                            const uint8_t *pk);
 
+/* An early refusal abandons the matrix's hashes, so the call can start no others afterwards. */
 bool gezi_ml_dsa_verify_internal(gezi_call *call, ml_dsa_verifying_key *key,
                                  const gezi_sig_message *message, const uint8_t *signature);

@@ -92,7 +92,10 @@ static gezi_stack_mark decaps(const void *params, gezi_kem_job *jobs, size_t cou
         gezi_k_pke_decode_dk(&call, &dk.dk_pke, dk_workspace, parts.dk_pke);
         gezi_ml_kem_decaps_internal(&call, jobs[i].secret_out, &dk, jobs[i].ct, &k_bar[i]);
     }
-    /* The check comes last so that its hash can share lanes. A key that fails gives no output. */
+    /*
+     * Section 7.3 checks the key first. Here the verdict comes last, so that its hash can share
+     * lanes. The caller cannot tell: for a key that fails, the output is zeroed before the return.
+     */
     for (size_t i = 0; i < count; i++) {
         check_hash(&call, &jobs[i], &h[i]);
     }

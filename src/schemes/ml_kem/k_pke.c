@@ -53,6 +53,7 @@ void gezi_k_pke_keygen(gezi_call *call, gezi_output *ek, uint8_t *dk, const uint
         gezi_declassify(ek->next, RING_BYTES);
         gezi_output_accept(call, ek, ek->next, RING_BYTES);
     }
+    /* 19, 21: rho completes ek_PKE, and both keys have been written */
     gezi_output_accept(call, ek, memcpy(ek->next, rho, ML_KEM_SEED), ML_KEM_SEED);
 }
 
@@ -95,7 +96,10 @@ bool gezi_k_pke_check_and_decode_ek(gezi_call *call, k_pke_encryption_key *key, 
 {
     const ml_kem_params *const params = call->params;
 
-    /* Line 2 again. Encoding t_hat gives back the same bytes just if all values are below q. */
+    /*
+     * Section 7.2 wants ByteEncode_12(ByteDecode_12(bytes)) = bytes, which holds just if all values
+     * are below q. Its decoding is that of line 2, so the result is kept as t_hat.
+     */
     if (!row_decode_checked(call, &key->t_hat, workspace, ek, params->k)) {
         return false;
     }

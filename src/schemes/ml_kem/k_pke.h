@@ -21,7 +21,7 @@ typedef struct {
 void gezi_k_pke_keygen(gezi_call *call, gezi_output *ek, uint8_t *dk, const uint8_t *rho,
                        const uint8_t *sigma);
 
-/* Algorithm 14, with lines 2 to 8 done by one of the next two functions. */
+/* Algorithm 14, with lines 2 to 8 done by gezi_k_pke_decode_ek. */
 void gezi_k_pke_encrypt(gezi_call *call, gezi_output *c, const k_pke_encryption_key *ek,
                         const uint8_t *m, const uint8_t *r);
 
@@ -38,7 +38,7 @@ size_t gezi_k_pke_dk_workspace(const ml_kem_params *params);
 void gezi_k_pke_decode_ek(gezi_call *call, k_pke_encryption_key *key, uint8_t *workspace,
                           const uint8_t *ek);
 
-/* The same, after the modulus check of section 7.2. If ek fails that, there is no key. */
+/* The same, with the modulus check of section 7.2. If ek fails that, there is no key. */
 bool gezi_k_pke_check_and_decode_ek(gezi_call *call, k_pke_encryption_key *key, uint8_t *workspace,
                                     const uint8_t *ek);
 

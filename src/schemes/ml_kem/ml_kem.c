@@ -28,6 +28,7 @@ GEZI_INLINE gezi_hash_request h_of(gezi_call *call, uint8_t *out, const uint8_t 
                                .out_len = ML_KEM_SEED};
 }
 
+/* H(ek), for Algorithm 17, line 1, and for the hash check of section 7.3 */
 void gezi_ml_kem_start_h(gezi_call *call, ml_kem_hash *h, const uint8_t *ek, ml_kem_pace pace)
 {
     const gezi_hash_request request = h_of(call, h->digest, ek, pace);
@@ -92,7 +93,7 @@ void gezi_ml_kem_encaps_internal(gezi_call *call, uint8_t *shared_key, uint8_t *
     uint8_t k_and_r[2 * ML_KEM_SEED];
     gezi_output ciphertext = gezi_output_written(c);
 
-    /* 1: (K, r) = G(m || H(ek)) */
+    /* 1: (K, r) = G(m || H(ek)), where gezi_ml_kem_start_h has computed h = H(ek) */
     hash_g(call, k_and_r, m, h);
 
     /* 2: c = K-PKE.Encrypt(ek, m, r) */

@@ -10,6 +10,7 @@
 #define PREPARED_LEN(row) (sizeof(saber_element) * GEZI_FIELD(row, l) * (GEZI_FIELD(row, l) + 1))
 #define PUBLIC_SIZE(row) GEZI_FO_PREPARED_SIZE(PREPARED_LEN(row))
 #define PRIVATE_SIZE(row) (PUBLIC_SIZE(row) + SECRET_LEN(row))
+#define IS_SECRET_LAYOUT(value) GEZI_IS_WITHIN(value, SABER_CONTIGUOUS, SABER_SKIP_BEFORE_THIRD)
 #define ROUNDING_ERROR GEZI_ERROR_X12(0, 1 << SABER_Q_BITS, SABER_P_BITS)
 
 #define CHECK_SET(SIZES, row, L, MU, T_BITS, SECRET_BITS, MATRIX, STRATEGY)                        \
@@ -19,6 +20,11 @@
     _Static_assert(GEZI_IS_WITHIN(T_BITS, 1, SABER_P_BITS - 1), "T must be below p");              \
     _Static_assert((SECRET_BITS) == 4 || (SECRET_BITS) == SABER_Q_BITS,                            \
                    "a secret is stored in 4 or 13 bits");                                          \
+    _Static_assert(GEZI_IS_WITHIN(MATRIX, SABER_ONE_STREAM, SABER_STREAM_PER_ENTRY) &&             \
+                       GEZI_IS_WITHIN(STRATEGY, SABER_KEEP_BYTES, SABER_KEEP_SUMS) &&              \
+                       IS_SECRET_LAYOUT(GEZI_FIELD(row, keygen_secret)) &&                         \
+                       IS_SECRET_LAYOUT(GEZI_FIELD(row, encrypt_secret)),                          \
+                   "a layout or the strategy is not one of its enum's names");                     \
     _Static_assert((STRATEGY) != SABER_KEEP_SUMS || (MATRIX) == SABER_STREAM_PER_ENTRY,            \
                    "going by columns needs a stream for each entry");                              \
     _Static_assert(GEZI_DECRYPTS_RELIABLY(1 << SABER_Q_BITS, L, (MU) / 2, ROUNDING_ERROR,          \
@@ -35,6 +41,7 @@
               GEZI_FIELD(row, secret_bits), GEZI_FIELD(row, matrix), GEZI_FIELD(row, strategy));   \
     static const saber_params row##_params = {.fo = {.inner = &gezi_saber_encryption,              \
                                                      .hash = gezi_task_start,                      \
+                                                     .hash_is_sha3 = true,                         \
                                                      .pk_len = SIZES##_PK_BYTES,                   \
                                                      .ct_len = SIZES##_CT_BYTES,                   \
                                                      .secret_len = SECRET_LEN(row),                \

@@ -86,7 +86,10 @@ static void encrypt(gezi_call *call, gezi_output *ct, const gezi_fo_key *key, co
 
 /* ---- Dec ---- */
 
-/* A secret beyond mu / 2 might not multiply exactly. One of 4 bits always does, since b' has 10. */
+/*
+ * A 13-bit secret beyond mu / 2 might not multiply exactly. Any 4-bit secret multiplies exactly by
+ * the 10-bit b', so it is not checked.
+ */
 static GEZI_NOINLINE bool check_secret(gezi_call *call, const uint8_t *secret)
 {
     const saber_params *const params = call->params;

@@ -144,16 +144,22 @@ static GEZI_NOINLINE void add_term(gezi_call *call, saber_product *product, size
     accumulate(call, product->sums[i], j != 0, entry, factor, &temporary);
 }
 
-/* Going by columns completes all rows when the first is asked for. */
 gezi_poly16 *gezi_saber_row(gezi_call *call, saber_product *product, size_t i)
 {
     const size_t l = ((const saber_params *)call->params)->l;
-    const size_t rows = product->key->form == GEZI_FO_NEW_KEY ? l : l + 1;
-    const size_t end = product->strategy != SABER_KEEP_SUMS ? i + 1 : i == 0 ? rows : i;
 
-    for (size_t j = 0; j < l; j++) {
-        for (size_t row = i; row < end; row++) {
-            add_term(call, product, row, j);
+    if (product->strategy != SABER_KEEP_SUMS) {
+        for (size_t j = 0; j < l; j++) {
+            add_term(call, product, i, j);
+        }
+    } else if (i == 0) {
+        /* Going by columns completes all rows at once. Encryption has b as one more. */
+        const size_t rows = product->key->form == GEZI_FO_NEW_KEY ? l : l + 1;
+
+        for (size_t j = 0; j < l; j++) {
+            for (size_t row = 0; row < rows; row++) {
+                add_term(call, product, row, j);
+            }
         }
     }
     return product->sums[i];
