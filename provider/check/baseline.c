@@ -160,10 +160,11 @@ static line_kind kind_among_providers(const block_line *line)
 static line_kind kind_of_groups(const block *self, const block_line *line)
 {
     const block_line *const fallback = find_line(self, NULL, FALLBACK_ENTRY);
-    const bool is_in_force = line == find_line(self, NULL, "Groups") &&
-                             (fallback == NULL || same(line->section, fallback->section));
+    const bool is_beside_fallback = fallback == NULL || same(line->section, fallback->section);
+    const bool is_written = is_as_set_up_writes(line->value);
+    const bool is_in_force = is_beside_fallback && line == find_line(self, NULL, "Groups");
 
-    return is_as_set_up_writes(line->value) ? GEZIS : is_in_force ? CARRIED : FOREIGN;
+    return is_written ? GEZIS : is_in_force ? CARRIED : FOREIGN;
 }
 
 static bool configures_a_carried_provider(const block *self, const block_line *line,
