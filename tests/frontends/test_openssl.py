@@ -35,9 +35,9 @@ def test_kem(cli, openssl, name, maker):
 
     openssl("pkeyutl -encap -pubin -inkey pub -out ct -secret secret")
     assert bytes.fromhex(cli("decaps", "key", "ct").decode()) == cli.read("secret")
-    secret = bytes.fromhex(cli("encaps", "pub", "-o", "ct").decode())
+    secret = bytes.fromhex(cli("encaps", "pub", "-o", "our-ct").decode())
     for key in ("key", "long"):
-        openssl(f"pkeyutl -decap -inkey {key} -in ct -secret secret")
+        openssl(f"pkeyutl -decap -inkey {key} -in our-ct -secret secret")
         assert cli.read("secret") == secret
 
 
@@ -91,9 +91,9 @@ def test_curves(cli, either_openssl, name):
         cli("pubkey", key, "-o", f"{key}.pub")
         assert cli.read(f"{key}.pub") == openssl(f"pkey -in {key} -pubout")
         if name == "Ed25519":
-            cli("sign", key, "file", "-o", "sig")
-            assert cli.read("sig") == openssl(f"pkeyutl -sign -rawin -inkey {key} -in file")
-            cli("verify", f"{key}.pub", "file", "sig")
+            cli("sign", key, "file", "-o", f"{key}.sig")
+            assert cli.read(f"{key}.sig") == openssl(f"pkeyutl -sign -rawin -inkey {key} -in file")
+            cli("verify", f"{key}.pub", "file", f"{key}.sig")
     if name == "X25519":
         secret = openssl("pkeyutl -derive -inkey theirs -peerkey ours.pub")
         assert cli("derive", "ours", "theirs.pub").decode() == secret.hex() + "\n"
