@@ -35,7 +35,8 @@ GEZI_INLINE gezi_output gezi_output_compared(const uint8_t *expected)
     return (gezi_output){.mode = GEZI_COMPARE, .expected = expected, .mismatch = 0};
 }
 
-/* Where to pack the next part: in its final place, or in `temporary` if it is only compared. */
+/* Where to pack the next part: in its final place, or if it is only compared in `temporary`, which
+ * is GEZI_ALIGNED. */
 GEZI_INLINE uint8_t *gezi_output_place(const gezi_output *output, void *temporary)
 {
     return output->mode == GEZI_COMPARE ? temporary : output->next;
@@ -46,7 +47,9 @@ GEZI_INLINE void gezi_output_accept(gezi_call *call, gezi_output *output, const 
                                     size_t len)
 {
     if (output->mode == GEZI_COMPARE) {
-        output->mismatch |= gezi_ct_mask_differ(part, output->expected, len);
+        /* Knowing the alignment lets RISC-V load whole words. */
+        output->mismatch |= gezi_ct_mask_differ(__builtin_assume_aligned(part, GEZI_ALIGNMENT),
+                                                output->expected, len);
         output->expected += len;
         return;
     }

@@ -31,7 +31,7 @@ static GEZI_NOINLINE void derive_public_key(gezi_call *call, uint8_t *pk, uint8_
     GEZI_ALIGNED uint8_t s1_workspace[gezi_ml_dsa_vector_workspace(params->l)];
     GEZI_ALIGNED gezi_element32 a_s1;
     GEZI_ALIGNED gezi_poly16 s2_element;
-    uint8_t t0_temporary[ML_DSA_T0_BYTES];
+    GEZI_ALIGNED uint8_t t0_temporary[ML_DSA_T0_BYTES];
     gezi_task tr_task;
 
     /* 8: pk = pkEncode(rho, t1). The hash of line 9 absorbs each part as it is written. */

@@ -86,27 +86,6 @@ static void encrypt(gezi_call *call, gezi_output *ct, const gezi_fo_key *key, co
 
 /* ---- Dec ---- */
 
-/*
- * A 13-bit secret beyond mu / 2 might not multiply exactly. Any 4-bit secret multiplies exactly by
- * the 10-bit b', so it is not checked.
- */
-static GEZI_NOINLINE bool check_secret(gezi_call *call, const uint8_t *secret)
-{
-    const saber_params *const params = call->params;
-    const int16_t bound = (int16_t)(params->mu / 2);
-    GEZI_ALIGNED gezi_poly16 s;
-    int16_t signs = 0; /* turns negative if a coefficient is out of range */
-
-    gezi_stack_note(&call->stack);
-    for (size_t j = 0; params->secret_bits > 4 && j < params->l; j++) {
-        saber_unpack(&s, secret, params->secret_bits, j);
-        for (size_t i = 0; i < GEZI_N; i++) {
-            signs = (int16_t)(signs | (bound - s.c[i]) | (bound + s.c[i]));
-        }
-    }
-    return signs >= 0;
-}
-
 static bool decrypt(gezi_call *call, uint8_t *m, const uint8_t *secret, const uint8_t *ct)
 {
     const saber_params *const params = call->params;
@@ -115,12 +94,25 @@ static bool decrypt(gezi_call *call, uint8_t *m, const uint8_t *secret, const ui
     GEZI_ALIGNED gezi_poly16 v;
 
     /* v = b'^T s */
-    gezi_saber_inner_product(call, &v, b_prime, secret);
+    const bool is_in_range = gezi_saber_inner_product(call, &v, b_prime, secret);
 
     /* m' = ((v - 2^(ep - eT) c_m + h2) mod p) >> (ep - 1) */
     subtract_scaled(call, &v, c_m, params->t_bits);
     CODING(pack_shifted)(m, &v, 1, SABER_P_BITS - 1, (int16_t)h2);
-    return check_secret(call, secret);
+    return is_in_range;
+}
+
+static bool check_secret(gezi_call *call, const uint8_t *secret)
+{
+    const saber_params *const params = call->params;
+    GEZI_ALIGNED gezi_poly16 s;
+    bool is_in_range = true;
+
+    gezi_stack_note_below(&call->stack, sizeof s); /* for saber_unpack_secret's own frame too */
+    for (size_t j = 0; j < params->l; j++) {
+        is_in_range &= saber_unpack_secret(params, &s, secret, j);
+    }
+    return is_in_range;
 }
 
 const gezi_fo_encryption gezi_saber_encryption = {

@@ -41,8 +41,9 @@ saber_product *gezi_saber_begin_encrypt(gezi_call *call, void *workspace, const 
 /* Row i, which the caller may change until it asks for the next. Rows are asked for in order. */
 gezi_poly16 *gezi_saber_row(gezi_call *call, saber_product *product, size_t i);
 
-/* out = b'^T s, from the packed b' of a ciphertext and the packed s of a private key. */
-void gezi_saber_inner_product(gezi_call *call, gezi_poly16 *out, const uint8_t *b_prime,
+/* out = b'^T s, from the packed b' of a ciphertext and the packed s of a private key. Returns
+ * whether s is in range, as saber_unpack_secret does. */
+bool gezi_saber_inner_product(gezi_call *call, gezi_poly16 *out, const uint8_t *b_prime,
                               const uint8_t *s);
 
 /* ---- Steps that both schedules share. Polynomials come out centred ---- */
@@ -50,6 +51,24 @@ void gezi_saber_inner_product(gezi_call *call, gezi_poly16 *out, const uint8_t *
 GEZI_INLINE void saber_unpack(gezi_poly16 *out, const uint8_t *vector, size_t bits, size_t j)
 {
     GEZI_KERNEL(coding, unpack_shifted)(out, vector + j * (GEZI_N / 8) * bits, bits, 0);
+}
+
+/*
+ * Unpacks s[j] from a private key, and returns whether it is in range, which is still secret. A
+ * 13-bit secret beyond mu / 2 might not multiply exactly. Any 4-bit secret does, since b' has only
+ * 10 bits.
+ */
+static inline bool saber_unpack_secret(const saber_params *params, gezi_poly16 *out,
+                                       const uint8_t *s, size_t j)
+{
+    const int16_t bound = (int16_t)(params->secret_bits == 4 ? 8 : params->mu / 2);
+    int16_t signs = 0; /* turns negative if a coefficient is out of range */
+
+    saber_unpack(out, s, params->secret_bits, j);
+    for (size_t i = 0; i < GEZI_N; i++) {
+        signs = (int16_t)(signs | (bound - out->c[i]) | (bound + out->c[i]));
+    }
+    return signs >= 0;
 }
 
 GEZI_INLINE void saber_pack(uint8_t *vector, const gezi_poly16 *in, size_t bits, size_t j)

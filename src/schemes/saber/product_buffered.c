@@ -136,7 +136,9 @@ static void start_secret(gezi_call *call, secret_source *source, saber_secret_la
     source->layout = layout;
     source->len = saber_spans_end(&last);
     gezi_stream_open(&source->stream, GEZI_SHAKE128, seed, GEZI_FO_SEED);
-    gezi_stream_hurry(&source->stream);
+    if (stream_count(params) != 1) {
+        gezi_stream_hurry(&source->stream); /* so that it keeps up with the short streams */
+    }
     gezi_stream_draw_fresh(&call->sponge, &source->stream, source->bytes, source->len);
 }
 
@@ -210,20 +212,22 @@ gezi_poly16 *gezi_saber_row(gezi_call *call, saber_product *product, size_t i)
     return &product->sum.poly;
 }
 
-void gezi_saber_inner_product(gezi_call *call, gezi_poly16 *out, const uint8_t *b_prime,
+bool gezi_saber_inner_product(gezi_call *call, gezi_poly16 *out, const uint8_t *b_prime,
                               const uint8_t *s)
 {
     const saber_params *const params = call->params;
     GEZI_ALIGNED saber_element element, sum;
     GEZI_ALIGNED saber_factor factor;
+    bool is_in_range = true;
 
     gezi_stack_note(&call->stack);
     for (size_t j = 0; j < params->l; j++) {
-        saber_unpack(&element.poly, s, params->secret_bits, j);
+        is_in_range &= saber_unpack_secret(params, &element.poly, s, j);
         saber_to_factor(&factor, &element);
         saber_unpack(&element.poly, b_prime, SABER_P_BITS, j);
         saber_transform(&element);
         saber_multiply(&sum, j != 0, &element, &factor);
     }
     saber_inverse(out, &sum);
+    return is_in_range;
 }

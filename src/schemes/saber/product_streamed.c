@@ -251,18 +251,20 @@ saber_product *gezi_saber_begin_encrypt(gezi_call *call, void *workspace, const 
 
 /* ---- Decryption ---- */
 
-void gezi_saber_inner_product(gezi_call *call, gezi_poly16 *out, const uint8_t *b_prime,
+bool gezi_saber_inner_product(gezi_call *call, gezi_poly16 *out, const uint8_t *b_prime,
                               const uint8_t *s)
 {
     const saber_params *const params = call->params;
     GEZI_ALIGNED saber_element element;
     GEZI_ALIGNED saber_factor factor;
+    bool is_in_range = true;
 
     for (size_t j = 0; j < params->l; j++) {
-        saber_unpack(&element.poly, s, params->secret_bits, j);
+        is_in_range &= saber_unpack_secret(params, &element.poly, s, j);
         saber_to_factor(&factor, &element);
         saber_unpack(&element.poly, b_prime, SABER_P_BITS, j);
         saber_transform(&element);
         accumulate(call, out, j != 0, &element, &factor, &element);
     }
+    return is_in_range;
 }
