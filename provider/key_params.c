@@ -161,7 +161,8 @@ int key_get_params(void *context, OSSL_PARAM params[])
 
     for (; params != NULL && params->key != NULL; params++) {
         if (!get_param(self, params)) {
-            return fail(self->provider, "%s has another type, or needs more room", params->key);
+            return fail(self->provider, "%s has another type, or needs a larger buffer",
+                        params->key);
         }
     }
     return 1;

@@ -91,7 +91,7 @@ FAULTS = {
     "a KEM's coins": ("host", "stack", "api/kem.c", "gezi_wipe(coins, drawn);", "", "FAILED"),
     "a signature's coins": ("host", "stack", "api/sig.c", WIPED_COINS, "", "FAILED"),
     "a batch's coins": ("host", "stack", "api/sig_batch.c", WIPED_COINS, "", "FAILED"),
-    "no room for a signal": (
+    "a wipe that misses a signal frame": (
         "host",
         "signals",
         "base/interrupt.c",
