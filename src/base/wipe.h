@@ -10,8 +10,12 @@
 #include <gezi/common.h>
 
 typedef struct {
-    uintptr_t lowest;    /* stack address noted so far */
-    bool covers_kernels; /* every kernel that ran has noted its own frame */
+    uintptr_t lowest; /* stack address noted so far */
+    /*
+     * Nonzero if every kernel that ran has noted its own frame. It is a whole word because a mark
+     * is copied to above the wiped stack, and padding could carry stale secret bytes along.
+     */
+    uintptr_t covers_kernels;
 } gezi_stack_mark;
 
 #define GEZI_STACK_UNMARKED ((gezi_stack_mark){.lowest = UINTPTR_MAX})
