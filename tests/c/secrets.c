@@ -234,15 +234,20 @@ static void x25519_by_descriptor(void)
     MUST(gezi_kex_derive_batch(&gezi_x25519_kex, items, GEZI_COUNT(items)));
 }
 
-/* As when the command reads a bare private key. The digits are A to P, one for each secret nibble.
- */
+/* The digits A to P, for secret nibbles. Out of line, so that its caller's registers keep none. */
+static GEZI_NOINLINE void write_secret_digits(void)
+{
+    for (size_t i = 0; i < 32; i++) {
+        file[i] = (uint8_t)('A' + (seed[i] & 15));
+    }
+}
+
+/* As when the command reads a bare private key. */
 static void x25519_in_base64(void)
 {
     size_t len;
 
-    for (size_t i = 0; i < 32; i++) {
-        file[i] = (uint8_t)('A' + (seed[i] & 15));
-    }
+    write_secret_digits();
     MUST(gezi_base64_decode(first[0], 24, &len, file, 32));
 }
 

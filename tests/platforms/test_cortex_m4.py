@@ -129,6 +129,7 @@ def test_saved_registers_survive(tmp_path, preset):
         f"gezi_q7681_7layer_m4_{name}"
         for name in ("import", "export", "uniform_vartime", "dot_2", "dot_3", "dot_4")
     }
+    unused.add("gezi_q7681_8layer_m4_dot_1")  # only the small profile multiplies term by term
     assert not any(verdicts.values())
     assert preset != "m4" or assembly_functions() - verdicts.keys() == unused
 

@@ -64,7 +64,6 @@ def test_permutations_on_the_critical_path():
     Target("host", "portable").run("schedule")
 
 
-WIPED_COINS = "gezi_wipe(coins, sizeof coins);"
 DIRTY_REGISTERS = "base/wipe_registers.c", "    wipe_vector_registers();", ""
 FAULTS = {
     "a wrong rounding": (
@@ -88,9 +87,22 @@ FAULTS = {
         "FAILED",
     ),
     "dirty registers": ("host", "stack", *DIRTY_REGISTERS, "FAILED"),
-    "a KEM's coins": ("host", "stack", "api/kem.c", "gezi_wipe(coins, drawn);", "", "FAILED"),
-    "a signature's coins": ("host", "stack", "api/sig.c", WIPED_COINS, "", "FAILED"),
-    "a batch's coins": ("host", "stack", "api/sig_batch.c", WIPED_COINS, "", "FAILED"),
+    "unwiped coins": (
+        "host",
+        "stack",
+        "api/request.c",
+        "gezi_wipe(coins, coins_len);",
+        "",
+        "FAILED",
+    ),
+    "an unwiped expanded key": (
+        "host",
+        "stack",
+        "api/request.c",
+        "gezi_wipe(sk, sizeof sk);",
+        "",
+        "FAILED",
+    ),
     "a wipe that misses a signal frame": (
         "host",
         "signals",

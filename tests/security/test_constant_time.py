@@ -119,8 +119,10 @@ def test_a_planted_leak_is_caught(tmp_path, target, leak):
     assert not succeeded and re.search("uninitiali[sz]ed.value", output)
 
 
-# At -O1 gcc divides to round the public size of a variable-length array up to 16 bytes.
-STACK_ROUNDING = r"\tdiv +%r\w+\n.*\tshl +\$0x4,%rax\n.*\t(?:sub|add) +\S+,%rsp\n"
+# At -O1 and -Os gcc divides to round the public size of a variable-length array up to 16 bytes.
+STACK_ROUNDING = (
+    r"\tdiv +%r\w+\n(?:.*\t(?:mov|lea) .*\n){0,2}.*\tshl +\$0x4,%rax\n.*\t(?:sub|add) +\S+,%rsp\n"
+)
 
 
 def divisions(path):

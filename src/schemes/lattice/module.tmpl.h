@@ -1,16 +1,15 @@
 /*
- * Products of matrices and vectors, for ML-KEM and Aigis-enc. The including file supplies:
+ * Products of matrices and vectors, for ML-KEM and Aigis-enc.
  *
- *   RING(kernel)   a kernel of its ring, as in kernels/ring16.h
- *   RING_BYTES     the length of an encoded NTT-domain element
- *
- * and its way to expand a seed into the uniform matrix, as these static inline functions:
- *
- *   uniform_size(k)                        the bytes of workspace for the next two
- *   uniform_start(call, matrix)            starts a stream for each entry, row after row, at the
- *                                          start of the workspace
- *   uniform_row(call, matrix, i)           returns row i, after its streams have been awaited
- *   uniform_entry(call, out, matrix, i, j) computes one entry now, without a workspace
+ * Parameters:
+ *  - RING(kernel), a kernel of the scheme's ring, as in kernels/ring16.h
+ *  - RING_BYTES, the length of an encoded NTT-domain element
+ *  - four static functions that expand a seed into the uniform matrix:
+ *    - uniform_size(k) is the size of the workspace for the next two;
+ *    - uniform_start(call, matrix) starts a stream for each entry, row after row, at the start of
+ *      the workspace;
+ *    - uniform_row(call, matrix, i) returns row i, after its streams have been awaited;
+ *    - uniform_entry(call, out, matrix, i, j) computes one entry now, without a workspace.
  *
  * This file states the operations. There are two schedules for them, and the build picks one:
  *

@@ -1,6 +1,9 @@
 /*
  * The buffered schedule of module.tmpl.h. Rows and vectors are computed when they are opened, so a
  * product sees only stored elements, or a uniform matrix whose streams are under way.
+ *
+ * Parameters:
+ *  - those of module.tmpl.h, which alone includes this file
  */
 #ifndef MODULE_OPERATION
 #error "Include module.tmpl.h instead"

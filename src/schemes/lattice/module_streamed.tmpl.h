@@ -2,6 +2,9 @@
  * The streamed schedule of module.tmpl.h. A product holds one entry of the matrix and one element
  * of the vector at a time, so it transforms the vector again for each row. Functions with large
  * locals are kept out of line, which frees their stack on return.
+ *
+ * Parameters:
+ *  - those of module.tmpl.h, which alone includes this file
  */
 #ifndef MODULE_OPERATION
 #error "Include module.tmpl.h instead"
