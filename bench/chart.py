@@ -11,7 +11,7 @@ CASES = [
     *("X25519 keygen", "X25519 derive", "Ed25519 sign", "Ed25519 verify"),
     *("SM2 sign", "SM2 verify", "SHA3-256 1 MiB", "Ring 14 bits, n = 256 product"),
 ]
-RATIO_COLUMNS = {"AVX-512": 3, "AVX2": 6}
+RATIO_COLUMNS = {"AVX-512": 3, "AVX2": 5}
 
 
 def leads(column: int) -> list[float]:
