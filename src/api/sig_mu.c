@@ -12,23 +12,20 @@ const gezi_sig *gezi_sig_prehash_variant(const gezi_sig *sig, const gezi_hash *h
     return sig != NULL && hash == sig->scheme->variant_hash ? sig->scheme->prehash_variant : NULL;
 }
 
-/* Starts the hash that gives mu, with the context exactly as it is given. prehash may be NULL. */
-static gezi_status start(const gezi_sig *sig, gezi_hash_stream *stream, const gezi_hash *prehash,
-                         const uint8_t *ctx, size_t ctx_len, const uint8_t *pk, size_t pk_len)
+static gezi_status check_arguments(const gezi_sig *sig, const uint8_t *ctx, size_t ctx_len,
+                                   const uint8_t *pk, size_t pk_len)
 {
-    uint8_t prefix[GEZI_SIG_MAX_PREFIX];
-
-    gezi_clear_output(stream, sizeof *stream);
     if (sig == NULL || sig->mu_len == 0 || gezi_missing(ctx, ctx_len) || gezi_missing(pk, pk_len)) {
         return GEZI_ERR_ARGUMENT;
     }
-    if (ctx_len > sig->max_ctx_len || pk_len != sig->pk_len) {
-        return GEZI_ERR_LENGTH;
-    }
-    const size_t len =
-        sig->scheme->mu_prefix(sig->scheme->params, prefix, pk, ctx, ctx_len, prehash);
-    const gezi_status status =
-        len != 0 ? gezi_hash_init(sig->scheme->mu_hash, stream) : GEZI_ERR_ARGUMENT;
+    return ctx_len > sig->max_ctx_len || pk_len != sig->pk_len ? GEZI_ERR_LENGTH : GEZI_OK;
+}
+
+/* Starts the hash that gives mu. */
+static gezi_status start(const gezi_sig *sig, gezi_hash_stream *stream, const uint8_t *prefix,
+                         size_t len)
+{
+    const gezi_status status = gezi_hash_init(sig->scheme->mu_hash, stream);
 
     return status == GEZI_OK ? gezi_hash_update(stream, prefix, len) : status;
 }
@@ -46,20 +43,33 @@ gezi_status gezi_sig_mu_init(const gezi_sig *sig, gezi_hash_stream *stream, cons
                              size_t ctx_len, const uint8_t *pk, size_t pk_len)
 {
     apply_default(sig, &ctx, &ctx_len);
-    return start(sig, stream, NULL, ctx, ctx_len, pk, pk_len);
+    return gezi_sig_mu_init_literal(sig, stream, ctx, ctx_len, pk, pk_len);
 }
 
 gezi_status gezi_sig_mu_init_literal(const gezi_sig *sig, gezi_hash_stream *stream,
                                      const uint8_t *ctx, size_t ctx_len, const uint8_t *pk,
                                      size_t pk_len)
 {
-    return start(sig, stream, NULL, ctx, ctx_len, pk, pk_len);
+    const gezi_status status = check_arguments(sig, ctx, ctx_len, pk, pk_len);
+    uint8_t prefix[GEZI_SIG_MAX_PREFIX];
+
+    gezi_clear_output(stream, sizeof *stream);
+    if (status != GEZI_OK) {
+        return status;
+    }
+    return start(sig, stream, prefix,
+                 sig->scheme->mu_prefix(sig->scheme->params, prefix, pk, ctx, ctx_len));
+}
+
+/* Whether the scheme has a pre-hash variant of mu, and the hash an identifier to put in it. */
+static bool can_prehash(const gezi_sig *sig, const gezi_hash *hash)
+{
+    return sig->scheme->prehash_mu_prefix != NULL && hash->scheme->nist_arc != 0;
 }
 
 int gezi_sig_prehash_suffices(const gezi_sig *sig, const gezi_hash *hash)
 {
-    return sig != NULL && hash != NULL && sig->mu_len != 0 && sig->scheme->least_prehash_len != 0 &&
-           hash->scheme->nist_arc != 0 &&
+    return sig != NULL && hash != NULL && sig->mu_len != 0 && can_prehash(sig, hash) &&
            gezi_hash_full_len(hash) >= sig->scheme->least_prehash_len;
 }
 
@@ -68,12 +78,21 @@ gezi_status gezi_sig_mu_prehashed(const gezi_sig *sig, uint8_t *mu, size_t mu_le
                                   const uint8_t *ctx, size_t ctx_len, const uint8_t *pk,
                                   size_t pk_len)
 {
+    uint8_t prefix[GEZI_SIG_MAX_PREFIX];
     gezi_hash_stream stream;
 
     apply_default(sig, &ctx, &ctx_len);
     gezi_status status =
-        hash != NULL ? start(sig, &stream, hash, ctx, ctx_len, pk, pk_len) : GEZI_ERR_ARGUMENT;
+        hash != NULL ? check_arguments(sig, ctx, ctx_len, pk, pk_len) : GEZI_ERR_ARGUMENT;
 
+    if (status == GEZI_OK && !can_prehash(sig, hash)) {
+        status = GEZI_ERR_ARGUMENT;
+    }
+    if (status == GEZI_OK) {
+        status = start(
+            sig, &stream, prefix,
+            sig->scheme->prehash_mu_prefix(sig->scheme->params, prefix, pk, ctx, ctx_len, hash));
+    }
     if (status == GEZI_OK && (mu_len != sig->mu_len || digest_len != gezi_hash_full_len(hash))) {
         status = GEZI_ERR_LENGTH;
     }

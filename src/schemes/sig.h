@@ -48,14 +48,16 @@ struct gezi_sig_scheme {
     size_t group;
     size_t fixed_msg_len; /* the only message length that is allowed, or 0 if any is */
     /*
-     * mu is mu_hash of a prefix followed by the message, or by the message's digest under prehash.
-     * mu_prefix writes the prefix, at most GEZI_SIG_MAX_PREFIX bytes, and returns its length, or 0
-     * if the scheme cannot use that prehash. It takes ctx literally, even if it is empty.
-     * Both fields are NULL if the scheme has no mu.
+     * mu is mu_hash of a prefix followed by the message. mu_prefix writes the prefix, at most
+     * GEZI_SIG_MAX_PREFIX bytes, and returns its length. It takes ctx literally, even if it is
+     * empty. A scheme without mu leaves both fields unset.
      */
     const gezi_hash *mu_hash;
     size_t (*mu_prefix)(const void *params, uint8_t *prefix, const uint8_t *pk, const uint8_t *ctx,
-                        size_t ctx_len, const gezi_hash *prehash);
+                        size_t ctx_len);
+    /* The same before a digest, for a scheme that takes one under a hash with a NIST identifier. */
+    size_t (*prehash_mu_prefix)(const void *params, uint8_t *prefix, const uint8_t *pk,
+                                const uint8_t *ctx, size_t ctx_len, const gezi_hash *prehash);
     size_t least_prehash_len; /* of a digest as strong as the scheme; 0 if mu takes no pre-hash */
     /* A separate scheme that signs digests made with variant_hash. Both may be NULL. */
     const gezi_sig *prehash_variant;

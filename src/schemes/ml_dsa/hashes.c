@@ -27,26 +27,38 @@ void gezi_ml_dsa_start_mu(gezi_call *call, gezi_stream *stream, uint8_t *mu, con
     gezi_stream_draw(&call->sponge, stream, mu, ML_DSA_HASH);
 }
 
-size_t gezi_ml_dsa_mu_prefix(const void *params, uint8_t *prefix, const uint8_t *pk,
-                             const uint8_t *ctx, size_t ctx_len, const gezi_hash *prehash)
+/* Writes tr || domain || |ctx| || ctx, and returns its length. */
+static size_t write_prefix(const void *params, uint8_t *prefix, const uint8_t *pk, uint8_t domain,
+                           const uint8_t *ctx, size_t ctx_len)
 {
-    /* The DER of NIST's arc for hashes, 2.16.840.1.101.3.4.2, with one more byte to come. */
-    static const uint8_t oid[] = {0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02};
     gezi_call call = {.params = params};
     size_t len = ML_DSA_HASH;
     gezi_stream stream;
 
     gezi_ml_dsa_start_tr(&call, &stream, prefix, pk);
     gezi_sponge_await(&call.sponge, &stream, 1);
-    prefix[len++] = prehash != NULL ? PREHASHED : PURE;
+    prefix[len++] = domain;
     prefix[len++] = (uint8_t)ctx_len;
     for (size_t i = 0; i < ctx_len; i++) {
         prefix[len++] = ctx[i];
     }
-    if (prehash == NULL) {
-        return len;
-    }
+    return len;
+}
+
+size_t gezi_ml_dsa_mu_prefix(const void *params, uint8_t *prefix, const uint8_t *pk,
+                             const uint8_t *ctx, size_t ctx_len)
+{
+    return write_prefix(params, prefix, pk, PURE, ctx, ctx_len);
+}
+
+size_t gezi_ml_dsa_prehash_mu_prefix(const void *params, uint8_t *prefix, const uint8_t *pk,
+                                     const uint8_t *ctx, size_t ctx_len, const gezi_hash *prehash)
+{
+    /* The DER of NIST's arc for hashes, 2.16.840.1.101.3.4.2, with one more byte to come. */
+    static const uint8_t oid[] = {0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02};
+    const size_t len = write_prefix(params, prefix, pk, PREHASHED, ctx, ctx_len);
+
     memcpy(prefix + len, oid, sizeof oid);
     prefix[len + sizeof oid] = prehash->scheme->nist_arc;
-    return prehash->scheme->nist_arc != 0 ? len + sizeof oid + 1 : 0;
+    return len + sizeof oid + 1;
 }

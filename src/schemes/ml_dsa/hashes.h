@@ -22,6 +22,8 @@ void gezi_ml_dsa_start_tr(gezi_call *call, gezi_stream *stream, uint8_t *tr, con
 void gezi_ml_dsa_start_mu(gezi_call *call, gezi_stream *stream, uint8_t *mu, const uint8_t *tr,
                           const gezi_sig_message *message);
 
-/* The mu_prefix of schemes/sig.h: tr, and all of M' that comes before the message or its digest. */
+/* For schemes/sig.h: tr, and all of M' that comes before the message, or before its digest. */
 size_t gezi_ml_dsa_mu_prefix(const void *params, uint8_t *prefix, const uint8_t *pk,
-                             const uint8_t *ctx, size_t ctx_len, const gezi_hash *prehash);
+                             const uint8_t *ctx, size_t ctx_len);
+size_t gezi_ml_dsa_prehash_mu_prefix(const void *params, uint8_t *prefix, const uint8_t *pk,
+                                     const uint8_t *ctx, size_t ctx_len, const gezi_hash *prehash);

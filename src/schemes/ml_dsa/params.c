@@ -61,6 +61,7 @@ enum { Q = 8380417 };
             .group = 1,                                                                            \
             .mu_hash = &gezi_shake256,                                                             \
             .mu_prefix = gezi_ml_dsa_mu_prefix,                                                    \
+            .prehash_mu_prefix = gezi_ml_dsa_prehash_mu_prefix,                                    \
             .least_prehash_len = 2 * (LAMBDA) / 8,                                                 \
             .params = &params##set,                                                                \
             .public_size = ML_DSA_PREPARED_PUBLIC(K, L),                                           \

@@ -256,11 +256,11 @@ static void run(const void *params, gezi_sig_operation operation, gezi_sig_job *
 }
 
 static size_t mu_prefix(const void *params, uint8_t *prefix, const uint8_t *pk, const uint8_t *ctx,
-                        size_t ctx_len, const gezi_hash *prehash)
+                        size_t ctx_len)
 {
     (void)params;
     gezi_sm2_z(prefix, ctx, ctx_len, pk);
-    return prehash == NULL ? 32 : 0;
+    return 32;
 }
 
 /* Key files name the algorithm id-ecPublicKey, 1.2.840.10045.2.1, followed by the curve. */
