@@ -54,7 +54,7 @@ def driver_for(target):
 
 @pytest.fixture(
     params=cases(
-        targets.QUICK,
+        [*targets.QUICK, targets.ZEN5],
         [
             *targets.DEEP,
             *targets.EMULATED,

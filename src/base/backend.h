@@ -24,6 +24,7 @@ typedef struct {
     unsigned aes : 1;          /* for AES, and for carry-less multiplication */
     unsigned scalar_sha2 : 1;  /* its general registers run SHA-2's rounds faster than vectors */
     unsigned fast_adx : 1;     /* it has ADX, and two chains of carries are faster than one */
+    unsigned zen5 : 1;         /* it has four 512-bit pipelines, none faster than two cycles */
     unsigned sha3 : 1;         /* it has instructions for SHA-3, and they are faster than NEON */
     unsigned slow_shifts : 1;  /* only one of its pipelines can shift an operand */
     unsigned zbb : 1;          /* RISC-V's basic bit manipulation */

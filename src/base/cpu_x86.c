@@ -134,6 +134,7 @@ gezi_cpu gezi_cpu_features(void)
                       .half_width = is_half_width(),
                       .scalar_sha2 = is_amd(),
                       .fast_adx = is_amd() && has_extension(bit_ADX),
+                      .zen5 = is_amd() && !is_half_width(),
                       .mxcsr_timing = has_mxcsr_timing(),
                       .amx = saves(TILE_STATE),
                       .aes = has_aes(),

@@ -67,7 +67,8 @@ int main(void)
 
     cpu.half_width = half_width != NULL;
     cpu.scalar_sha2 = cpu.half_width; /* and both kinds of SHA-2 */
-    cpu.fast_adx = getenv("TEST_ADX") != NULL;
+    cpu.fast_adx = getenv("TEST_AMD") != NULL;
+    cpu.zen5 = cpu.fast_adx && !cpu.half_width;
     cpu.sha = cpu.sha && getenv("TEST_WITHOUT_CRYPTO") == NULL;
     cpu.aes = cpu.aes && getenv("TEST_WITHOUT_CRYPTO") == NULL;
     cpu.mxcsr_timing = true;

@@ -109,6 +109,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t len)
     cpu.sha = best.sha && (self.given.processor & 4) != 0;
     cpu.aes = best.aes && (self.given.processor & 8) != 0;
     cpu.fast_adx = best.fast_adx && (self.given.processor & 16) != 0;
+    cpu.zen5 = !cpu.half_width && (self.given.processor & 32) != 0;
     for (unsigned backend = 0; backend <= best.chosen; backend++) {
         cpu.chosen = backend;
         gezi_cpu_cache = cpu;

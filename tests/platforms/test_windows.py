@@ -26,7 +26,8 @@ def some_wide(usual, wide):
 
 VARIATIONS = [
     *(Wine("windows", backend) for backend in ("portable", "avx512bw")),
-    Wine("windows", "avx2", without_crypto=True, adx=True),
+    Wine("windows", "avx2", without_crypto=True, amd=True),
+    Wine("windows", "avx512", amd=True),
     Wine("windows", "avx512", half_width=True, without_crypto=True),
 ]
 

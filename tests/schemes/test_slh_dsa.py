@@ -33,7 +33,7 @@ PINNED = {
 FAST = [name for name in PINNED if name.endswith("f")]
 SLOW = [name for name in PINNED if name.endswith("s")]
 FASTEST = ["SLH-DSA-SHA2-128f", "SLH-DSA-SHAKE-128f"]
-X86 = [*targets.QUICK, targets.WITHOUT_CRYPTO]
+X86 = [*targets.QUICK, targets.WITHOUT_CRYPTO, targets.ZEN5]
 
 
 def acvp_groups():

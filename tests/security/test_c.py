@@ -7,7 +7,9 @@ from support import targets
 from support.builds import ROOT, Target, build, cases, planted_program, run
 
 
-@pytest.mark.parametrize("target", cases(targets.QUICK, targets.DEEP + targets.EMULATED))
+@pytest.mark.parametrize(
+    "target", cases([*targets.QUICK, targets.ZEN5], targets.DEEP + targets.EMULATED)
+)
 def test_kernels(target):
     target.run("kernels")
 
@@ -18,7 +20,10 @@ def test_arguments_entropy_and_threads(target):
 
 
 @pytest.mark.parametrize(
-    "target", cases([*targets.QUICK, targets.WITHOUT_CRYPTO, targets.ADX], targets.OTHER_BUILDS)
+    "target",
+    cases(
+        [*targets.QUICK, targets.WITHOUT_CRYPTO, targets.ADX, targets.ZEN5], targets.OTHER_BUILDS
+    ),
 )
 def test_stack_is_bounded_and_wiped(target):
     target.run("stack")

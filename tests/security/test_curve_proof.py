@@ -10,6 +10,8 @@ pytestmark = pytest.mark.deep
 
 SERIAL, TEN_LIMBS = "arch/avx2/curve25519.c", "arch/avx2/curve25519_lanes.c"
 X4, X8 = "arch/avx512/curve25519_x4.c", "arch/avx512/curve25519_x8.c"
+ZEN5, LONE_LADDER = "arch/avx512/curve25519_zen5.c", "arch/avx512/lone_ladder.tmpl.h"
+IFMA25519 = "arch/avx512/ifma25519.tmpl.h"
 SM2_X4, SM2_X8 = "arch/avx512/sm2_x4.c", "arch/avx512/sm2.c"
 FORMULAS, SM2_FORMULAS = curves.FORMULAS
 LIMB = "a limb is out of range"
@@ -32,7 +34,7 @@ FAULTS = [
     fault(
         "too small a multiple of p",
         X4,
-        X4,
+        LONE_LADDER,
         "constant(fe_bias[i])",
         "constant(fe_bias[i] / 32)",
         f"fe_carry: {LIMB}",
@@ -81,7 +83,7 @@ FAULTS = [
     fault(
         "no carry before the exit",
         X4,
-        X4,
+        LONE_LADDER,
         "last = fe_tighten(state);",
         "last = LIMBWISE(fe, state.limb[i]);",
         f"fe_lane: {LIMB}",
@@ -121,12 +123,20 @@ FAULTS = [
     fault(
         "a carry lost on exit",
         X4,
-        "arch/avx512/ifma25519.tmpl.h",
+        IFMA25519,
         "sum >>= 64;",
         "sum = (uint32_t)(sum >> 64);",
         "fe_lane gives a wrong number",
     ),
-    fault("a wrong fold", X8, X8, "i == 0 ? 38 : 2", "i == 0 ? 19 : 2", "wrong residue"),
+    fault("a wrong fold", X8, IFMA25519, "i == 0 ? 38 : 2", "i == 0 ? 19 : 2", "wrong residue"),
+    fault(
+        "no carry after the product by a24",
+        ZEN5,
+        ZEN5,
+        "fe_carry(factors)",
+        "LIMBWISE(fe, factors.limb[i])",
+        f"fe_mul: {LIMB}",
+    ),
     fault(
         "assembly that the prover does not know",
         X4,

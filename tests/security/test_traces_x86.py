@@ -7,7 +7,7 @@ import re
 
 import pytest
 from support.builds import ROOT, Target, on_each_backend, require_cpu
-from support.targets import ADX
+from support.targets import ADX, ZEN5
 from support.traces_x86 import Library
 
 pytestmark = pytest.mark.deep
@@ -30,7 +30,8 @@ TARGETS = [
         *on_each_backend(preset),
         Target(preset, "avx512", half_width=True),
         Target(preset, "avx512bw", without_crypto=True),
-        Target(preset, "avx2", without_crypto=True, adx=True),
+        Target(preset, "avx2", without_crypto=True, amd=True),
+        Target(preset, "avx512", amd=True),
     )
 ]
 
@@ -60,6 +61,15 @@ def test_the_form_of_curve25519_with_adx(tmp_path):
     trace = Library(tmp_path, "host").trace(ADX, "(X|Ed)25519 .*", FOLLOWERS)
     assert_in_step(trace, FOLLOWERS)
     assert {"gezi_curve25519_adx_ladder_steps", "gezi_curve25519_adx_point_add"} <= trace.functions
+
+
+def test_the_kernels_for_zen5(tmp_path):
+    require_cpu(ZEN5.backend)
+    calls = "X25519 .*|ML-KEM-768 .*|SLH-DSA-SHAKE-128f keygen"
+    trace = Library(tmp_path, "host").trace(ZEN5, calls, FOLLOWERS)
+    assert_in_step(trace, FOLLOWERS)
+    kernels = {f"gezi_keccak_zen5_{name}" for name in ("x1", "x8", "steps16")}
+    assert kernels | {"gezi_curve25519_zen5_ladder"} <= trace.functions
 
 
 @pytest.mark.wide

@@ -29,7 +29,7 @@ BARE = ["-nostdlib", "-static", "-no-pie", "-Wl,--build-id=none"]
 
 
 @cache
-def image(name, *replacements):
+def image(name, *replacements, amd=False):
     """The boot sector and a C test. Any objects given replace the library's."""
     folder, bare = build("host"), ROOT / "tests/c/bare"
     boot, program = own_file(folder, "boot.bin"), own_file(folder, f"{name}.bin")
@@ -37,6 +37,7 @@ def image(name, *replacements):
     run(
         *("cc", "-O1", "-ffreestanding", "-Wall", "-Wextra", "-Werror", *BARE),
         *(f"-I{ROOT}/src", f"-I{ROOT}/include", "-T", bare / "program.ld", bare / "runtime.c"),
+        *["-DTEST_AMD"] * amd,
         *replacements,
         *(folder / f"tests/c/lib{name}_objects.a", folder / "libgezi.a", "-lgcc"),
         *("-o", program),
@@ -46,11 +47,11 @@ def image(name, *replacements):
 
 
 class Bochs(Target):
-    def __init__(self, backend):
-        super().__init__("bochs", backend)
+    def __init__(self, backend, amd=False):
+        super().__init__("bochs", backend, amd=amd)
 
     def program(self, name):
-        return image(name)
+        return image(name, amd=self.amd)
 
     def attempt(self, program, stdin=b""):
         boot, code = program

@@ -90,11 +90,11 @@ class Target:
     half_width: bool = False
     wrapper: tuple[str, ...] = ()
     without_crypto: bool = False  # hides the SHA and AES extensions of x86-64
-    adx: bool = False  # takes the form of Curve25519 for AMD's cores
+    amd: bool = False  # takes the kernels for AMD's cores: with AVX-512, those for Zen 5
 
     def __str__(self):
         variations = ["4-lanes"] * self.half_width + ["no-crypto"] * self.without_crypto
-        return "-".join([self.preset, self.backend, *variations, *["adx"] * self.adx])
+        return "-".join([self.preset, self.backend, *variations, *["amd"] * self.amd])
 
     def program(self, name):
         require_cpu(self.backend)  # before a build that could not run
@@ -110,9 +110,9 @@ class Target:
             environment["TEST_HALF_WIDTH"] = "1"
         if self.without_crypto:
             environment["TEST_WITHOUT_CRYPTO"] = "1"
-        if self.adx:
+        if self.amd:
             require_cpu("adx")
-            environment["TEST_ADX"] = "1"
+            environment["TEST_AMD"] = "1"
         command = [*self.wrapper, program]
         result = subprocess.run(command, input=stdin, capture_output=True, env=environment)
         return result.returncode == 0, (result.stdout + result.stderr).decode()

@@ -41,6 +41,13 @@ IN_WINE = ON_SKYLAKE | {
     "test_slh_dsa.py": "test_keys_and_verification_on_every_processor",
 }
 
+# Zen 5 has its own Keccak, its own ladder and its own choice for SM2. These tests reach them.
+ON_ZEN5 = """
+    test_kernels test_stack_is_bounded_and_wiped test_acvp_key_generation
+    test_every_length_around_the_blocks test_random_mixes_of_streams
+    test_rfc_7748 test_x25519_with_unreduced_and_small_order_points test_the_standard_s_examples
+"""
+
 # Where the processor runs a back end itself, Bochs adds only that no later instruction is used.
 ALWAYS_IN_BOCHS = "test_kernels", "test_acvp_key_generation", "test_rfc_7748"
 
@@ -56,6 +63,8 @@ def is_wide(item):
         return item.originalname not in ALWAYS_IN_BOCHS
     if any(value is targets.SKYLAKE for value in parameters_of(item)):
         return item.originalname not in ON_SKYLAKE.get(item.path.name, "").split()
+    if any(value is targets.ZEN5 for value in parameters_of(item)):
+        return item.originalname not in ON_ZEN5.split()
     if any(isinstance(value, Wine) for value in parameters_of(item)):
         is_chosen = item.originalname in IN_WINE.get(item.path.name, "").split()
         return item.path.parent.name != "platforms" and not is_chosen

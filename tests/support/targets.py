@@ -12,7 +12,7 @@ from .windows import Wine
 HOST = [*on_each_backend("host"), Target("host", "avx512", half_width=True)]
 QUICK = [*HOST, Target("small", "portable")]
 WITHOUT_CRYPTO = Target("host", "avx2", without_crypto=True)
-ADX = Target("host", "avx2", adx=True)
+ADX, ZEN5 = (Target("host", backend, amd=True) for backend in ("avx2", "avx512"))
 X86_32, HARDENED = Target("small-32-bit", "portable"), Target("hardened", "avx2")
 OTHER_COMPILERS = [*on_each_backend("clang"), X86_32]
 ARMV7 = Emulated("armv7", "portable", wrapper=("qemu-arm", "-L", "/usr/arm-linux-gnueabihf"))

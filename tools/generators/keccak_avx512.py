@@ -3,7 +3,8 @@
 Several states take a lane each. A row is then written over the five words that it is made from, in
 the arrangement that returns every word to its first register after four rounds (the "in-place"
 evaluation of Bertoni et al., Keccak implementation overview). A round has 90 arithmetic
-instructions. One state instead fills two lanes with two of its rows, and its round has 77.
+instructions, or 100 in the form for Zen 5. One state instead fills two lanes with two of its
+rows, and its round has 77.
 """
 
 from collections.abc import Iterator
@@ -24,6 +25,8 @@ XOR3, CHI = 0x96, 0xD2  # truth tables of a ^ b ^ c and a ^ (~b & c)
 class Vectors:
     """Instructions on registers of one width."""
 
+    FORM = "avx512"  # in the names of its functions and labels
+
     def __init__(self, asm: Assembly, lanes: int) -> None:
         self.asm = asm
         self.lanes = lanes
@@ -35,10 +38,17 @@ class Vectors:
     def iota(self, register: int, number: int) -> None:
         self.op("vpxorq", [register, register], f"qword ptr [rax+{8 * number}]{{1to{self.lanes}}}")
 
+    def chi_with_copies(self, row: list[int], copies: list[int]) -> None:
+        """With its first two words copied, no word of the row waits for another."""
+        for copy, register in zip(copies, row[:2], strict=True):
+            self.op("vmovdqa64", [copy, register])
+        for x in range(5):
+            self.op("vpternlogq", (row + copies)[x : x + 3], CHI)
+
     @contextmanager
     def loop(self, rounds: int) -> Iterator[None]:
         """Repeats a body of that many rounds, with rax at their constants."""
-        label = f".Lrounds_{self.prefix}"
+        label = f".Lrounds_{self.FORM}_{self.prefix}"
         self.asm("lea", "rax", "[rip+.Lround_constants]")
         self.asm("mov", "ecx", 24 // rounds)
         self.asm(".p2align", 5)
@@ -52,7 +62,7 @@ class Vectors:
 class Permutation(Vectors):
     """The 24 rounds, with a state in each lane."""
 
-    PARITY = SCRATCH[:5]
+    PARITY = tuple(SCRATCH[:5])
     SPARE = SCRATCH[5]
     # Where each column finds the next one's rotated parity. All five would need ten registers
     # with the parities, so two columns take theta early, and then three share six registers.
@@ -131,6 +141,37 @@ class Permutation(Vectors):
         assert place == HOME
 
 
+class Zen5Permutation(Permutation):
+    """Zen 5 runs four vector instructions in a cycle, but only two that read three registers.
+
+    So theta is mostly plain XORs here. That frees a register, with which chi has no chain.
+    """
+
+    FORM = "zen5"
+    PARITY = (SCRATCH[5], SCRATCH[1], SCRATCH[6], SCRATCH[3], SCRATCH[4])
+    COPIES = SCRATCH[5:]
+    # Theta's effect on each column, in an order in which each finds its register free.
+    EFFECT = ((0, SCRATCH[0]), (2, SCRATCH[2]), (4, PARITY[1]), (1, PARITY[3]), (3, PARITY[4]))
+
+    def start_theta(self, place: Placement) -> None:
+        for x, parity in enumerate(self.PARITY):
+            self.op("vpxorq", [parity, place[x, 0], place[x, 1]])
+        for x, parity in enumerate(self.PARITY):
+            self.op("vpxorq", [parity, parity, place[x, 2]])
+        for x, parity in enumerate(self.PARITY):
+            self.op("vpternlogq", [parity, place[x, 3], place[x, 4]], XOR3)
+        for x, effect in self.EFFECT:
+            self.op("vprolq", [effect, self.PARITY[(x + 1) % 5]], 1)
+            self.op("vpxorq", [effect, effect, self.PARITY[x - 1]])
+
+    def finish_theta(self, place: Placement, y: int) -> None:
+        for source in row_sources(y):
+            self.op("vpxorq", [place[source], place[source], dict(self.EFFECT)[source[0]]])
+
+    def chi(self, row: list[int]) -> None:
+        self.chi_with_copies(row, self.COPIES)
+
+
 class OneState(Vectors):
     """One state in 15 registers, five for each pair of rows. Row 0 is paired with itself.
 
@@ -192,12 +233,8 @@ class OneState(Vectors):
 
     def chi(self) -> None:
         """Two copies, because here the latency of chi counts for more than a move."""
-        copies = self.TEMPORARY[0][:2]
         for row in self.WORDS:
-            for copy, register in zip(copies, row[:2], strict=True):
-                self.op("vmovdqa64", [copy, register])
-            for x in range(5):
-                self.op("vpternlogq", (row + copies)[x : x + 3], CHI)
+            self.chi_with_copies(row, self.TEMPORARY[0][:2])
 
     def store(self) -> None:
         """In whole vectors, so that the next block's loads are forwarded from these stores."""
@@ -287,18 +324,34 @@ class Transposer:
             self.asm("vmovhps", self.at("qword", state + 1, 24), pair)
 
 
+def emit_in_first_lane(code: Permutation) -> None:
+    """One state with a register for each word. It is stored in whole vectors, as by OneState."""
+    asm = code.asm
+    for word in range(25):
+        asm("vmovq", f"xmm{word}", f"qword ptr [rdi+{8 * word}]")
+    code.emit()
+    for low, second, high, fourth in BLOCKS:
+        code.op("vpunpcklqdq", [low, low, second])
+        code.op("vpunpcklqdq", [high, high, fourth])
+        asm("vinserti64x2", f"ymm{low}", f"ymm{low}", f"xmm{high}", 1)
+        asm("vmovdqu64", f"ymmword ptr [rdi+{8 * low}]", f"ymm{low}")
+    asm("vmovq", "qword ptr [rdi+192]", "xmm24")
+
+
 def source_file() -> str:
     asm = Assembly(__name__)
     one_state = OneState(asm)
-    for lanes in (1, 4, 8):
-        with asm.function(f"gezi_keccak_avx512_x{lanes}"):
-            if lanes == 1:
-                one_state.emit()
-            else:
-                code = Permutation(asm, lanes)
-                Transposer(code).gather()
-                code.emit()
-                Transposer(code).scatter()
+    with asm.function("gezi_keccak_avx512_x1"):
+        one_state.emit()
+        asm("vzeroupper")
+    with asm.function("gezi_keccak_zen5_x1"):
+        emit_in_first_lane(Zen5Permutation(asm, 2))
+        asm("vzeroupper")
+    for code in Permutation(asm, 4), Permutation(asm, 8), Zen5Permutation(asm, 8):
+        with asm.function(f"gezi_keccak_{code.FORM}_x{code.lanes}"):
+            Transposer(code).gather()
+            code.emit()
+            Transposer(code).scatter()
             asm("vzeroupper")
     asm.table(".Lround_constants", ".quad", ROUND_CONSTANTS)
     asm.table(".Lrho", ".quad", one_state.offsets)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from . import keccak_avx2 as avx2
 from .keccak import RHO, ROUND_CONSTANTS, index, row_sources
-from .keccak_avx512 import CHI, HOME, SCRATCH, XOR3, Permutation, Placement
+from .keccak_avx512 import CHI, HOME, SCRATCH, XOR3, Permutation, Placement, Zen5Permutation
 from .text import Assembly
 
 LAST_OF_RATE = 16
@@ -46,9 +46,10 @@ class Block:
 
 
 class Avx512Step(Permutation):
-    def __init__(self, asm: Assembly, block: Block) -> None:
-        super().__init__(asm, 8)
-        self.block = block
+    def __init__(self, middle: Permutation, block: Block) -> None:
+        """The middle rounds are those of the permutation given."""
+        super().__init__(middle.asm, middle.lanes)
+        self.middle, self.block = middle, block
 
     def word(self, number: int) -> str:
         return f"zmmword ptr [rdi+{64 * number}]"
@@ -94,8 +95,9 @@ class Avx512Step(Permutation):
             self.asm("vmovdqa64", self.word(target), f"zmm{self.SPARE}")
 
     def emit(self) -> None:
-        asm, n, address = self.asm, self.block.n, self.word(self.block.hash_address)
-        asm.label(f".Lstep{n}")
+        asm, middle, address = self.asm, self.middle, self.word(self.block.hash_address)
+        name = f"{middle.FORM}_{self.block.n}"
+        asm.label(f".Lstep_{name}")
         asm("lea", "rax", "[rip+.Lround_constants]")
         asm("mov", "ecx", 6)
         start = self.first_round()
@@ -103,18 +105,18 @@ class Avx512Step(Permutation):
         self.op("vpaddq", SCRATCH[:1] * 2, address)
         asm("vmovdqa64", address, f"zmm{SCRATCH[0]}")
         asm.comment("Rounds 1 to 22: five times four, and then two.")
-        asm.label(f".Lrounds{n}")
-        halfway = self.round(self.round(start, 1), 2)
+        asm.label(f".Lrounds_{name}")
+        halfway = middle.round(middle.round(start, 1), 2)
         asm("dec", "ecx")
-        asm("jz", f".Llast{n}")
-        end = self.round(self.round(halfway, 3), 4)
+        asm("jz", f".Llast_{name}")
+        end = middle.round(middle.round(halfway, 3), 4)
         assert end == start
         asm("add", "rax", 8 * 4)
-        asm("jmp", f".Lrounds{n}")
-        asm.label(f".Llast{n}")
+        asm("jmp", f".Lrounds_{name}")
+        asm.label(f".Llast_{name}")
         self.last_round(halfway, 3)
         asm("dec", "rsi")
-        asm("jnz", f".Lstep{n}")
+        asm("jnz", f".Lstep_{name}")
 
 
 def emit_avx2_last_round(asm: Assembly, block: Block, source: str, constant: str) -> None:
@@ -175,10 +177,11 @@ def avx2_source() -> str:
 
 def avx512_source() -> str:
     asm = Assembly(__name__)
-    for block in BLOCKS:
-        with asm.function(f"gezi_keccak_avx512_steps{block.n}"):
-            Avx512Step(asm, block).emit()
-            asm("vzeroupper")
+    for middle in Permutation(asm, 8), Zen5Permutation(asm, 8):
+        for block in BLOCKS:
+            with asm.function(f"gezi_keccak_{middle.FORM}_steps{block.n}"):
+                Avx512Step(middle, block).emit()
+                asm("vzeroupper")
     asm.table(".Lround_constants", ".quad", ROUND_CONSTANTS)
     asm.table(".Lnext_address", ".quad", [NEXT_ADDRESS])
     return asm.text()

@@ -17,7 +17,11 @@ void gezi_curve25519_avx512_ladder(gezi_curve25519_point *out, const gezi_u256 *
         gezi_curve25519_x8_ladder(out, scalars, u, count);
     }
     for (size_t n = 0; count <= 3 && n < count; n++) {
-        gezi_curve25519_x4_ladder(&out[n], &scalars[n], &u[n]);
+        if (gezi_cpu_get().zen5) {
+            gezi_curve25519_zen5_ladder(&out[n], &scalars[n], &u[n]);
+        } else {
+            gezi_curve25519_x4_ladder(&out[n], &scalars[n], &u[n]);
+        }
     }
 }
 

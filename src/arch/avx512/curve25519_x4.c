@@ -8,6 +8,7 @@
 #include "arch/avx512/ifma25519.tmpl.h"
 #include "generated/avx512/fe25519_x4.h"
 
+#include "arch/avx512/lone_ladder.tmpl.h"
 #include "arch/curve/root25519.tmpl.h"
 #include "arch/curve/sum25519.h"
 
@@ -25,24 +26,6 @@ GEZI_INLINE fe_loose butterflies(fe_loose v, __mmask8 differences, __mmask8 sums
 
     return LIMBWISE(fe_loose,
                     _mm256_mask_sub_epi64(summed.limb[i], differences, other.limb[i], v.limb[i]));
-}
-
-/*
- * From (a, b, c, d) to (b - a, b + a, d - c, d + c), or with b in the place of b + a, and carried.
- * The ladder waits for this, so the bias is added during the shuffle.
- */
-GEZI_INLINE fe tight_butterflies(fe_loose v, bool keeps_b)
-{
-    fe_loose sums;
-
-    EACH_OF (i, 5) {
-        const word bias = constant(fe_bias[i]), own = v.limb[i];
-        const word other =
-            keeps_b ? _mm256_maskz_shuffle_epi32(0xF3, own, 0x4E) : swap_neighbours(own);
-
-        sums.limb[i] = add(opaque(_mm256_mask_sub_epi64(add(bias, own), 0x5, bias, own)), other);
-    }
-    return fe_carry(sums);
 }
 
 GEZI_INLINE fe from_numbers(const gezi_u256 *a, const gezi_u256 *b, const gezi_u256 *c,
@@ -67,9 +50,7 @@ void gezi_curve25519_x4_ladder(gezi_curve25519_point *out, const gezi_u256 *scal
     fe_loose state = fe_loosen(from_numbers(&zero, &one, &one, u));
 
     for (size_t bit = 255; bit-- > 0;) {
-        const word doubled =
-            constant(2 & gezi_limb_mask(scalar_bit(scalar, bit) ^ scalar_bit(scalar, bit + 1))) &
-            (word){2, 2, 0, 0};
+        const word doubled = rung_to_double(scalar, bit) & (word){2, 2, 0, 0};
         const fe badc = tight_butterflies(state, false);
         const fe left =
             LIMBWISE(fe, _mm256_permutexvar_epi64(doubled | (word){0, 1, 2, 3}, badc.limb[i]));
@@ -89,12 +70,7 @@ void gezi_curve25519_x4_ladder(gezi_curve25519_point *out, const gezi_u256 *scal
         state = LIMBWISE(fe_loose,
                          _mm256_mask_sub_epi64(sums.limb[i], 0xA, squares.limb[i], third.limb[i]));
     }
-    const fe last = fe_tighten(state);
-    const gezi_limb swap = gezi_limb_mask(scalar_bit(scalar, 0));
-
-    *out =
-        (gezi_curve25519_point){.x = gezi_u256_select(fe_lane(&last, 1), fe_lane(&last, 3), swap),
-                                .z = gezi_u256_select(fe_lane(&last, 0), fe_lane(&last, 2), swap)};
+    *out = last_rung(state, scalar);
 }
 
 /* A point is (X, Y, T, Z), and an addend (Y - X, Y + X, 2 d T, 2 Z). */

@@ -5,16 +5,6 @@
 #include "arch/avx512/ifma25519.tmpl.h"
 #include "generated/avx512/fe25519_x8.h"
 
-/* Each high half is below 2^17, so 38 times the last needs no more than a low product. */
-GEZI_INLINE fe_loose fe_mul_a24(fe a)
-{
-    const word factor = constant(121665);
-    const fe high = LIMBWISE(fe, madd_high(constant(0), a.limb[(i + 4) % 5], factor));
-
-    return LIMBWISE(fe_loose, madd_low(madd_low(constant(0), a.limb[i], factor), high.limb[i],
-                                       constant(i == 0 ? 38 : 2)));
-}
-
 /* Every lane takes its digit's entry of the same row, all of which is read. */
 GEZI_INLINE void scan_shared_row(word w[12], const gezi_curve25519_entry row[8], word digits)
 {

@@ -15,6 +15,16 @@
 
 #define FE_LOOSE_TERMS 8
 
+/* Each high half is below 2^17, so 38 times the last needs no more than a low product. */
+GEZI_INLINE fe_loose fe_mul_a24(fe a)
+{
+    const word factor = constant(121665);
+    const fe high = LIMBWISE(fe, madd_high(constant(0), a.limb[(i + 4) % 5], factor));
+
+    return LIMBWISE(fe_loose, madd_low(madd_low(constant(0), a.limb[i], factor), high.limb[i],
+                                       constant(i == 0 ? 38 : 2)));
+}
+
 /* From the four words of a number below 2^255 in each lane. */
 GEZI_INLINE fe fe_from_words(const word w[4])
 {

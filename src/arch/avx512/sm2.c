@@ -179,10 +179,3 @@ void gezi_sm2_avx512_base_vartime(gezi_sm2_point *out, const gezi_u256 *scalars,
 {
     base(out, scalars, count, true);
 }
-
-/* Lanes cannot skip their zero digits separately, so a public scalar saves nothing. */
-void gezi_sm2_avx512_multiply_vartime(gezi_sm2_point *out, const gezi_u256 *scalars,
-                                      const gezi_sm2_affine *points, size_t count)
-{
-    gezi_sm2_avx512_multiply(out, scalars, points, count);
-}

@@ -21,6 +21,8 @@ GEZI_ASSEMBLY void gezi_keccak_avx2_x4(gezi_keccak_state *const states[]);
 GEZI_ASSEMBLY void gezi_keccak_avx512_x1(gezi_keccak_state *state);
 GEZI_ASSEMBLY void gezi_keccak_avx512_x4(gezi_keccak_state *const states[]);
 GEZI_ASSEMBLY void gezi_keccak_avx512_x8(gezi_keccak_state *const states[]);
+GEZI_ASSEMBLY void gezi_keccak_zen5_x1(gezi_keccak_state *state);
+GEZI_ASSEMBLY void gezi_keccak_zen5_x8(gezi_keccak_state *const states[]);
 
 /* SHA-2 without the SHA extensions: the rounds in general registers, or in AVX-512VL vectors. */
 GEZI_ASSEMBLY gezi_sha256_compress gezi_sha256_bmi_compress;
@@ -50,6 +52,8 @@ gezi_curve25519_powers gezi_curve25519_x8_powers;
 /* The same kernels for one item. */
 void gezi_curve25519_x4_ladder(gezi_curve25519_point *out, const gezi_u256 *scalar,
                                const gezi_u256 *u);
+void gezi_curve25519_zen5_ladder(gezi_curve25519_point *out, const gezi_u256 *scalar,
+                                 const gezi_u256 *u);
 void gezi_curve25519_x8_base_alone(gezi_curve25519_point *out, const gezi_u256 *scalar);
 void gezi_curve25519_x4_evaluate_vartime(gezi_curve25519_point *out,
                                          const gezi_curve25519_sum *terms);

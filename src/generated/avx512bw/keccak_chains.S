@@ -6,7 +6,7 @@
     begin gezi_keccak_avx512_steps16, 6
     endbr64
     unwind_prologue_ends
-LOCAL(step16):
+LOCAL(step_avx512_16):
     lea rax, [rip+LOCAL(round_constants)]
     mov ecx, 6
     vmovdqa64 zmm0, zmmword ptr [rdi+0]
@@ -98,7 +98,7 @@ LOCAL(step16):
     vpaddq zmm25, zmm25, zmmword ptr [rdi+320]
     vmovdqa64 zmmword ptr [rdi+320], zmm25
     /* Rounds 1 to 22: five times four, and then two. */
-LOCAL(rounds16):
+LOCAL(rounds_avx512_16):
     vmovdqa64 zmm25, zmm0
     vpternlogq zmm25, zmm10, zmm20, 150
     vmovdqa64 zmm26, zmm6
@@ -308,7 +308,7 @@ LOCAL(rounds16):
     vpternlogq zmm21, zmm7, zmm18, 210
     vpternlogq zmm18, zmm4, zmm30, 210
     dec ecx
-    jz LOCAL(last16)
+    jz LOCAL(last_avx512_16)
     vmovdqa64 zmm25, zmm0
     vpternlogq zmm25, zmm15, zmm5, 150
     vmovdqa64 zmm26, zmm11
@@ -518,8 +518,8 @@ LOCAL(rounds16):
     vpternlogq zmm21, zmm2, zmm8, 210
     vpternlogq zmm8, zmm14, zmm30, 210
     add rax, 32
-    jmp LOCAL(rounds16)
-LOCAL(last16):
+    jmp LOCAL(rounds_avx512_16)
+LOCAL(last_avx512_16):
     vmovdqa64 zmm25, zmm0
     vpternlogq zmm25, zmm15, zmm5, 150
     vmovdqa64 zmm26, zmm11
@@ -554,7 +554,7 @@ LOCAL(last16):
     vpternlogq zmm30, zmm2, zmm3, 210
     vmovdqa64 zmmword ptr [rdi+448], zmm30
     dec rsi
-    jnz LOCAL(step16)
+    jnz LOCAL(step_avx512_16)
     vzeroupper
     ret
     end gezi_keccak_avx512_steps16
@@ -562,7 +562,7 @@ LOCAL(last16):
     begin gezi_keccak_avx512_steps24, 6
     endbr64
     unwind_prologue_ends
-LOCAL(step24):
+LOCAL(step_avx512_24):
     lea rax, [rip+LOCAL(round_constants)]
     mov ecx, 6
     vmovdqa64 zmm0, zmmword ptr [rdi+640]
@@ -658,7 +658,7 @@ LOCAL(step24):
     vpaddq zmm25, zmm25, zmmword ptr [rdi+384]
     vmovdqa64 zmmword ptr [rdi+384], zmm25
     /* Rounds 1 to 22: five times four, and then two. */
-LOCAL(rounds24):
+LOCAL(rounds_avx512_24):
     vmovdqa64 zmm25, zmm0
     vpternlogq zmm25, zmm10, zmm20, 150
     vmovdqa64 zmm26, zmm6
@@ -868,7 +868,7 @@ LOCAL(rounds24):
     vpternlogq zmm21, zmm7, zmm18, 210
     vpternlogq zmm18, zmm4, zmm30, 210
     dec ecx
-    jz LOCAL(last24)
+    jz LOCAL(last_avx512_24)
     vmovdqa64 zmm25, zmm0
     vpternlogq zmm25, zmm15, zmm5, 150
     vmovdqa64 zmm26, zmm11
@@ -1078,8 +1078,8 @@ LOCAL(rounds24):
     vpternlogq zmm21, zmm2, zmm8, 210
     vpternlogq zmm8, zmm14, zmm30, 210
     add rax, 32
-    jmp LOCAL(rounds24)
-LOCAL(last24):
+    jmp LOCAL(rounds_avx512_24)
+LOCAL(last_avx512_24):
     vmovdqa64 zmm25, zmm0
     vpternlogq zmm25, zmm15, zmm5, 150
     vmovdqa64 zmm26, zmm11
@@ -1120,7 +1120,7 @@ LOCAL(last24):
     vpternlogq zmm30, zmm3, zmm4, 210
     vmovdqa64 zmmword ptr [rdi+576], zmm30
     dec rsi
-    jnz LOCAL(step24)
+    jnz LOCAL(step_avx512_24)
     vzeroupper
     ret
     end gezi_keccak_avx512_steps24
@@ -1128,7 +1128,7 @@ LOCAL(last24):
     begin gezi_keccak_avx512_steps32, 6
     endbr64
     unwind_prologue_ends
-LOCAL(step32):
+LOCAL(step_avx512_32):
     lea rax, [rip+LOCAL(round_constants)]
     mov ecx, 6
     vmovdqa64 zmm0, zmmword ptr [rdi+0]
@@ -1228,7 +1228,7 @@ LOCAL(step32):
     vpaddq zmm25, zmm25, zmmword ptr [rdi+448]
     vmovdqa64 zmmword ptr [rdi+448], zmm25
     /* Rounds 1 to 22: five times four, and then two. */
-LOCAL(rounds32):
+LOCAL(rounds_avx512_32):
     vmovdqa64 zmm25, zmm0
     vpternlogq zmm25, zmm10, zmm20, 150
     vmovdqa64 zmm26, zmm6
@@ -1438,7 +1438,7 @@ LOCAL(rounds32):
     vpternlogq zmm21, zmm7, zmm18, 210
     vpternlogq zmm18, zmm4, zmm30, 210
     dec ecx
-    jz LOCAL(last32)
+    jz LOCAL(last_avx512_32)
     vmovdqa64 zmm25, zmm0
     vpternlogq zmm25, zmm15, zmm5, 150
     vmovdqa64 zmm26, zmm11
@@ -1648,8 +1648,8 @@ LOCAL(rounds32):
     vpternlogq zmm21, zmm2, zmm8, 210
     vpternlogq zmm8, zmm14, zmm30, 210
     add rax, 32
-    jmp LOCAL(rounds32)
-LOCAL(last32):
+    jmp LOCAL(rounds_avx512_32)
+LOCAL(last_avx512_32):
     vmovdqa64 zmm25, zmm0
     vpternlogq zmm25, zmm15, zmm5, 150
     vmovdqa64 zmm26, zmm11
@@ -1693,10 +1693,1825 @@ LOCAL(last32):
     vpternlogq zmm30, zmm4, zmm0, 210
     vmovdqa64 zmmword ptr [rdi+704], zmm30
     dec rsi
-    jnz LOCAL(step32)
+    jnz LOCAL(step_avx512_32)
     vzeroupper
     ret
     end gezi_keccak_avx512_steps32
+
+    begin gezi_keccak_zen5_steps16, 6
+    endbr64
+    unwind_prologue_ends
+LOCAL(step_zen5_16):
+    lea rax, [rip+LOCAL(round_constants)]
+    mov ecx, 6
+    vmovdqa64 zmm0, zmmword ptr [rdi+0]
+    vpxorq zmm0, zmm0, zmmword ptr [rdi+320]
+    vmovdqa64 zmm1, zmmword ptr [rdi+1024]
+    vpxorq zmm1, zmm1, zmmword ptr [rdi+64]
+    vpxorq zmm1, zmm1, zmmword ptr [rdi+384]
+    vmovdqa64 zmm2, zmmword ptr [rdi+128]
+    vpxorq zmm2, zmm2, zmmword ptr [rdi+448]
+    vmovdqa64 zmm3, zmmword ptr [rdi+512]
+    vpxorq zmm3, zmm3, zmmword ptr [rdi+192]
+    vmovdqa64 zmm4, zmmword ptr [rdi+256]
+    vprolq zmm25, zmm1, 1
+    vpxorq zmm25, zmm25, zmm4
+    vprolq zmm26, zmm2, 1
+    vpxorq zmm26, zmm26, zmm0
+    vprolq zmm27, zmm3, 1
+    vpxorq zmm27, zmm27, zmm1
+    vprolq zmm28, zmm4, 1
+    vpxorq zmm28, zmm28, zmm2
+    vprolq zmm29, zmm0, 1
+    vpxorq zmm29, zmm29, zmm3
+    vpxorq zmm0, zmm25, zmmword ptr [rdi+0]
+    vpxorq zmm6, zmm26, zmmword ptr [rdi+384]
+    vprolq zmm6, zmm6, 44
+    vprolq zmm12, zmm27, 43
+    vprolq zmm18, zmm28, 21
+    vprolq zmm24, zmm29, 14
+    vmovdqa64 zmm30, zmm0
+    vpternlogq zmm0, zmm6, zmm12, 210
+    vpternlogq zmm12, zmm18, zmm24, 210
+    vpternlogq zmm24, zmm30, zmm6, 210
+    vpternlogq zmm6, zmm12, zmm18, 210
+    vpternlogq zmm18, zmm24, zmm30, 210
+    vpxorq zmm10, zmm28, zmmword ptr [rdi+192]
+    vprolq zmm10, zmm10, 28
+    vprolq zmm16, zmm29, 20
+    vprolq zmm22, zmm25, 3
+    vpxorq zmm3, zmm26, zmmword ptr [rdi+1024]
+    vprolq zmm3, zmm3, 45
+    vprolq zmm9, zmm27, 61
+    vmovdqa64 zmm30, zmm10
+    vpternlogq zmm10, zmm16, zmm22, 210
+    vpternlogq zmm22, zmm3, zmm9, 210
+    vpternlogq zmm9, zmm30, zmm16, 210
+    vpternlogq zmm16, zmm22, zmm3, 210
+    vpternlogq zmm3, zmm9, zmm30, 210
+    vpxorq zmm20, zmm26, zmmword ptr [rdi+64]
+    vprolq zmm20, zmm20, 1
+    vpxorq zmm1, zmm27, zmmword ptr [rdi+448]
+    vprolq zmm1, zmm1, 6
+    vprolq zmm7, zmm28, 25
+    vprolq zmm13, zmm29, 8
+    vprolq zmm19, zmm25, 18
+    vmovdqa64 zmm30, zmm20
+    vpternlogq zmm20, zmm1, zmm7, 210
+    vpternlogq zmm7, zmm13, zmm19, 210
+    vpternlogq zmm19, zmm30, zmm1, 210
+    vpternlogq zmm1, zmm7, zmm13, 210
+    vpternlogq zmm13, zmm19, zmm30, 210
+    vpxorq zmm5, zmm29, zmmword ptr [rdi+256]
+    vprolq zmm5, zmm5, 27
+    vpxorq zmm11, zmm25, zmmword ptr [rdi+320]
+    vprolq zmm11, zmm11, 36
+    vprolq zmm17, zmm26, 10
+    vprolq zmm23, zmm27, 15
+    vprolq zmm4, zmm28, 56
+    vmovdqa64 zmm30, zmm5
+    vpternlogq zmm5, zmm11, zmm17, 210
+    vpternlogq zmm17, zmm23, zmm4, 210
+    vpternlogq zmm4, zmm30, zmm11, 210
+    vpternlogq zmm11, zmm17, zmm23, 210
+    vpternlogq zmm23, zmm4, zmm30, 210
+    vpxorq zmm15, zmm27, zmmword ptr [rdi+128]
+    vprolq zmm15, zmm15, 62
+    vpxorq zmm21, zmm28, zmmword ptr [rdi+512]
+    vprolq zmm21, zmm21, 55
+    vprolq zmm2, zmm29, 39
+    vprolq zmm8, zmm25, 41
+    vprolq zmm14, zmm26, 2
+    vmovdqa64 zmm30, zmm15
+    vpternlogq zmm15, zmm21, zmm2, 210
+    vpternlogq zmm2, zmm8, zmm14, 210
+    vpternlogq zmm14, zmm30, zmm21, 210
+    vpternlogq zmm21, zmm2, zmm8, 210
+    vpternlogq zmm8, zmm14, zmm30, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+0]{1to8}
+    vpbroadcastq zmm25, qword ptr [rip+LOCAL(next_address)]
+    vpaddq zmm25, zmm25, zmmword ptr [rdi+320]
+    vmovdqa64 zmmword ptr [rdi+320], zmm25
+    /* Rounds 1 to 22: five times four, and then two. */
+LOCAL(rounds_zen5_16):
+    vpxorq zmm30, zmm0, zmm10
+    vpxorq zmm26, zmm6, zmm16
+    vpxorq zmm31, zmm12, zmm22
+    vpxorq zmm28, zmm18, zmm3
+    vpxorq zmm29, zmm24, zmm9
+    vpxorq zmm30, zmm30, zmm20
+    vpxorq zmm26, zmm26, zmm1
+    vpxorq zmm31, zmm31, zmm7
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm19
+    vpternlogq zmm30, zmm5, zmm15, 150
+    vpternlogq zmm26, zmm11, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm2, 150
+    vpternlogq zmm28, zmm23, zmm8, 150
+    vpternlogq zmm29, zmm4, zmm14, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vprolq zmm16, zmm16, 44
+    vprolq zmm7, zmm7, 43
+    vprolq zmm23, zmm23, 21
+    vprolq zmm14, zmm14, 14
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vprolq zmm30, zmm18, 28
+    vprolq zmm18, zmm11, 45
+    vprolq zmm11, zmm9, 20
+    vprolq zmm9, zmm2, 61
+    vprolq zmm2, zmm20, 3
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm0, zmm16, zmm7, 210
+    vpternlogq zmm16, zmm7, zmm23, 210
+    vpternlogq zmm7, zmm23, zmm14, 210
+    vpternlogq zmm23, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+8]{1to8}
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vprolq zmm30, zmm6, 1
+    vprolq zmm6, zmm22, 6
+    vprolq zmm22, zmm13, 25
+    vprolq zmm13, zmm4, 8
+    vprolq zmm4, zmm15, 18
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm20, zmm11, zmm2, 210
+    vpternlogq zmm11, zmm2, zmm18, 210
+    vpternlogq zmm2, zmm18, zmm9, 210
+    vpternlogq zmm18, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vprolq zmm30, zmm24, 27
+    vprolq zmm24, zmm8, 56
+    vprolq zmm8, zmm17, 15
+    vprolq zmm17, zmm1, 10
+    vprolq zmm1, zmm10, 36
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm15, zmm6, zmm22, 210
+    vpternlogq zmm6, zmm22, zmm13, 210
+    vpternlogq zmm22, zmm13, zmm4, 210
+    vpternlogq zmm13, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm12, 62
+    vprolq zmm12, zmm19, 39
+    vprolq zmm19, zmm21, 2
+    vprolq zmm21, zmm3, 55
+    vprolq zmm3, zmm5, 41
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm10, zmm1, zmm17, 210
+    vpternlogq zmm1, zmm17, zmm8, 210
+    vpternlogq zmm17, zmm8, zmm24, 210
+    vpternlogq zmm8, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm5, zmm21, zmm12, 210
+    vpternlogq zmm21, zmm12, zmm3, 210
+    vpternlogq zmm12, zmm3, zmm19, 210
+    vpternlogq zmm3, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm30, zmm0, zmm20
+    vpxorq zmm26, zmm16, zmm11
+    vpxorq zmm31, zmm7, zmm2
+    vpxorq zmm28, zmm23, zmm18
+    vpxorq zmm29, zmm14, zmm9
+    vpxorq zmm30, zmm30, zmm15
+    vpxorq zmm26, zmm26, zmm6
+    vpxorq zmm31, zmm31, zmm22
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm4
+    vpternlogq zmm30, zmm10, zmm5, 150
+    vpternlogq zmm26, zmm1, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm12, 150
+    vpternlogq zmm28, zmm8, zmm3, 150
+    vpternlogq zmm29, zmm24, zmm19, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vprolq zmm11, zmm11, 44
+    vprolq zmm22, zmm22, 43
+    vprolq zmm8, zmm8, 21
+    vprolq zmm19, zmm19, 14
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vprolq zmm30, zmm23, 28
+    vprolq zmm23, zmm1, 45
+    vprolq zmm1, zmm9, 20
+    vprolq zmm9, zmm12, 61
+    vprolq zmm12, zmm15, 3
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm0, zmm11, zmm22, 210
+    vpternlogq zmm11, zmm22, zmm8, 210
+    vpternlogq zmm22, zmm8, zmm19, 210
+    vpternlogq zmm8, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+16]{1to8}
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vprolq zmm30, zmm16, 1
+    vprolq zmm16, zmm2, 6
+    vprolq zmm2, zmm13, 25
+    vprolq zmm13, zmm24, 8
+    vprolq zmm24, zmm5, 18
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm15, zmm1, zmm12, 210
+    vpternlogq zmm1, zmm12, zmm23, 210
+    vpternlogq zmm12, zmm23, zmm9, 210
+    vpternlogq zmm23, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vprolq zmm30, zmm14, 27
+    vprolq zmm14, zmm3, 56
+    vprolq zmm3, zmm17, 15
+    vprolq zmm17, zmm6, 10
+    vprolq zmm6, zmm20, 36
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm5, zmm16, zmm2, 210
+    vpternlogq zmm16, zmm2, zmm13, 210
+    vpternlogq zmm2, zmm13, zmm24, 210
+    vpternlogq zmm13, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm7, 62
+    vprolq zmm7, zmm4, 39
+    vprolq zmm4, zmm21, 2
+    vprolq zmm21, zmm18, 55
+    vprolq zmm18, zmm10, 41
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm20, zmm6, zmm17, 210
+    vpternlogq zmm6, zmm17, zmm3, 210
+    vpternlogq zmm17, zmm3, zmm14, 210
+    vpternlogq zmm3, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm10, zmm21, zmm7, 210
+    vpternlogq zmm21, zmm7, zmm18, 210
+    vpternlogq zmm7, zmm18, zmm4, 210
+    vpternlogq zmm18, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    dec ecx
+    jz LOCAL(last_zen5_16)
+    vpxorq zmm30, zmm0, zmm15
+    vpxorq zmm26, zmm11, zmm1
+    vpxorq zmm31, zmm22, zmm12
+    vpxorq zmm28, zmm8, zmm23
+    vpxorq zmm29, zmm19, zmm9
+    vpxorq zmm30, zmm30, zmm5
+    vpxorq zmm26, zmm26, zmm16
+    vpxorq zmm31, zmm31, zmm2
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm24
+    vpternlogq zmm30, zmm20, zmm10, 150
+    vpternlogq zmm26, zmm6, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm7, 150
+    vpternlogq zmm28, zmm3, zmm18, 150
+    vpternlogq zmm29, zmm14, zmm4, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vprolq zmm1, zmm1, 44
+    vprolq zmm2, zmm2, 43
+    vprolq zmm3, zmm3, 21
+    vprolq zmm4, zmm4, 14
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vprolq zmm30, zmm8, 28
+    vprolq zmm8, zmm6, 45
+    vprolq zmm6, zmm9, 20
+    vprolq zmm9, zmm7, 61
+    vprolq zmm7, zmm5, 3
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm0, zmm1, zmm2, 210
+    vpternlogq zmm1, zmm2, zmm3, 210
+    vpternlogq zmm2, zmm3, zmm4, 210
+    vpternlogq zmm3, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+24]{1to8}
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vprolq zmm30, zmm11, 1
+    vprolq zmm11, zmm12, 6
+    vprolq zmm12, zmm13, 25
+    vprolq zmm13, zmm14, 8
+    vprolq zmm14, zmm10, 18
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm5, zmm6, zmm7, 210
+    vpternlogq zmm6, zmm7, zmm8, 210
+    vpternlogq zmm7, zmm8, zmm9, 210
+    vpternlogq zmm8, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vprolq zmm30, zmm19, 27
+    vprolq zmm19, zmm18, 56
+    vprolq zmm18, zmm17, 15
+    vprolq zmm17, zmm16, 10
+    vprolq zmm16, zmm15, 36
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm10, zmm11, zmm12, 210
+    vpternlogq zmm11, zmm12, zmm13, 210
+    vpternlogq zmm12, zmm13, zmm14, 210
+    vpternlogq zmm13, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm22, 62
+    vprolq zmm22, zmm24, 39
+    vprolq zmm24, zmm21, 2
+    vprolq zmm21, zmm23, 55
+    vprolq zmm23, zmm20, 41
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm15, zmm16, zmm17, 210
+    vpternlogq zmm16, zmm17, zmm18, 210
+    vpternlogq zmm17, zmm18, zmm19, 210
+    vpternlogq zmm18, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm20, zmm21, zmm22, 210
+    vpternlogq zmm21, zmm22, zmm23, 210
+    vpternlogq zmm22, zmm23, zmm24, 210
+    vpternlogq zmm23, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm30, zmm0, zmm5
+    vpxorq zmm26, zmm1, zmm6
+    vpxorq zmm31, zmm2, zmm7
+    vpxorq zmm28, zmm3, zmm8
+    vpxorq zmm29, zmm4, zmm9
+    vpxorq zmm30, zmm30, zmm10
+    vpxorq zmm26, zmm26, zmm11
+    vpxorq zmm31, zmm31, zmm12
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm14
+    vpternlogq zmm30, zmm15, zmm20, 150
+    vpternlogq zmm26, zmm16, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm22, 150
+    vpternlogq zmm28, zmm18, zmm23, 150
+    vpternlogq zmm29, zmm19, zmm24, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vprolq zmm6, zmm6, 44
+    vprolq zmm12, zmm12, 43
+    vprolq zmm18, zmm18, 21
+    vprolq zmm24, zmm24, 14
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vprolq zmm30, zmm3, 28
+    vprolq zmm3, zmm16, 45
+    vprolq zmm16, zmm9, 20
+    vprolq zmm9, zmm22, 61
+    vprolq zmm22, zmm10, 3
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm0, zmm6, zmm12, 210
+    vpternlogq zmm6, zmm12, zmm18, 210
+    vpternlogq zmm12, zmm18, zmm24, 210
+    vpternlogq zmm18, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+32]{1to8}
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vprolq zmm30, zmm1, 1
+    vprolq zmm1, zmm7, 6
+    vprolq zmm7, zmm13, 25
+    vprolq zmm13, zmm19, 8
+    vprolq zmm19, zmm20, 18
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm10, zmm16, zmm22, 210
+    vpternlogq zmm16, zmm22, zmm3, 210
+    vpternlogq zmm22, zmm3, zmm9, 210
+    vpternlogq zmm3, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vprolq zmm30, zmm4, 27
+    vprolq zmm4, zmm23, 56
+    vprolq zmm23, zmm17, 15
+    vprolq zmm17, zmm11, 10
+    vprolq zmm11, zmm5, 36
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm20, zmm1, zmm7, 210
+    vpternlogq zmm1, zmm7, zmm13, 210
+    vpternlogq zmm7, zmm13, zmm19, 210
+    vpternlogq zmm13, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm2, 62
+    vprolq zmm2, zmm14, 39
+    vprolq zmm14, zmm21, 2
+    vprolq zmm21, zmm8, 55
+    vprolq zmm8, zmm15, 41
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm5, zmm11, zmm17, 210
+    vpternlogq zmm11, zmm17, zmm23, 210
+    vpternlogq zmm17, zmm23, zmm4, 210
+    vpternlogq zmm23, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm15, zmm21, zmm2, 210
+    vpternlogq zmm21, zmm2, zmm8, 210
+    vpternlogq zmm2, zmm8, zmm14, 210
+    vpternlogq zmm8, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    add rax, 32
+    jmp LOCAL(rounds_zen5_16)
+LOCAL(last_zen5_16):
+    vmovdqa64 zmm25, zmm0
+    vpternlogq zmm25, zmm15, zmm5, 150
+    vmovdqa64 zmm26, zmm11
+    vpternlogq zmm26, zmm1, zmm16, 150
+    vmovdqa64 zmm27, zmm22
+    vpternlogq zmm27, zmm12, zmm2, 150
+    vmovdqa64 zmm28, zmm8
+    vpternlogq zmm28, zmm23, zmm13, 150
+    vmovdqa64 zmm29, zmm19
+    vpternlogq zmm29, zmm9, zmm24, 150
+    vpternlogq zmm25, zmm20, zmm10, 150
+    vpternlogq zmm26, zmm6, zmm21, 150
+    vpternlogq zmm27, zmm17, zmm7, 150
+    vpternlogq zmm28, zmm3, zmm18, 150
+    vpternlogq zmm29, zmm14, zmm4, 150
+    vprolq zmm30, zmm26, 1
+    vpternlogq zmm0, zmm29, zmm30, 150
+    vprolq zmm30, zmm27, 1
+    vpternlogq zmm1, zmm25, zmm30, 150
+    vprolq zmm1, zmm1, 44
+    vprolq zmm30, zmm28, 1
+    vpternlogq zmm2, zmm26, zmm30, 150
+    vprolq zmm2, zmm2, 43
+    vprolq zmm30, zmm29, 1
+    vpternlogq zmm3, zmm27, zmm30, 150
+    vprolq zmm3, zmm3, 21
+    vmovdqa64 zmm30, zmm0
+    vpternlogq zmm30, zmm1, zmm2, 210
+    vpxorq zmm30, zmm30, qword ptr [rax+24]{1to8}
+    vmovdqa64 zmmword ptr [rdi+384], zmm30
+    vmovdqa64 zmm30, zmm1
+    vpternlogq zmm30, zmm2, zmm3, 210
+    vmovdqa64 zmmword ptr [rdi+448], zmm30
+    dec rsi
+    jnz LOCAL(step_zen5_16)
+    vzeroupper
+    ret
+    end gezi_keccak_zen5_steps16
+
+    begin gezi_keccak_zen5_steps24, 6
+    endbr64
+    unwind_prologue_ends
+LOCAL(step_zen5_24):
+    lea rax, [rip+LOCAL(round_constants)]
+    mov ecx, 6
+    vmovdqa64 zmm0, zmmword ptr [rdi+640]
+    vpxorq zmm0, zmm0, zmmword ptr [rdi+0]
+    vpxorq zmm0, zmm0, zmmword ptr [rdi+320]
+    vmovdqa64 zmm1, zmmword ptr [rdi+1024]
+    vpxorq zmm1, zmm1, zmmword ptr [rdi+64]
+    vpxorq zmm1, zmm1, zmmword ptr [rdi+384]
+    vmovdqa64 zmm2, zmmword ptr [rdi+128]
+    vpxorq zmm2, zmm2, zmmword ptr [rdi+448]
+    vmovdqa64 zmm3, zmmword ptr [rdi+192]
+    vpxorq zmm3, zmm3, zmmword ptr [rdi+512]
+    vmovdqa64 zmm4, zmmword ptr [rdi+256]
+    vpxorq zmm4, zmm4, zmmword ptr [rdi+576]
+    vprolq zmm25, zmm1, 1
+    vpxorq zmm25, zmm25, zmm4
+    vprolq zmm26, zmm2, 1
+    vpxorq zmm26, zmm26, zmm0
+    vprolq zmm27, zmm3, 1
+    vpxorq zmm27, zmm27, zmm1
+    vprolq zmm28, zmm4, 1
+    vpxorq zmm28, zmm28, zmm2
+    vprolq zmm29, zmm0, 1
+    vpxorq zmm29, zmm29, zmm3
+    vpxorq zmm0, zmm25, zmmword ptr [rdi+0]
+    vpxorq zmm6, zmm26, zmmword ptr [rdi+384]
+    vprolq zmm6, zmm6, 44
+    vprolq zmm12, zmm27, 43
+    vprolq zmm18, zmm28, 21
+    vprolq zmm24, zmm29, 14
+    vmovdqa64 zmm30, zmm0
+    vpternlogq zmm0, zmm6, zmm12, 210
+    vpternlogq zmm12, zmm18, zmm24, 210
+    vpternlogq zmm24, zmm30, zmm6, 210
+    vpternlogq zmm6, zmm12, zmm18, 210
+    vpternlogq zmm18, zmm24, zmm30, 210
+    vpxorq zmm10, zmm28, zmmword ptr [rdi+192]
+    vprolq zmm10, zmm10, 28
+    vpxorq zmm16, zmm29, zmmword ptr [rdi+576]
+    vprolq zmm16, zmm16, 20
+    vpxorq zmm22, zmm25, zmmword ptr [rdi+640]
+    vprolq zmm22, zmm22, 3
+    vpxorq zmm3, zmm26, zmmword ptr [rdi+1024]
+    vprolq zmm3, zmm3, 45
+    vprolq zmm9, zmm27, 61
+    vmovdqa64 zmm30, zmm10
+    vpternlogq zmm10, zmm16, zmm22, 210
+    vpternlogq zmm22, zmm3, zmm9, 210
+    vpternlogq zmm9, zmm30, zmm16, 210
+    vpternlogq zmm16, zmm22, zmm3, 210
+    vpternlogq zmm3, zmm9, zmm30, 210
+    vpxorq zmm20, zmm26, zmmword ptr [rdi+64]
+    vprolq zmm20, zmm20, 1
+    vpxorq zmm1, zmm27, zmmword ptr [rdi+448]
+    vprolq zmm1, zmm1, 6
+    vprolq zmm7, zmm28, 25
+    vprolq zmm13, zmm29, 8
+    vprolq zmm19, zmm25, 18
+    vmovdqa64 zmm30, zmm20
+    vpternlogq zmm20, zmm1, zmm7, 210
+    vpternlogq zmm7, zmm13, zmm19, 210
+    vpternlogq zmm19, zmm30, zmm1, 210
+    vpternlogq zmm1, zmm7, zmm13, 210
+    vpternlogq zmm13, zmm19, zmm30, 210
+    vpxorq zmm5, zmm29, zmmword ptr [rdi+256]
+    vprolq zmm5, zmm5, 27
+    vpxorq zmm11, zmm25, zmmword ptr [rdi+320]
+    vprolq zmm11, zmm11, 36
+    vprolq zmm17, zmm26, 10
+    vprolq zmm23, zmm27, 15
+    vprolq zmm4, zmm28, 56
+    vmovdqa64 zmm30, zmm5
+    vpternlogq zmm5, zmm11, zmm17, 210
+    vpternlogq zmm17, zmm23, zmm4, 210
+    vpternlogq zmm4, zmm30, zmm11, 210
+    vpternlogq zmm11, zmm17, zmm23, 210
+    vpternlogq zmm23, zmm4, zmm30, 210
+    vpxorq zmm15, zmm27, zmmword ptr [rdi+128]
+    vprolq zmm15, zmm15, 62
+    vpxorq zmm21, zmm28, zmmword ptr [rdi+512]
+    vprolq zmm21, zmm21, 55
+    vprolq zmm2, zmm29, 39
+    vprolq zmm8, zmm25, 41
+    vprolq zmm14, zmm26, 2
+    vmovdqa64 zmm30, zmm15
+    vpternlogq zmm15, zmm21, zmm2, 210
+    vpternlogq zmm2, zmm8, zmm14, 210
+    vpternlogq zmm14, zmm30, zmm21, 210
+    vpternlogq zmm21, zmm2, zmm8, 210
+    vpternlogq zmm8, zmm14, zmm30, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+0]{1to8}
+    vpbroadcastq zmm25, qword ptr [rip+LOCAL(next_address)]
+    vpaddq zmm25, zmm25, zmmword ptr [rdi+384]
+    vmovdqa64 zmmword ptr [rdi+384], zmm25
+    /* Rounds 1 to 22: five times four, and then two. */
+LOCAL(rounds_zen5_24):
+    vpxorq zmm30, zmm0, zmm10
+    vpxorq zmm26, zmm6, zmm16
+    vpxorq zmm31, zmm12, zmm22
+    vpxorq zmm28, zmm18, zmm3
+    vpxorq zmm29, zmm24, zmm9
+    vpxorq zmm30, zmm30, zmm20
+    vpxorq zmm26, zmm26, zmm1
+    vpxorq zmm31, zmm31, zmm7
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm19
+    vpternlogq zmm30, zmm5, zmm15, 150
+    vpternlogq zmm26, zmm11, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm2, 150
+    vpternlogq zmm28, zmm23, zmm8, 150
+    vpternlogq zmm29, zmm4, zmm14, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vprolq zmm16, zmm16, 44
+    vprolq zmm7, zmm7, 43
+    vprolq zmm23, zmm23, 21
+    vprolq zmm14, zmm14, 14
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vprolq zmm30, zmm18, 28
+    vprolq zmm18, zmm11, 45
+    vprolq zmm11, zmm9, 20
+    vprolq zmm9, zmm2, 61
+    vprolq zmm2, zmm20, 3
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm0, zmm16, zmm7, 210
+    vpternlogq zmm16, zmm7, zmm23, 210
+    vpternlogq zmm7, zmm23, zmm14, 210
+    vpternlogq zmm23, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+8]{1to8}
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vprolq zmm30, zmm6, 1
+    vprolq zmm6, zmm22, 6
+    vprolq zmm22, zmm13, 25
+    vprolq zmm13, zmm4, 8
+    vprolq zmm4, zmm15, 18
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm20, zmm11, zmm2, 210
+    vpternlogq zmm11, zmm2, zmm18, 210
+    vpternlogq zmm2, zmm18, zmm9, 210
+    vpternlogq zmm18, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vprolq zmm30, zmm24, 27
+    vprolq zmm24, zmm8, 56
+    vprolq zmm8, zmm17, 15
+    vprolq zmm17, zmm1, 10
+    vprolq zmm1, zmm10, 36
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm15, zmm6, zmm22, 210
+    vpternlogq zmm6, zmm22, zmm13, 210
+    vpternlogq zmm22, zmm13, zmm4, 210
+    vpternlogq zmm13, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm12, 62
+    vprolq zmm12, zmm19, 39
+    vprolq zmm19, zmm21, 2
+    vprolq zmm21, zmm3, 55
+    vprolq zmm3, zmm5, 41
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm10, zmm1, zmm17, 210
+    vpternlogq zmm1, zmm17, zmm8, 210
+    vpternlogq zmm17, zmm8, zmm24, 210
+    vpternlogq zmm8, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm5, zmm21, zmm12, 210
+    vpternlogq zmm21, zmm12, zmm3, 210
+    vpternlogq zmm12, zmm3, zmm19, 210
+    vpternlogq zmm3, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm30, zmm0, zmm20
+    vpxorq zmm26, zmm16, zmm11
+    vpxorq zmm31, zmm7, zmm2
+    vpxorq zmm28, zmm23, zmm18
+    vpxorq zmm29, zmm14, zmm9
+    vpxorq zmm30, zmm30, zmm15
+    vpxorq zmm26, zmm26, zmm6
+    vpxorq zmm31, zmm31, zmm22
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm4
+    vpternlogq zmm30, zmm10, zmm5, 150
+    vpternlogq zmm26, zmm1, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm12, 150
+    vpternlogq zmm28, zmm8, zmm3, 150
+    vpternlogq zmm29, zmm24, zmm19, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vprolq zmm11, zmm11, 44
+    vprolq zmm22, zmm22, 43
+    vprolq zmm8, zmm8, 21
+    vprolq zmm19, zmm19, 14
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vprolq zmm30, zmm23, 28
+    vprolq zmm23, zmm1, 45
+    vprolq zmm1, zmm9, 20
+    vprolq zmm9, zmm12, 61
+    vprolq zmm12, zmm15, 3
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm0, zmm11, zmm22, 210
+    vpternlogq zmm11, zmm22, zmm8, 210
+    vpternlogq zmm22, zmm8, zmm19, 210
+    vpternlogq zmm8, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+16]{1to8}
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vprolq zmm30, zmm16, 1
+    vprolq zmm16, zmm2, 6
+    vprolq zmm2, zmm13, 25
+    vprolq zmm13, zmm24, 8
+    vprolq zmm24, zmm5, 18
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm15, zmm1, zmm12, 210
+    vpternlogq zmm1, zmm12, zmm23, 210
+    vpternlogq zmm12, zmm23, zmm9, 210
+    vpternlogq zmm23, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vprolq zmm30, zmm14, 27
+    vprolq zmm14, zmm3, 56
+    vprolq zmm3, zmm17, 15
+    vprolq zmm17, zmm6, 10
+    vprolq zmm6, zmm20, 36
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm5, zmm16, zmm2, 210
+    vpternlogq zmm16, zmm2, zmm13, 210
+    vpternlogq zmm2, zmm13, zmm24, 210
+    vpternlogq zmm13, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm7, 62
+    vprolq zmm7, zmm4, 39
+    vprolq zmm4, zmm21, 2
+    vprolq zmm21, zmm18, 55
+    vprolq zmm18, zmm10, 41
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm20, zmm6, zmm17, 210
+    vpternlogq zmm6, zmm17, zmm3, 210
+    vpternlogq zmm17, zmm3, zmm14, 210
+    vpternlogq zmm3, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm10, zmm21, zmm7, 210
+    vpternlogq zmm21, zmm7, zmm18, 210
+    vpternlogq zmm7, zmm18, zmm4, 210
+    vpternlogq zmm18, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    dec ecx
+    jz LOCAL(last_zen5_24)
+    vpxorq zmm30, zmm0, zmm15
+    vpxorq zmm26, zmm11, zmm1
+    vpxorq zmm31, zmm22, zmm12
+    vpxorq zmm28, zmm8, zmm23
+    vpxorq zmm29, zmm19, zmm9
+    vpxorq zmm30, zmm30, zmm5
+    vpxorq zmm26, zmm26, zmm16
+    vpxorq zmm31, zmm31, zmm2
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm24
+    vpternlogq zmm30, zmm20, zmm10, 150
+    vpternlogq zmm26, zmm6, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm7, 150
+    vpternlogq zmm28, zmm3, zmm18, 150
+    vpternlogq zmm29, zmm14, zmm4, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vprolq zmm1, zmm1, 44
+    vprolq zmm2, zmm2, 43
+    vprolq zmm3, zmm3, 21
+    vprolq zmm4, zmm4, 14
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vprolq zmm30, zmm8, 28
+    vprolq zmm8, zmm6, 45
+    vprolq zmm6, zmm9, 20
+    vprolq zmm9, zmm7, 61
+    vprolq zmm7, zmm5, 3
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm0, zmm1, zmm2, 210
+    vpternlogq zmm1, zmm2, zmm3, 210
+    vpternlogq zmm2, zmm3, zmm4, 210
+    vpternlogq zmm3, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+24]{1to8}
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vprolq zmm30, zmm11, 1
+    vprolq zmm11, zmm12, 6
+    vprolq zmm12, zmm13, 25
+    vprolq zmm13, zmm14, 8
+    vprolq zmm14, zmm10, 18
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm5, zmm6, zmm7, 210
+    vpternlogq zmm6, zmm7, zmm8, 210
+    vpternlogq zmm7, zmm8, zmm9, 210
+    vpternlogq zmm8, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vprolq zmm30, zmm19, 27
+    vprolq zmm19, zmm18, 56
+    vprolq zmm18, zmm17, 15
+    vprolq zmm17, zmm16, 10
+    vprolq zmm16, zmm15, 36
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm10, zmm11, zmm12, 210
+    vpternlogq zmm11, zmm12, zmm13, 210
+    vpternlogq zmm12, zmm13, zmm14, 210
+    vpternlogq zmm13, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm22, 62
+    vprolq zmm22, zmm24, 39
+    vprolq zmm24, zmm21, 2
+    vprolq zmm21, zmm23, 55
+    vprolq zmm23, zmm20, 41
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm15, zmm16, zmm17, 210
+    vpternlogq zmm16, zmm17, zmm18, 210
+    vpternlogq zmm17, zmm18, zmm19, 210
+    vpternlogq zmm18, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm20, zmm21, zmm22, 210
+    vpternlogq zmm21, zmm22, zmm23, 210
+    vpternlogq zmm22, zmm23, zmm24, 210
+    vpternlogq zmm23, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm30, zmm0, zmm5
+    vpxorq zmm26, zmm1, zmm6
+    vpxorq zmm31, zmm2, zmm7
+    vpxorq zmm28, zmm3, zmm8
+    vpxorq zmm29, zmm4, zmm9
+    vpxorq zmm30, zmm30, zmm10
+    vpxorq zmm26, zmm26, zmm11
+    vpxorq zmm31, zmm31, zmm12
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm14
+    vpternlogq zmm30, zmm15, zmm20, 150
+    vpternlogq zmm26, zmm16, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm22, 150
+    vpternlogq zmm28, zmm18, zmm23, 150
+    vpternlogq zmm29, zmm19, zmm24, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vprolq zmm6, zmm6, 44
+    vprolq zmm12, zmm12, 43
+    vprolq zmm18, zmm18, 21
+    vprolq zmm24, zmm24, 14
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vprolq zmm30, zmm3, 28
+    vprolq zmm3, zmm16, 45
+    vprolq zmm16, zmm9, 20
+    vprolq zmm9, zmm22, 61
+    vprolq zmm22, zmm10, 3
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm0, zmm6, zmm12, 210
+    vpternlogq zmm6, zmm12, zmm18, 210
+    vpternlogq zmm12, zmm18, zmm24, 210
+    vpternlogq zmm18, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+32]{1to8}
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vprolq zmm30, zmm1, 1
+    vprolq zmm1, zmm7, 6
+    vprolq zmm7, zmm13, 25
+    vprolq zmm13, zmm19, 8
+    vprolq zmm19, zmm20, 18
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm10, zmm16, zmm22, 210
+    vpternlogq zmm16, zmm22, zmm3, 210
+    vpternlogq zmm22, zmm3, zmm9, 210
+    vpternlogq zmm3, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vprolq zmm30, zmm4, 27
+    vprolq zmm4, zmm23, 56
+    vprolq zmm23, zmm17, 15
+    vprolq zmm17, zmm11, 10
+    vprolq zmm11, zmm5, 36
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm20, zmm1, zmm7, 210
+    vpternlogq zmm1, zmm7, zmm13, 210
+    vpternlogq zmm7, zmm13, zmm19, 210
+    vpternlogq zmm13, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm2, 62
+    vprolq zmm2, zmm14, 39
+    vprolq zmm14, zmm21, 2
+    vprolq zmm21, zmm8, 55
+    vprolq zmm8, zmm15, 41
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm5, zmm11, zmm17, 210
+    vpternlogq zmm11, zmm17, zmm23, 210
+    vpternlogq zmm17, zmm23, zmm4, 210
+    vpternlogq zmm23, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm15, zmm21, zmm2, 210
+    vpternlogq zmm21, zmm2, zmm8, 210
+    vpternlogq zmm2, zmm8, zmm14, 210
+    vpternlogq zmm8, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    add rax, 32
+    jmp LOCAL(rounds_zen5_24)
+LOCAL(last_zen5_24):
+    vmovdqa64 zmm25, zmm0
+    vpternlogq zmm25, zmm15, zmm5, 150
+    vmovdqa64 zmm26, zmm11
+    vpternlogq zmm26, zmm1, zmm16, 150
+    vmovdqa64 zmm27, zmm22
+    vpternlogq zmm27, zmm12, zmm2, 150
+    vmovdqa64 zmm28, zmm8
+    vpternlogq zmm28, zmm23, zmm13, 150
+    vmovdqa64 zmm29, zmm19
+    vpternlogq zmm29, zmm9, zmm24, 150
+    vpternlogq zmm25, zmm20, zmm10, 150
+    vpternlogq zmm26, zmm6, zmm21, 150
+    vpternlogq zmm27, zmm17, zmm7, 150
+    vpternlogq zmm28, zmm3, zmm18, 150
+    vpternlogq zmm29, zmm14, zmm4, 150
+    vprolq zmm30, zmm26, 1
+    vpternlogq zmm0, zmm29, zmm30, 150
+    vprolq zmm30, zmm27, 1
+    vpternlogq zmm1, zmm25, zmm30, 150
+    vprolq zmm1, zmm1, 44
+    vprolq zmm30, zmm28, 1
+    vpternlogq zmm2, zmm26, zmm30, 150
+    vprolq zmm2, zmm2, 43
+    vprolq zmm30, zmm29, 1
+    vpternlogq zmm3, zmm27, zmm30, 150
+    vprolq zmm3, zmm3, 21
+    vprolq zmm30, zmm25, 1
+    vpternlogq zmm4, zmm28, zmm30, 150
+    vprolq zmm4, zmm4, 14
+    vmovdqa64 zmm30, zmm0
+    vpternlogq zmm30, zmm1, zmm2, 210
+    vpxorq zmm30, zmm30, qword ptr [rax+24]{1to8}
+    vmovdqa64 zmmword ptr [rdi+448], zmm30
+    vmovdqa64 zmm30, zmm1
+    vpternlogq zmm30, zmm2, zmm3, 210
+    vmovdqa64 zmmword ptr [rdi+512], zmm30
+    vmovdqa64 zmm30, zmm2
+    vpternlogq zmm30, zmm3, zmm4, 210
+    vmovdqa64 zmmword ptr [rdi+576], zmm30
+    dec rsi
+    jnz LOCAL(step_zen5_24)
+    vzeroupper
+    ret
+    end gezi_keccak_zen5_steps24
+
+    begin gezi_keccak_zen5_steps32, 6
+    endbr64
+    unwind_prologue_ends
+LOCAL(step_zen5_32):
+    lea rax, [rip+LOCAL(round_constants)]
+    mov ecx, 6
+    vmovdqa64 zmm0, zmmword ptr [rdi+0]
+    vpxorq zmm0, zmm0, zmmword ptr [rdi+320]
+    vpxorq zmm0, zmm0, zmmword ptr [rdi+640]
+    vmovdqa64 zmm1, zmmword ptr [rdi+1024]
+    vpxorq zmm1, zmm1, zmmword ptr [rdi+64]
+    vpxorq zmm1, zmm1, zmmword ptr [rdi+384]
+    vpxorq zmm1, zmm1, zmmword ptr [rdi+704]
+    vmovdqa64 zmm2, zmmword ptr [rdi+768]
+    vpxorq zmm2, zmm2, zmmword ptr [rdi+128]
+    vpxorq zmm2, zmm2, zmmword ptr [rdi+448]
+    vmovdqa64 zmm3, zmmword ptr [rdi+192]
+    vpxorq zmm3, zmm3, zmmword ptr [rdi+512]
+    vmovdqa64 zmm4, zmmword ptr [rdi+256]
+    vpxorq zmm4, zmm4, zmmword ptr [rdi+576]
+    vprolq zmm25, zmm1, 1
+    vpxorq zmm25, zmm25, zmm4
+    vprolq zmm26, zmm2, 1
+    vpxorq zmm26, zmm26, zmm0
+    vprolq zmm27, zmm3, 1
+    vpxorq zmm27, zmm27, zmm1
+    vprolq zmm28, zmm4, 1
+    vpxorq zmm28, zmm28, zmm2
+    vprolq zmm29, zmm0, 1
+    vpxorq zmm29, zmm29, zmm3
+    vpxorq zmm0, zmm25, zmmword ptr [rdi+0]
+    vpxorq zmm6, zmm26, zmmword ptr [rdi+384]
+    vprolq zmm6, zmm6, 44
+    vpxorq zmm12, zmm27, zmmword ptr [rdi+768]
+    vprolq zmm12, zmm12, 43
+    vprolq zmm18, zmm28, 21
+    vprolq zmm24, zmm29, 14
+    vmovdqa64 zmm30, zmm0
+    vpternlogq zmm0, zmm6, zmm12, 210
+    vpternlogq zmm12, zmm18, zmm24, 210
+    vpternlogq zmm24, zmm30, zmm6, 210
+    vpternlogq zmm6, zmm12, zmm18, 210
+    vpternlogq zmm18, zmm24, zmm30, 210
+    vpxorq zmm10, zmm28, zmmword ptr [rdi+192]
+    vprolq zmm10, zmm10, 28
+    vpxorq zmm16, zmm29, zmmword ptr [rdi+576]
+    vprolq zmm16, zmm16, 20
+    vpxorq zmm22, zmm25, zmmword ptr [rdi+640]
+    vprolq zmm22, zmm22, 3
+    vpxorq zmm3, zmm26, zmmword ptr [rdi+1024]
+    vprolq zmm3, zmm3, 45
+    vprolq zmm9, zmm27, 61
+    vmovdqa64 zmm30, zmm10
+    vpternlogq zmm10, zmm16, zmm22, 210
+    vpternlogq zmm22, zmm3, zmm9, 210
+    vpternlogq zmm9, zmm30, zmm16, 210
+    vpternlogq zmm16, zmm22, zmm3, 210
+    vpternlogq zmm3, zmm9, zmm30, 210
+    vpxorq zmm20, zmm26, zmmword ptr [rdi+64]
+    vprolq zmm20, zmm20, 1
+    vpxorq zmm1, zmm27, zmmword ptr [rdi+448]
+    vprolq zmm1, zmm1, 6
+    vprolq zmm7, zmm28, 25
+    vprolq zmm13, zmm29, 8
+    vprolq zmm19, zmm25, 18
+    vmovdqa64 zmm30, zmm20
+    vpternlogq zmm20, zmm1, zmm7, 210
+    vpternlogq zmm7, zmm13, zmm19, 210
+    vpternlogq zmm19, zmm30, zmm1, 210
+    vpternlogq zmm1, zmm7, zmm13, 210
+    vpternlogq zmm13, zmm19, zmm30, 210
+    vpxorq zmm5, zmm29, zmmword ptr [rdi+256]
+    vprolq zmm5, zmm5, 27
+    vpxorq zmm11, zmm25, zmmword ptr [rdi+320]
+    vprolq zmm11, zmm11, 36
+    vpxorq zmm17, zmm26, zmmword ptr [rdi+704]
+    vprolq zmm17, zmm17, 10
+    vprolq zmm23, zmm27, 15
+    vprolq zmm4, zmm28, 56
+    vmovdqa64 zmm30, zmm5
+    vpternlogq zmm5, zmm11, zmm17, 210
+    vpternlogq zmm17, zmm23, zmm4, 210
+    vpternlogq zmm4, zmm30, zmm11, 210
+    vpternlogq zmm11, zmm17, zmm23, 210
+    vpternlogq zmm23, zmm4, zmm30, 210
+    vpxorq zmm15, zmm27, zmmword ptr [rdi+128]
+    vprolq zmm15, zmm15, 62
+    vpxorq zmm21, zmm28, zmmword ptr [rdi+512]
+    vprolq zmm21, zmm21, 55
+    vprolq zmm2, zmm29, 39
+    vprolq zmm8, zmm25, 41
+    vprolq zmm14, zmm26, 2
+    vmovdqa64 zmm30, zmm15
+    vpternlogq zmm15, zmm21, zmm2, 210
+    vpternlogq zmm2, zmm8, zmm14, 210
+    vpternlogq zmm14, zmm30, zmm21, 210
+    vpternlogq zmm21, zmm2, zmm8, 210
+    vpternlogq zmm8, zmm14, zmm30, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+0]{1to8}
+    vpbroadcastq zmm25, qword ptr [rip+LOCAL(next_address)]
+    vpaddq zmm25, zmm25, zmmword ptr [rdi+448]
+    vmovdqa64 zmmword ptr [rdi+448], zmm25
+    /* Rounds 1 to 22: five times four, and then two. */
+LOCAL(rounds_zen5_32):
+    vpxorq zmm30, zmm0, zmm10
+    vpxorq zmm26, zmm6, zmm16
+    vpxorq zmm31, zmm12, zmm22
+    vpxorq zmm28, zmm18, zmm3
+    vpxorq zmm29, zmm24, zmm9
+    vpxorq zmm30, zmm30, zmm20
+    vpxorq zmm26, zmm26, zmm1
+    vpxorq zmm31, zmm31, zmm7
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm19
+    vpternlogq zmm30, zmm5, zmm15, 150
+    vpternlogq zmm26, zmm11, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm2, 150
+    vpternlogq zmm28, zmm23, zmm8, 150
+    vpternlogq zmm29, zmm4, zmm14, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vprolq zmm16, zmm16, 44
+    vprolq zmm7, zmm7, 43
+    vprolq zmm23, zmm23, 21
+    vprolq zmm14, zmm14, 14
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vprolq zmm30, zmm18, 28
+    vprolq zmm18, zmm11, 45
+    vprolq zmm11, zmm9, 20
+    vprolq zmm9, zmm2, 61
+    vprolq zmm2, zmm20, 3
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm0, zmm16, zmm7, 210
+    vpternlogq zmm16, zmm7, zmm23, 210
+    vpternlogq zmm7, zmm23, zmm14, 210
+    vpternlogq zmm23, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+8]{1to8}
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vprolq zmm30, zmm6, 1
+    vprolq zmm6, zmm22, 6
+    vprolq zmm22, zmm13, 25
+    vprolq zmm13, zmm4, 8
+    vprolq zmm4, zmm15, 18
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm20, zmm11, zmm2, 210
+    vpternlogq zmm11, zmm2, zmm18, 210
+    vpternlogq zmm2, zmm18, zmm9, 210
+    vpternlogq zmm18, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vprolq zmm30, zmm24, 27
+    vprolq zmm24, zmm8, 56
+    vprolq zmm8, zmm17, 15
+    vprolq zmm17, zmm1, 10
+    vprolq zmm1, zmm10, 36
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm15, zmm6, zmm22, 210
+    vpternlogq zmm6, zmm22, zmm13, 210
+    vpternlogq zmm22, zmm13, zmm4, 210
+    vpternlogq zmm13, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm12, 62
+    vprolq zmm12, zmm19, 39
+    vprolq zmm19, zmm21, 2
+    vprolq zmm21, zmm3, 55
+    vprolq zmm3, zmm5, 41
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm10, zmm1, zmm17, 210
+    vpternlogq zmm1, zmm17, zmm8, 210
+    vpternlogq zmm17, zmm8, zmm24, 210
+    vpternlogq zmm8, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm5, zmm21, zmm12, 210
+    vpternlogq zmm21, zmm12, zmm3, 210
+    vpternlogq zmm12, zmm3, zmm19, 210
+    vpternlogq zmm3, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm30, zmm0, zmm20
+    vpxorq zmm26, zmm16, zmm11
+    vpxorq zmm31, zmm7, zmm2
+    vpxorq zmm28, zmm23, zmm18
+    vpxorq zmm29, zmm14, zmm9
+    vpxorq zmm30, zmm30, zmm15
+    vpxorq zmm26, zmm26, zmm6
+    vpxorq zmm31, zmm31, zmm22
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm4
+    vpternlogq zmm30, zmm10, zmm5, 150
+    vpternlogq zmm26, zmm1, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm12, 150
+    vpternlogq zmm28, zmm8, zmm3, 150
+    vpternlogq zmm29, zmm24, zmm19, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vprolq zmm11, zmm11, 44
+    vprolq zmm22, zmm22, 43
+    vprolq zmm8, zmm8, 21
+    vprolq zmm19, zmm19, 14
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vprolq zmm30, zmm23, 28
+    vprolq zmm23, zmm1, 45
+    vprolq zmm1, zmm9, 20
+    vprolq zmm9, zmm12, 61
+    vprolq zmm12, zmm15, 3
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm0, zmm11, zmm22, 210
+    vpternlogq zmm11, zmm22, zmm8, 210
+    vpternlogq zmm22, zmm8, zmm19, 210
+    vpternlogq zmm8, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+16]{1to8}
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vprolq zmm30, zmm16, 1
+    vprolq zmm16, zmm2, 6
+    vprolq zmm2, zmm13, 25
+    vprolq zmm13, zmm24, 8
+    vprolq zmm24, zmm5, 18
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm15, zmm1, zmm12, 210
+    vpternlogq zmm1, zmm12, zmm23, 210
+    vpternlogq zmm12, zmm23, zmm9, 210
+    vpternlogq zmm23, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vprolq zmm30, zmm14, 27
+    vprolq zmm14, zmm3, 56
+    vprolq zmm3, zmm17, 15
+    vprolq zmm17, zmm6, 10
+    vprolq zmm6, zmm20, 36
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm5, zmm16, zmm2, 210
+    vpternlogq zmm16, zmm2, zmm13, 210
+    vpternlogq zmm2, zmm13, zmm24, 210
+    vpternlogq zmm13, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm7, 62
+    vprolq zmm7, zmm4, 39
+    vprolq zmm4, zmm21, 2
+    vprolq zmm21, zmm18, 55
+    vprolq zmm18, zmm10, 41
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm20, zmm6, zmm17, 210
+    vpternlogq zmm6, zmm17, zmm3, 210
+    vpternlogq zmm17, zmm3, zmm14, 210
+    vpternlogq zmm3, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm10, zmm21, zmm7, 210
+    vpternlogq zmm21, zmm7, zmm18, 210
+    vpternlogq zmm7, zmm18, zmm4, 210
+    vpternlogq zmm18, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    dec ecx
+    jz LOCAL(last_zen5_32)
+    vpxorq zmm30, zmm0, zmm15
+    vpxorq zmm26, zmm11, zmm1
+    vpxorq zmm31, zmm22, zmm12
+    vpxorq zmm28, zmm8, zmm23
+    vpxorq zmm29, zmm19, zmm9
+    vpxorq zmm30, zmm30, zmm5
+    vpxorq zmm26, zmm26, zmm16
+    vpxorq zmm31, zmm31, zmm2
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm24
+    vpternlogq zmm30, zmm20, zmm10, 150
+    vpternlogq zmm26, zmm6, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm7, 150
+    vpternlogq zmm28, zmm3, zmm18, 150
+    vpternlogq zmm29, zmm14, zmm4, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vprolq zmm1, zmm1, 44
+    vprolq zmm2, zmm2, 43
+    vprolq zmm3, zmm3, 21
+    vprolq zmm4, zmm4, 14
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vprolq zmm30, zmm8, 28
+    vprolq zmm8, zmm6, 45
+    vprolq zmm6, zmm9, 20
+    vprolq zmm9, zmm7, 61
+    vprolq zmm7, zmm5, 3
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm0, zmm1, zmm2, 210
+    vpternlogq zmm1, zmm2, zmm3, 210
+    vpternlogq zmm2, zmm3, zmm4, 210
+    vpternlogq zmm3, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+24]{1to8}
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vprolq zmm30, zmm11, 1
+    vprolq zmm11, zmm12, 6
+    vprolq zmm12, zmm13, 25
+    vprolq zmm13, zmm14, 8
+    vprolq zmm14, zmm10, 18
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm5, zmm6, zmm7, 210
+    vpternlogq zmm6, zmm7, zmm8, 210
+    vpternlogq zmm7, zmm8, zmm9, 210
+    vpternlogq zmm8, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vprolq zmm30, zmm19, 27
+    vprolq zmm19, zmm18, 56
+    vprolq zmm18, zmm17, 15
+    vprolq zmm17, zmm16, 10
+    vprolq zmm16, zmm15, 36
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm10, zmm11, zmm12, 210
+    vpternlogq zmm11, zmm12, zmm13, 210
+    vpternlogq zmm12, zmm13, zmm14, 210
+    vpternlogq zmm13, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm22, 62
+    vprolq zmm22, zmm24, 39
+    vprolq zmm24, zmm21, 2
+    vprolq zmm21, zmm23, 55
+    vprolq zmm23, zmm20, 41
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm15, zmm16, zmm17, 210
+    vpternlogq zmm16, zmm17, zmm18, 210
+    vpternlogq zmm17, zmm18, zmm19, 210
+    vpternlogq zmm18, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm20, zmm21, zmm22, 210
+    vpternlogq zmm21, zmm22, zmm23, 210
+    vpternlogq zmm22, zmm23, zmm24, 210
+    vpternlogq zmm23, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm30, zmm0, zmm5
+    vpxorq zmm26, zmm1, zmm6
+    vpxorq zmm31, zmm2, zmm7
+    vpxorq zmm28, zmm3, zmm8
+    vpxorq zmm29, zmm4, zmm9
+    vpxorq zmm30, zmm30, zmm10
+    vpxorq zmm26, zmm26, zmm11
+    vpxorq zmm31, zmm31, zmm12
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm14
+    vpternlogq zmm30, zmm15, zmm20, 150
+    vpternlogq zmm26, zmm16, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm22, 150
+    vpternlogq zmm28, zmm18, zmm23, 150
+    vpternlogq zmm29, zmm19, zmm24, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vprolq zmm6, zmm6, 44
+    vprolq zmm12, zmm12, 43
+    vprolq zmm18, zmm18, 21
+    vprolq zmm24, zmm24, 14
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vprolq zmm30, zmm3, 28
+    vprolq zmm3, zmm16, 45
+    vprolq zmm16, zmm9, 20
+    vprolq zmm9, zmm22, 61
+    vprolq zmm22, zmm10, 3
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm0, zmm6, zmm12, 210
+    vpternlogq zmm6, zmm12, zmm18, 210
+    vpternlogq zmm12, zmm18, zmm24, 210
+    vpternlogq zmm18, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+32]{1to8}
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vprolq zmm30, zmm1, 1
+    vprolq zmm1, zmm7, 6
+    vprolq zmm7, zmm13, 25
+    vprolq zmm13, zmm19, 8
+    vprolq zmm19, zmm20, 18
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm10, zmm16, zmm22, 210
+    vpternlogq zmm16, zmm22, zmm3, 210
+    vpternlogq zmm22, zmm3, zmm9, 210
+    vpternlogq zmm3, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vprolq zmm30, zmm4, 27
+    vprolq zmm4, zmm23, 56
+    vprolq zmm23, zmm17, 15
+    vprolq zmm17, zmm11, 10
+    vprolq zmm11, zmm5, 36
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm20, zmm1, zmm7, 210
+    vpternlogq zmm1, zmm7, zmm13, 210
+    vpternlogq zmm7, zmm13, zmm19, 210
+    vpternlogq zmm13, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm2, 62
+    vprolq zmm2, zmm14, 39
+    vprolq zmm14, zmm21, 2
+    vprolq zmm21, zmm8, 55
+    vprolq zmm8, zmm15, 41
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm5, zmm11, zmm17, 210
+    vpternlogq zmm11, zmm17, zmm23, 210
+    vpternlogq zmm17, zmm23, zmm4, 210
+    vpternlogq zmm23, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm15, zmm21, zmm2, 210
+    vpternlogq zmm21, zmm2, zmm8, 210
+    vpternlogq zmm2, zmm8, zmm14, 210
+    vpternlogq zmm8, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    add rax, 32
+    jmp LOCAL(rounds_zen5_32)
+LOCAL(last_zen5_32):
+    vmovdqa64 zmm25, zmm0
+    vpternlogq zmm25, zmm15, zmm5, 150
+    vmovdqa64 zmm26, zmm11
+    vpternlogq zmm26, zmm1, zmm16, 150
+    vmovdqa64 zmm27, zmm22
+    vpternlogq zmm27, zmm12, zmm2, 150
+    vmovdqa64 zmm28, zmm8
+    vpternlogq zmm28, zmm23, zmm13, 150
+    vmovdqa64 zmm29, zmm19
+    vpternlogq zmm29, zmm9, zmm24, 150
+    vpternlogq zmm25, zmm20, zmm10, 150
+    vpternlogq zmm26, zmm6, zmm21, 150
+    vpternlogq zmm27, zmm17, zmm7, 150
+    vpternlogq zmm28, zmm3, zmm18, 150
+    vpternlogq zmm29, zmm14, zmm4, 150
+    vprolq zmm30, zmm26, 1
+    vpternlogq zmm0, zmm29, zmm30, 150
+    vprolq zmm30, zmm27, 1
+    vpternlogq zmm1, zmm25, zmm30, 150
+    vprolq zmm1, zmm1, 44
+    vprolq zmm30, zmm28, 1
+    vpternlogq zmm2, zmm26, zmm30, 150
+    vprolq zmm2, zmm2, 43
+    vprolq zmm30, zmm29, 1
+    vpternlogq zmm3, zmm27, zmm30, 150
+    vprolq zmm3, zmm3, 21
+    vprolq zmm30, zmm25, 1
+    vpternlogq zmm4, zmm28, zmm30, 150
+    vprolq zmm4, zmm4, 14
+    vmovdqa64 zmm30, zmm0
+    vpternlogq zmm30, zmm1, zmm2, 210
+    vpxorq zmm30, zmm30, qword ptr [rax+24]{1to8}
+    vmovdqa64 zmmword ptr [rdi+512], zmm30
+    vmovdqa64 zmm30, zmm1
+    vpternlogq zmm30, zmm2, zmm3, 210
+    vmovdqa64 zmmword ptr [rdi+576], zmm30
+    vmovdqa64 zmm30, zmm2
+    vpternlogq zmm30, zmm3, zmm4, 210
+    vmovdqa64 zmmword ptr [rdi+640], zmm30
+    vmovdqa64 zmm30, zmm3
+    vpternlogq zmm30, zmm4, zmm0, 210
+    vmovdqa64 zmmword ptr [rdi+704], zmm30
+    dec rsi
+    jnz LOCAL(step_zen5_32)
+    vzeroupper
+    ret
+    end gezi_keccak_zen5_steps32
 
     constants
     .p2align 6

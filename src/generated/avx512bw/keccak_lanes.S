@@ -35,7 +35,7 @@
     lea rax, [rip+LOCAL(round_constants)]
     mov ecx, 24
     .p2align 5
-LOCAL(rounds_xmm):
+LOCAL(rounds_avx512_xmm):
     vpxorq xmm15, xmm0, xmm5
     vpshufd xmm20, xmm15, 78
     vpternlogq xmm15, xmm20, xmm10, 150
@@ -121,7 +121,7 @@ LOCAL(rounds_xmm):
     vpxorq xmm10, xmm10, qword ptr [rax+0]{1to2}
     add rax, 8
     dec ecx
-    jnz LOCAL(rounds_xmm)
+    jnz LOCAL(rounds_avx512_xmm)
     vshufpd xmm15, xmm10, xmm11, 0
     vshufpd xmm16, xmm12, xmm13, 0
     vinserti64x2 ymm15, ymm15, xmm16, 1
@@ -150,6 +150,526 @@ LOCAL(rounds_xmm):
     vzeroupper
     ret
     end gezi_keccak_avx512_x1
+
+    begin gezi_keccak_zen5_x1, 6
+    endbr64
+    unwind_prologue_ends
+    vmovq xmm0, qword ptr [rdi+0]
+    vmovq xmm1, qword ptr [rdi+8]
+    vmovq xmm2, qword ptr [rdi+16]
+    vmovq xmm3, qword ptr [rdi+24]
+    vmovq xmm4, qword ptr [rdi+32]
+    vmovq xmm5, qword ptr [rdi+40]
+    vmovq xmm6, qword ptr [rdi+48]
+    vmovq xmm7, qword ptr [rdi+56]
+    vmovq xmm8, qword ptr [rdi+64]
+    vmovq xmm9, qword ptr [rdi+72]
+    vmovq xmm10, qword ptr [rdi+80]
+    vmovq xmm11, qword ptr [rdi+88]
+    vmovq xmm12, qword ptr [rdi+96]
+    vmovq xmm13, qword ptr [rdi+104]
+    vmovq xmm14, qword ptr [rdi+112]
+    vmovq xmm15, qword ptr [rdi+120]
+    vmovq xmm16, qword ptr [rdi+128]
+    vmovq xmm17, qword ptr [rdi+136]
+    vmovq xmm18, qword ptr [rdi+144]
+    vmovq xmm19, qword ptr [rdi+152]
+    vmovq xmm20, qword ptr [rdi+160]
+    vmovq xmm21, qword ptr [rdi+168]
+    vmovq xmm22, qword ptr [rdi+176]
+    vmovq xmm23, qword ptr [rdi+184]
+    vmovq xmm24, qword ptr [rdi+192]
+    lea rax, [rip+LOCAL(round_constants)]
+    mov ecx, 6
+    .p2align 5
+LOCAL(rounds_zen5_xmm):
+    vpxorq xmm30, xmm0, xmm5
+    vpxorq xmm26, xmm1, xmm6
+    vpxorq xmm31, xmm2, xmm7
+    vpxorq xmm28, xmm3, xmm8
+    vpxorq xmm29, xmm4, xmm9
+    vpxorq xmm30, xmm30, xmm10
+    vpxorq xmm26, xmm26, xmm11
+    vpxorq xmm31, xmm31, xmm12
+    vpxorq xmm28, xmm28, xmm13
+    vpxorq xmm29, xmm29, xmm14
+    vpternlogq xmm30, xmm15, xmm20, 150
+    vpternlogq xmm26, xmm16, xmm21, 150
+    vpternlogq xmm31, xmm17, xmm22, 150
+    vpternlogq xmm28, xmm18, xmm23, 150
+    vpternlogq xmm29, xmm19, xmm24, 150
+    vprolq xmm25, xmm26, 1
+    vpxorq xmm25, xmm25, xmm29
+    vprolq xmm27, xmm28, 1
+    vpxorq xmm27, xmm27, xmm26
+    vprolq xmm26, xmm30, 1
+    vpxorq xmm26, xmm26, xmm28
+    vprolq xmm28, xmm31, 1
+    vpxorq xmm28, xmm28, xmm30
+    vprolq xmm29, xmm29, 1
+    vpxorq xmm29, xmm29, xmm31
+    vpxorq xmm0, xmm0, xmm25
+    vpxorq xmm6, xmm6, xmm28
+    vpxorq xmm12, xmm12, xmm27
+    vpxorq xmm18, xmm18, xmm29
+    vpxorq xmm24, xmm24, xmm26
+    vprolq xmm6, xmm6, 44
+    vprolq xmm12, xmm12, 43
+    vprolq xmm18, xmm18, 21
+    vprolq xmm24, xmm24, 14
+    vpxorq xmm3, xmm3, xmm29
+    vpxorq xmm9, xmm9, xmm26
+    vpxorq xmm10, xmm10, xmm25
+    vpxorq xmm16, xmm16, xmm28
+    vpxorq xmm22, xmm22, xmm27
+    vprolq xmm30, xmm3, 28
+    vprolq xmm3, xmm16, 45
+    vprolq xmm16, xmm9, 20
+    vprolq xmm9, xmm22, 61
+    vprolq xmm22, xmm10, 3
+    vmovdqa64 xmm10, xmm30
+    vmovdqa64 xmm30, xmm0
+    vmovdqa64 xmm31, xmm6
+    vpternlogq xmm0, xmm6, xmm12, 210
+    vpternlogq xmm6, xmm12, xmm18, 210
+    vpternlogq xmm12, xmm18, xmm24, 210
+    vpternlogq xmm18, xmm24, xmm30, 210
+    vpternlogq xmm24, xmm30, xmm31, 210
+    vpxorq xmm0, xmm0, qword ptr [rax+0]{1to2}
+    vpxorq xmm1, xmm1, xmm28
+    vpxorq xmm7, xmm7, xmm27
+    vpxorq xmm13, xmm13, xmm29
+    vpxorq xmm19, xmm19, xmm26
+    vpxorq xmm20, xmm20, xmm25
+    vprolq xmm30, xmm1, 1
+    vprolq xmm1, xmm7, 6
+    vprolq xmm7, xmm13, 25
+    vprolq xmm13, xmm19, 8
+    vprolq xmm19, xmm20, 18
+    vmovdqa64 xmm20, xmm30
+    vmovdqa64 xmm30, xmm10
+    vmovdqa64 xmm31, xmm16
+    vpternlogq xmm10, xmm16, xmm22, 210
+    vpternlogq xmm16, xmm22, xmm3, 210
+    vpternlogq xmm22, xmm3, xmm9, 210
+    vpternlogq xmm3, xmm9, xmm30, 210
+    vpternlogq xmm9, xmm30, xmm31, 210
+    vpxorq xmm4, xmm4, xmm26
+    vpxorq xmm5, xmm5, xmm25
+    vpxorq xmm11, xmm11, xmm28
+    vpxorq xmm17, xmm17, xmm27
+    vpxorq xmm23, xmm23, xmm29
+    vprolq xmm30, xmm4, 27
+    vprolq xmm4, xmm23, 56
+    vprolq xmm23, xmm17, 15
+    vprolq xmm17, xmm11, 10
+    vprolq xmm11, xmm5, 36
+    vmovdqa64 xmm5, xmm30
+    vmovdqa64 xmm30, xmm20
+    vmovdqa64 xmm31, xmm1
+    vpternlogq xmm20, xmm1, xmm7, 210
+    vpternlogq xmm1, xmm7, xmm13, 210
+    vpternlogq xmm7, xmm13, xmm19, 210
+    vpternlogq xmm13, xmm19, xmm30, 210
+    vpternlogq xmm19, xmm30, xmm31, 210
+    vpxorq xmm2, xmm2, xmm27
+    vpxorq xmm8, xmm8, xmm29
+    vpxorq xmm14, xmm14, xmm26
+    vpxorq xmm15, xmm15, xmm25
+    vpxorq xmm21, xmm21, xmm28
+    vprolq xmm30, xmm2, 62
+    vprolq xmm2, xmm14, 39
+    vprolq xmm14, xmm21, 2
+    vprolq xmm21, xmm8, 55
+    vprolq xmm8, xmm15, 41
+    vmovdqa64 xmm15, xmm30
+    vmovdqa64 xmm30, xmm5
+    vmovdqa64 xmm31, xmm11
+    vpternlogq xmm5, xmm11, xmm17, 210
+    vpternlogq xmm11, xmm17, xmm23, 210
+    vpternlogq xmm17, xmm23, xmm4, 210
+    vpternlogq xmm23, xmm4, xmm30, 210
+    vpternlogq xmm4, xmm30, xmm31, 210
+    vmovdqa64 xmm30, xmm15
+    vmovdqa64 xmm31, xmm21
+    vpternlogq xmm15, xmm21, xmm2, 210
+    vpternlogq xmm21, xmm2, xmm8, 210
+    vpternlogq xmm2, xmm8, xmm14, 210
+    vpternlogq xmm8, xmm14, xmm30, 210
+    vpternlogq xmm14, xmm30, xmm31, 210
+    vpxorq xmm30, xmm0, xmm10
+    vpxorq xmm26, xmm6, xmm16
+    vpxorq xmm31, xmm12, xmm22
+    vpxorq xmm28, xmm18, xmm3
+    vpxorq xmm29, xmm24, xmm9
+    vpxorq xmm30, xmm30, xmm20
+    vpxorq xmm26, xmm26, xmm1
+    vpxorq xmm31, xmm31, xmm7
+    vpxorq xmm28, xmm28, xmm13
+    vpxorq xmm29, xmm29, xmm19
+    vpternlogq xmm30, xmm5, xmm15, 150
+    vpternlogq xmm26, xmm11, xmm21, 150
+    vpternlogq xmm31, xmm17, xmm2, 150
+    vpternlogq xmm28, xmm23, xmm8, 150
+    vpternlogq xmm29, xmm4, xmm14, 150
+    vprolq xmm25, xmm26, 1
+    vpxorq xmm25, xmm25, xmm29
+    vprolq xmm27, xmm28, 1
+    vpxorq xmm27, xmm27, xmm26
+    vprolq xmm26, xmm30, 1
+    vpxorq xmm26, xmm26, xmm28
+    vprolq xmm28, xmm31, 1
+    vpxorq xmm28, xmm28, xmm30
+    vprolq xmm29, xmm29, 1
+    vpxorq xmm29, xmm29, xmm31
+    vpxorq xmm0, xmm0, xmm25
+    vpxorq xmm16, xmm16, xmm28
+    vpxorq xmm7, xmm7, xmm27
+    vpxorq xmm23, xmm23, xmm29
+    vpxorq xmm14, xmm14, xmm26
+    vprolq xmm16, xmm16, 44
+    vprolq xmm7, xmm7, 43
+    vprolq xmm23, xmm23, 21
+    vprolq xmm14, xmm14, 14
+    vpxorq xmm18, xmm18, xmm29
+    vpxorq xmm9, xmm9, xmm26
+    vpxorq xmm20, xmm20, xmm25
+    vpxorq xmm11, xmm11, xmm28
+    vpxorq xmm2, xmm2, xmm27
+    vprolq xmm30, xmm18, 28
+    vprolq xmm18, xmm11, 45
+    vprolq xmm11, xmm9, 20
+    vprolq xmm9, xmm2, 61
+    vprolq xmm2, xmm20, 3
+    vmovdqa64 xmm20, xmm30
+    vmovdqa64 xmm30, xmm0
+    vmovdqa64 xmm31, xmm16
+    vpternlogq xmm0, xmm16, xmm7, 210
+    vpternlogq xmm16, xmm7, xmm23, 210
+    vpternlogq xmm7, xmm23, xmm14, 210
+    vpternlogq xmm23, xmm14, xmm30, 210
+    vpternlogq xmm14, xmm30, xmm31, 210
+    vpxorq xmm0, xmm0, qword ptr [rax+8]{1to2}
+    vpxorq xmm6, xmm6, xmm28
+    vpxorq xmm22, xmm22, xmm27
+    vpxorq xmm13, xmm13, xmm29
+    vpxorq xmm4, xmm4, xmm26
+    vpxorq xmm15, xmm15, xmm25
+    vprolq xmm30, xmm6, 1
+    vprolq xmm6, xmm22, 6
+    vprolq xmm22, xmm13, 25
+    vprolq xmm13, xmm4, 8
+    vprolq xmm4, xmm15, 18
+    vmovdqa64 xmm15, xmm30
+    vmovdqa64 xmm30, xmm20
+    vmovdqa64 xmm31, xmm11
+    vpternlogq xmm20, xmm11, xmm2, 210
+    vpternlogq xmm11, xmm2, xmm18, 210
+    vpternlogq xmm2, xmm18, xmm9, 210
+    vpternlogq xmm18, xmm9, xmm30, 210
+    vpternlogq xmm9, xmm30, xmm31, 210
+    vpxorq xmm24, xmm24, xmm26
+    vpxorq xmm10, xmm10, xmm25
+    vpxorq xmm1, xmm1, xmm28
+    vpxorq xmm17, xmm17, xmm27
+    vpxorq xmm8, xmm8, xmm29
+    vprolq xmm30, xmm24, 27
+    vprolq xmm24, xmm8, 56
+    vprolq xmm8, xmm17, 15
+    vprolq xmm17, xmm1, 10
+    vprolq xmm1, xmm10, 36
+    vmovdqa64 xmm10, xmm30
+    vmovdqa64 xmm30, xmm15
+    vmovdqa64 xmm31, xmm6
+    vpternlogq xmm15, xmm6, xmm22, 210
+    vpternlogq xmm6, xmm22, xmm13, 210
+    vpternlogq xmm22, xmm13, xmm4, 210
+    vpternlogq xmm13, xmm4, xmm30, 210
+    vpternlogq xmm4, xmm30, xmm31, 210
+    vpxorq xmm12, xmm12, xmm27
+    vpxorq xmm3, xmm3, xmm29
+    vpxorq xmm19, xmm19, xmm26
+    vpxorq xmm5, xmm5, xmm25
+    vpxorq xmm21, xmm21, xmm28
+    vprolq xmm30, xmm12, 62
+    vprolq xmm12, xmm19, 39
+    vprolq xmm19, xmm21, 2
+    vprolq xmm21, xmm3, 55
+    vprolq xmm3, xmm5, 41
+    vmovdqa64 xmm5, xmm30
+    vmovdqa64 xmm30, xmm10
+    vmovdqa64 xmm31, xmm1
+    vpternlogq xmm10, xmm1, xmm17, 210
+    vpternlogq xmm1, xmm17, xmm8, 210
+    vpternlogq xmm17, xmm8, xmm24, 210
+    vpternlogq xmm8, xmm24, xmm30, 210
+    vpternlogq xmm24, xmm30, xmm31, 210
+    vmovdqa64 xmm30, xmm5
+    vmovdqa64 xmm31, xmm21
+    vpternlogq xmm5, xmm21, xmm12, 210
+    vpternlogq xmm21, xmm12, xmm3, 210
+    vpternlogq xmm12, xmm3, xmm19, 210
+    vpternlogq xmm3, xmm19, xmm30, 210
+    vpternlogq xmm19, xmm30, xmm31, 210
+    vpxorq xmm30, xmm0, xmm20
+    vpxorq xmm26, xmm16, xmm11
+    vpxorq xmm31, xmm7, xmm2
+    vpxorq xmm28, xmm23, xmm18
+    vpxorq xmm29, xmm14, xmm9
+    vpxorq xmm30, xmm30, xmm15
+    vpxorq xmm26, xmm26, xmm6
+    vpxorq xmm31, xmm31, xmm22
+    vpxorq xmm28, xmm28, xmm13
+    vpxorq xmm29, xmm29, xmm4
+    vpternlogq xmm30, xmm10, xmm5, 150
+    vpternlogq xmm26, xmm1, xmm21, 150
+    vpternlogq xmm31, xmm17, xmm12, 150
+    vpternlogq xmm28, xmm8, xmm3, 150
+    vpternlogq xmm29, xmm24, xmm19, 150
+    vprolq xmm25, xmm26, 1
+    vpxorq xmm25, xmm25, xmm29
+    vprolq xmm27, xmm28, 1
+    vpxorq xmm27, xmm27, xmm26
+    vprolq xmm26, xmm30, 1
+    vpxorq xmm26, xmm26, xmm28
+    vprolq xmm28, xmm31, 1
+    vpxorq xmm28, xmm28, xmm30
+    vprolq xmm29, xmm29, 1
+    vpxorq xmm29, xmm29, xmm31
+    vpxorq xmm0, xmm0, xmm25
+    vpxorq xmm11, xmm11, xmm28
+    vpxorq xmm22, xmm22, xmm27
+    vpxorq xmm8, xmm8, xmm29
+    vpxorq xmm19, xmm19, xmm26
+    vprolq xmm11, xmm11, 44
+    vprolq xmm22, xmm22, 43
+    vprolq xmm8, xmm8, 21
+    vprolq xmm19, xmm19, 14
+    vpxorq xmm23, xmm23, xmm29
+    vpxorq xmm9, xmm9, xmm26
+    vpxorq xmm15, xmm15, xmm25
+    vpxorq xmm1, xmm1, xmm28
+    vpxorq xmm12, xmm12, xmm27
+    vprolq xmm30, xmm23, 28
+    vprolq xmm23, xmm1, 45
+    vprolq xmm1, xmm9, 20
+    vprolq xmm9, xmm12, 61
+    vprolq xmm12, xmm15, 3
+    vmovdqa64 xmm15, xmm30
+    vmovdqa64 xmm30, xmm0
+    vmovdqa64 xmm31, xmm11
+    vpternlogq xmm0, xmm11, xmm22, 210
+    vpternlogq xmm11, xmm22, xmm8, 210
+    vpternlogq xmm22, xmm8, xmm19, 210
+    vpternlogq xmm8, xmm19, xmm30, 210
+    vpternlogq xmm19, xmm30, xmm31, 210
+    vpxorq xmm0, xmm0, qword ptr [rax+16]{1to2}
+    vpxorq xmm16, xmm16, xmm28
+    vpxorq xmm2, xmm2, xmm27
+    vpxorq xmm13, xmm13, xmm29
+    vpxorq xmm24, xmm24, xmm26
+    vpxorq xmm5, xmm5, xmm25
+    vprolq xmm30, xmm16, 1
+    vprolq xmm16, xmm2, 6
+    vprolq xmm2, xmm13, 25
+    vprolq xmm13, xmm24, 8
+    vprolq xmm24, xmm5, 18
+    vmovdqa64 xmm5, xmm30
+    vmovdqa64 xmm30, xmm15
+    vmovdqa64 xmm31, xmm1
+    vpternlogq xmm15, xmm1, xmm12, 210
+    vpternlogq xmm1, xmm12, xmm23, 210
+    vpternlogq xmm12, xmm23, xmm9, 210
+    vpternlogq xmm23, xmm9, xmm30, 210
+    vpternlogq xmm9, xmm30, xmm31, 210
+    vpxorq xmm14, xmm14, xmm26
+    vpxorq xmm20, xmm20, xmm25
+    vpxorq xmm6, xmm6, xmm28
+    vpxorq xmm17, xmm17, xmm27
+    vpxorq xmm3, xmm3, xmm29
+    vprolq xmm30, xmm14, 27
+    vprolq xmm14, xmm3, 56
+    vprolq xmm3, xmm17, 15
+    vprolq xmm17, xmm6, 10
+    vprolq xmm6, xmm20, 36
+    vmovdqa64 xmm20, xmm30
+    vmovdqa64 xmm30, xmm5
+    vmovdqa64 xmm31, xmm16
+    vpternlogq xmm5, xmm16, xmm2, 210
+    vpternlogq xmm16, xmm2, xmm13, 210
+    vpternlogq xmm2, xmm13, xmm24, 210
+    vpternlogq xmm13, xmm24, xmm30, 210
+    vpternlogq xmm24, xmm30, xmm31, 210
+    vpxorq xmm7, xmm7, xmm27
+    vpxorq xmm18, xmm18, xmm29
+    vpxorq xmm4, xmm4, xmm26
+    vpxorq xmm10, xmm10, xmm25
+    vpxorq xmm21, xmm21, xmm28
+    vprolq xmm30, xmm7, 62
+    vprolq xmm7, xmm4, 39
+    vprolq xmm4, xmm21, 2
+    vprolq xmm21, xmm18, 55
+    vprolq xmm18, xmm10, 41
+    vmovdqa64 xmm10, xmm30
+    vmovdqa64 xmm30, xmm20
+    vmovdqa64 xmm31, xmm6
+    vpternlogq xmm20, xmm6, xmm17, 210
+    vpternlogq xmm6, xmm17, xmm3, 210
+    vpternlogq xmm17, xmm3, xmm14, 210
+    vpternlogq xmm3, xmm14, xmm30, 210
+    vpternlogq xmm14, xmm30, xmm31, 210
+    vmovdqa64 xmm30, xmm10
+    vmovdqa64 xmm31, xmm21
+    vpternlogq xmm10, xmm21, xmm7, 210
+    vpternlogq xmm21, xmm7, xmm18, 210
+    vpternlogq xmm7, xmm18, xmm4, 210
+    vpternlogq xmm18, xmm4, xmm30, 210
+    vpternlogq xmm4, xmm30, xmm31, 210
+    vpxorq xmm30, xmm0, xmm15
+    vpxorq xmm26, xmm11, xmm1
+    vpxorq xmm31, xmm22, xmm12
+    vpxorq xmm28, xmm8, xmm23
+    vpxorq xmm29, xmm19, xmm9
+    vpxorq xmm30, xmm30, xmm5
+    vpxorq xmm26, xmm26, xmm16
+    vpxorq xmm31, xmm31, xmm2
+    vpxorq xmm28, xmm28, xmm13
+    vpxorq xmm29, xmm29, xmm24
+    vpternlogq xmm30, xmm20, xmm10, 150
+    vpternlogq xmm26, xmm6, xmm21, 150
+    vpternlogq xmm31, xmm17, xmm7, 150
+    vpternlogq xmm28, xmm3, xmm18, 150
+    vpternlogq xmm29, xmm14, xmm4, 150
+    vprolq xmm25, xmm26, 1
+    vpxorq xmm25, xmm25, xmm29
+    vprolq xmm27, xmm28, 1
+    vpxorq xmm27, xmm27, xmm26
+    vprolq xmm26, xmm30, 1
+    vpxorq xmm26, xmm26, xmm28
+    vprolq xmm28, xmm31, 1
+    vpxorq xmm28, xmm28, xmm30
+    vprolq xmm29, xmm29, 1
+    vpxorq xmm29, xmm29, xmm31
+    vpxorq xmm0, xmm0, xmm25
+    vpxorq xmm1, xmm1, xmm28
+    vpxorq xmm2, xmm2, xmm27
+    vpxorq xmm3, xmm3, xmm29
+    vpxorq xmm4, xmm4, xmm26
+    vprolq xmm1, xmm1, 44
+    vprolq xmm2, xmm2, 43
+    vprolq xmm3, xmm3, 21
+    vprolq xmm4, xmm4, 14
+    vpxorq xmm8, xmm8, xmm29
+    vpxorq xmm9, xmm9, xmm26
+    vpxorq xmm5, xmm5, xmm25
+    vpxorq xmm6, xmm6, xmm28
+    vpxorq xmm7, xmm7, xmm27
+    vprolq xmm30, xmm8, 28
+    vprolq xmm8, xmm6, 45
+    vprolq xmm6, xmm9, 20
+    vprolq xmm9, xmm7, 61
+    vprolq xmm7, xmm5, 3
+    vmovdqa64 xmm5, xmm30
+    vmovdqa64 xmm30, xmm0
+    vmovdqa64 xmm31, xmm1
+    vpternlogq xmm0, xmm1, xmm2, 210
+    vpternlogq xmm1, xmm2, xmm3, 210
+    vpternlogq xmm2, xmm3, xmm4, 210
+    vpternlogq xmm3, xmm4, xmm30, 210
+    vpternlogq xmm4, xmm30, xmm31, 210
+    vpxorq xmm0, xmm0, qword ptr [rax+24]{1to2}
+    vpxorq xmm11, xmm11, xmm28
+    vpxorq xmm12, xmm12, xmm27
+    vpxorq xmm13, xmm13, xmm29
+    vpxorq xmm14, xmm14, xmm26
+    vpxorq xmm10, xmm10, xmm25
+    vprolq xmm30, xmm11, 1
+    vprolq xmm11, xmm12, 6
+    vprolq xmm12, xmm13, 25
+    vprolq xmm13, xmm14, 8
+    vprolq xmm14, xmm10, 18
+    vmovdqa64 xmm10, xmm30
+    vmovdqa64 xmm30, xmm5
+    vmovdqa64 xmm31, xmm6
+    vpternlogq xmm5, xmm6, xmm7, 210
+    vpternlogq xmm6, xmm7, xmm8, 210
+    vpternlogq xmm7, xmm8, xmm9, 210
+    vpternlogq xmm8, xmm9, xmm30, 210
+    vpternlogq xmm9, xmm30, xmm31, 210
+    vpxorq xmm19, xmm19, xmm26
+    vpxorq xmm15, xmm15, xmm25
+    vpxorq xmm16, xmm16, xmm28
+    vpxorq xmm17, xmm17, xmm27
+    vpxorq xmm18, xmm18, xmm29
+    vprolq xmm30, xmm19, 27
+    vprolq xmm19, xmm18, 56
+    vprolq xmm18, xmm17, 15
+    vprolq xmm17, xmm16, 10
+    vprolq xmm16, xmm15, 36
+    vmovdqa64 xmm15, xmm30
+    vmovdqa64 xmm30, xmm10
+    vmovdqa64 xmm31, xmm11
+    vpternlogq xmm10, xmm11, xmm12, 210
+    vpternlogq xmm11, xmm12, xmm13, 210
+    vpternlogq xmm12, xmm13, xmm14, 210
+    vpternlogq xmm13, xmm14, xmm30, 210
+    vpternlogq xmm14, xmm30, xmm31, 210
+    vpxorq xmm22, xmm22, xmm27
+    vpxorq xmm23, xmm23, xmm29
+    vpxorq xmm24, xmm24, xmm26
+    vpxorq xmm20, xmm20, xmm25
+    vpxorq xmm21, xmm21, xmm28
+    vprolq xmm30, xmm22, 62
+    vprolq xmm22, xmm24, 39
+    vprolq xmm24, xmm21, 2
+    vprolq xmm21, xmm23, 55
+    vprolq xmm23, xmm20, 41
+    vmovdqa64 xmm20, xmm30
+    vmovdqa64 xmm30, xmm15
+    vmovdqa64 xmm31, xmm16
+    vpternlogq xmm15, xmm16, xmm17, 210
+    vpternlogq xmm16, xmm17, xmm18, 210
+    vpternlogq xmm17, xmm18, xmm19, 210
+    vpternlogq xmm18, xmm19, xmm30, 210
+    vpternlogq xmm19, xmm30, xmm31, 210
+    vmovdqa64 xmm30, xmm20
+    vmovdqa64 xmm31, xmm21
+    vpternlogq xmm20, xmm21, xmm22, 210
+    vpternlogq xmm21, xmm22, xmm23, 210
+    vpternlogq xmm22, xmm23, xmm24, 210
+    vpternlogq xmm23, xmm24, xmm30, 210
+    vpternlogq xmm24, xmm30, xmm31, 210
+    add rax, 32
+    dec ecx
+    jnz LOCAL(rounds_zen5_xmm)
+    vpunpcklqdq xmm0, xmm0, xmm1
+    vpunpcklqdq xmm2, xmm2, xmm3
+    vinserti64x2 ymm0, ymm0, xmm2, 1
+    vmovdqu64 ymmword ptr [rdi+0], ymm0
+    vpunpcklqdq xmm4, xmm4, xmm5
+    vpunpcklqdq xmm6, xmm6, xmm7
+    vinserti64x2 ymm4, ymm4, xmm6, 1
+    vmovdqu64 ymmword ptr [rdi+32], ymm4
+    vpunpcklqdq xmm8, xmm8, xmm9
+    vpunpcklqdq xmm10, xmm10, xmm11
+    vinserti64x2 ymm8, ymm8, xmm10, 1
+    vmovdqu64 ymmword ptr [rdi+64], ymm8
+    vpunpcklqdq xmm12, xmm12, xmm13
+    vpunpcklqdq xmm14, xmm14, xmm15
+    vinserti64x2 ymm12, ymm12, xmm14, 1
+    vmovdqu64 ymmword ptr [rdi+96], ymm12
+    vpunpcklqdq xmm16, xmm16, xmm17
+    vpunpcklqdq xmm18, xmm18, xmm19
+    vinserti64x2 ymm16, ymm16, xmm18, 1
+    vmovdqu64 ymmword ptr [rdi+128], ymm16
+    vpunpcklqdq xmm20, xmm20, xmm21
+    vpunpcklqdq xmm22, xmm22, xmm23
+    vinserti64x2 ymm20, ymm20, xmm22, 1
+    vmovdqu64 ymmword ptr [rdi+160], ymm20
+    vmovq qword ptr [rdi+192], xmm24
+    vzeroupper
+    ret
+    end gezi_keccak_zen5_x1
 
     begin gezi_keccak_avx512_x4, 6
     endbr64
@@ -238,7 +758,7 @@ LOCAL(rounds_xmm):
     lea rax, [rip+LOCAL(round_constants)]
     mov ecx, 6
     .p2align 5
-LOCAL(rounds_ymm):
+LOCAL(rounds_avx512_ymm):
     vmovdqa64 ymm25, ymm0
     vpternlogq ymm25, ymm5, ymm10, 150
     vmovdqa64 ymm26, ymm1
@@ -657,7 +1177,7 @@ LOCAL(rounds_ymm):
     vpternlogq ymm23, ymm24, ymm30, 210
     add rax, 32
     dec ecx
-    jnz LOCAL(rounds_ymm)
+    jnz LOCAL(rounds_avx512_ymm)
     mov rax, qword ptr [rdi+0]
     mov rcx, qword ptr [rdi+8]
     mov rdx, qword ptr [rdi+16]
@@ -864,7 +1384,7 @@ LOCAL(rounds_ymm):
     lea rax, [rip+LOCAL(round_constants)]
     mov ecx, 6
     .p2align 5
-LOCAL(rounds_zmm):
+LOCAL(rounds_avx512_zmm):
     vmovdqa64 zmm25, zmm0
     vpternlogq zmm25, zmm5, zmm10, 150
     vmovdqa64 zmm26, zmm1
@@ -1283,7 +1803,7 @@ LOCAL(rounds_zmm):
     vpternlogq zmm23, zmm24, zmm30, 210
     add rax, 32
     dec ecx
-    jnz LOCAL(rounds_zmm)
+    jnz LOCAL(rounds_avx512_zmm)
     mov rax, qword ptr [rdi+0]
     mov rcx, qword ptr [rdi+8]
     mov rdx, qword ptr [rdi+16]
@@ -1426,6 +1946,730 @@ LOCAL(rounds_zmm):
     vzeroupper
     ret
     end gezi_keccak_avx512_x8
+
+    begin gezi_keccak_zen5_x8, 6
+    endbr64
+    unwind_prologue_ends
+    mov rax, qword ptr [rdi+0]
+    mov rcx, qword ptr [rdi+8]
+    mov rdx, qword ptr [rdi+16]
+    mov rsi, qword ptr [rdi+24]
+    mov r8, qword ptr [rdi+32]
+    mov r9, qword ptr [rdi+40]
+    mov r10, qword ptr [rdi+48]
+    mov r11, qword ptr [rdi+56]
+    vmovdqu64 ymm0, ymmword ptr [rax+0]
+    vinserti64x4 zmm0, zmm0, ymmword ptr [r8+0], 1
+    vmovdqu64 ymm1, ymmword ptr [rcx+0]
+    vinserti64x4 zmm1, zmm1, ymmword ptr [r9+0], 1
+    vmovdqu64 ymm2, ymmword ptr [rdx+0]
+    vinserti64x4 zmm2, zmm2, ymmword ptr [r10+0], 1
+    vmovdqu64 ymm3, ymmword ptr [rsi+0]
+    vinserti64x4 zmm3, zmm3, ymmword ptr [r11+0], 1
+    vpunpcklqdq zmm25, zmm0, zmm1
+    vpunpckhqdq zmm26, zmm0, zmm1
+    vpunpcklqdq zmm27, zmm2, zmm3
+    vpunpckhqdq zmm28, zmm2, zmm3
+    vshufi64x2 zmm0, zmm25, zmm27, 136
+    vshufi64x2 zmm1, zmm26, zmm28, 136
+    vshufi64x2 zmm2, zmm25, zmm27, 221
+    vshufi64x2 zmm3, zmm26, zmm28, 221
+    vmovdqu64 ymm4, ymmword ptr [rax+32]
+    vinserti64x4 zmm4, zmm4, ymmword ptr [r8+32], 1
+    vmovdqu64 ymm5, ymmword ptr [rcx+32]
+    vinserti64x4 zmm5, zmm5, ymmword ptr [r9+32], 1
+    vmovdqu64 ymm6, ymmword ptr [rdx+32]
+    vinserti64x4 zmm6, zmm6, ymmword ptr [r10+32], 1
+    vmovdqu64 ymm7, ymmword ptr [rsi+32]
+    vinserti64x4 zmm7, zmm7, ymmword ptr [r11+32], 1
+    vpunpcklqdq zmm25, zmm4, zmm5
+    vpunpckhqdq zmm26, zmm4, zmm5
+    vpunpcklqdq zmm27, zmm6, zmm7
+    vpunpckhqdq zmm28, zmm6, zmm7
+    vshufi64x2 zmm4, zmm25, zmm27, 136
+    vshufi64x2 zmm5, zmm26, zmm28, 136
+    vshufi64x2 zmm6, zmm25, zmm27, 221
+    vshufi64x2 zmm7, zmm26, zmm28, 221
+    vmovdqu64 ymm8, ymmword ptr [rax+64]
+    vinserti64x4 zmm8, zmm8, ymmword ptr [r8+64], 1
+    vmovdqu64 ymm9, ymmword ptr [rcx+64]
+    vinserti64x4 zmm9, zmm9, ymmword ptr [r9+64], 1
+    vmovdqu64 ymm10, ymmword ptr [rdx+64]
+    vinserti64x4 zmm10, zmm10, ymmword ptr [r10+64], 1
+    vmovdqu64 ymm11, ymmword ptr [rsi+64]
+    vinserti64x4 zmm11, zmm11, ymmword ptr [r11+64], 1
+    vpunpcklqdq zmm25, zmm8, zmm9
+    vpunpckhqdq zmm26, zmm8, zmm9
+    vpunpcklqdq zmm27, zmm10, zmm11
+    vpunpckhqdq zmm28, zmm10, zmm11
+    vshufi64x2 zmm8, zmm25, zmm27, 136
+    vshufi64x2 zmm9, zmm26, zmm28, 136
+    vshufi64x2 zmm10, zmm25, zmm27, 221
+    vshufi64x2 zmm11, zmm26, zmm28, 221
+    vmovdqu64 ymm12, ymmword ptr [rax+96]
+    vinserti64x4 zmm12, zmm12, ymmword ptr [r8+96], 1
+    vmovdqu64 ymm13, ymmword ptr [rcx+96]
+    vinserti64x4 zmm13, zmm13, ymmword ptr [r9+96], 1
+    vmovdqu64 ymm14, ymmword ptr [rdx+96]
+    vinserti64x4 zmm14, zmm14, ymmword ptr [r10+96], 1
+    vmovdqu64 ymm15, ymmword ptr [rsi+96]
+    vinserti64x4 zmm15, zmm15, ymmword ptr [r11+96], 1
+    vpunpcklqdq zmm25, zmm12, zmm13
+    vpunpckhqdq zmm26, zmm12, zmm13
+    vpunpcklqdq zmm27, zmm14, zmm15
+    vpunpckhqdq zmm28, zmm14, zmm15
+    vshufi64x2 zmm12, zmm25, zmm27, 136
+    vshufi64x2 zmm13, zmm26, zmm28, 136
+    vshufi64x2 zmm14, zmm25, zmm27, 221
+    vshufi64x2 zmm15, zmm26, zmm28, 221
+    vmovdqu64 ymm16, ymmword ptr [rax+128]
+    vinserti64x4 zmm16, zmm16, ymmword ptr [r8+128], 1
+    vmovdqu64 ymm17, ymmword ptr [rcx+128]
+    vinserti64x4 zmm17, zmm17, ymmword ptr [r9+128], 1
+    vmovdqu64 ymm18, ymmword ptr [rdx+128]
+    vinserti64x4 zmm18, zmm18, ymmword ptr [r10+128], 1
+    vmovdqu64 ymm19, ymmword ptr [rsi+128]
+    vinserti64x4 zmm19, zmm19, ymmword ptr [r11+128], 1
+    vpunpcklqdq zmm25, zmm16, zmm17
+    vpunpckhqdq zmm26, zmm16, zmm17
+    vpunpcklqdq zmm27, zmm18, zmm19
+    vpunpckhqdq zmm28, zmm18, zmm19
+    vshufi64x2 zmm16, zmm25, zmm27, 136
+    vshufi64x2 zmm17, zmm26, zmm28, 136
+    vshufi64x2 zmm18, zmm25, zmm27, 221
+    vshufi64x2 zmm19, zmm26, zmm28, 221
+    vmovdqu64 ymm20, ymmword ptr [rax+160]
+    vinserti64x4 zmm20, zmm20, ymmword ptr [r8+160], 1
+    vmovdqu64 ymm21, ymmword ptr [rcx+160]
+    vinserti64x4 zmm21, zmm21, ymmword ptr [r9+160], 1
+    vmovdqu64 ymm22, ymmword ptr [rdx+160]
+    vinserti64x4 zmm22, zmm22, ymmword ptr [r10+160], 1
+    vmovdqu64 ymm23, ymmword ptr [rsi+160]
+    vinserti64x4 zmm23, zmm23, ymmword ptr [r11+160], 1
+    vpunpcklqdq zmm25, zmm20, zmm21
+    vpunpckhqdq zmm26, zmm20, zmm21
+    vpunpcklqdq zmm27, zmm22, zmm23
+    vpunpckhqdq zmm28, zmm22, zmm23
+    vshufi64x2 zmm20, zmm25, zmm27, 136
+    vshufi64x2 zmm21, zmm26, zmm28, 136
+    vshufi64x2 zmm22, zmm25, zmm27, 221
+    vshufi64x2 zmm23, zmm26, zmm28, 221
+    vmovq xmm24, qword ptr [rax+192]
+    vmovhps xmm24, xmm24, qword ptr [rcx+192]
+    vmovq xmm25, qword ptr [r8+192]
+    vmovhps xmm25, xmm25, qword ptr [r9+192]
+    vinserti64x2 zmm24, zmm24, xmm25, 1
+    vmovq xmm26, qword ptr [rdx+192]
+    vmovhps xmm26, xmm26, qword ptr [rsi+192]
+    vinserti64x2 zmm24, zmm24, xmm26, 2
+    vmovq xmm27, qword ptr [r10+192]
+    vmovhps xmm27, xmm27, qword ptr [r11+192]
+    vinserti64x2 zmm24, zmm24, xmm27, 3
+    lea rax, [rip+LOCAL(round_constants)]
+    mov ecx, 6
+    .p2align 5
+LOCAL(rounds_zen5_zmm):
+    vpxorq zmm30, zmm0, zmm5
+    vpxorq zmm26, zmm1, zmm6
+    vpxorq zmm31, zmm2, zmm7
+    vpxorq zmm28, zmm3, zmm8
+    vpxorq zmm29, zmm4, zmm9
+    vpxorq zmm30, zmm30, zmm10
+    vpxorq zmm26, zmm26, zmm11
+    vpxorq zmm31, zmm31, zmm12
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm14
+    vpternlogq zmm30, zmm15, zmm20, 150
+    vpternlogq zmm26, zmm16, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm22, 150
+    vpternlogq zmm28, zmm18, zmm23, 150
+    vpternlogq zmm29, zmm19, zmm24, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vprolq zmm6, zmm6, 44
+    vprolq zmm12, zmm12, 43
+    vprolq zmm18, zmm18, 21
+    vprolq zmm24, zmm24, 14
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vprolq zmm30, zmm3, 28
+    vprolq zmm3, zmm16, 45
+    vprolq zmm16, zmm9, 20
+    vprolq zmm9, zmm22, 61
+    vprolq zmm22, zmm10, 3
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm0, zmm6, zmm12, 210
+    vpternlogq zmm6, zmm12, zmm18, 210
+    vpternlogq zmm12, zmm18, zmm24, 210
+    vpternlogq zmm18, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+0]{1to8}
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vprolq zmm30, zmm1, 1
+    vprolq zmm1, zmm7, 6
+    vprolq zmm7, zmm13, 25
+    vprolq zmm13, zmm19, 8
+    vprolq zmm19, zmm20, 18
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm10, zmm16, zmm22, 210
+    vpternlogq zmm16, zmm22, zmm3, 210
+    vpternlogq zmm22, zmm3, zmm9, 210
+    vpternlogq zmm3, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vprolq zmm30, zmm4, 27
+    vprolq zmm4, zmm23, 56
+    vprolq zmm23, zmm17, 15
+    vprolq zmm17, zmm11, 10
+    vprolq zmm11, zmm5, 36
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm20, zmm1, zmm7, 210
+    vpternlogq zmm1, zmm7, zmm13, 210
+    vpternlogq zmm7, zmm13, zmm19, 210
+    vpternlogq zmm13, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm2, 62
+    vprolq zmm2, zmm14, 39
+    vprolq zmm14, zmm21, 2
+    vprolq zmm21, zmm8, 55
+    vprolq zmm8, zmm15, 41
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm5, zmm11, zmm17, 210
+    vpternlogq zmm11, zmm17, zmm23, 210
+    vpternlogq zmm17, zmm23, zmm4, 210
+    vpternlogq zmm23, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm15, zmm21, zmm2, 210
+    vpternlogq zmm21, zmm2, zmm8, 210
+    vpternlogq zmm2, zmm8, zmm14, 210
+    vpternlogq zmm8, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vpxorq zmm30, zmm0, zmm10
+    vpxorq zmm26, zmm6, zmm16
+    vpxorq zmm31, zmm12, zmm22
+    vpxorq zmm28, zmm18, zmm3
+    vpxorq zmm29, zmm24, zmm9
+    vpxorq zmm30, zmm30, zmm20
+    vpxorq zmm26, zmm26, zmm1
+    vpxorq zmm31, zmm31, zmm7
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm19
+    vpternlogq zmm30, zmm5, zmm15, 150
+    vpternlogq zmm26, zmm11, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm2, 150
+    vpternlogq zmm28, zmm23, zmm8, 150
+    vpternlogq zmm29, zmm4, zmm14, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vprolq zmm16, zmm16, 44
+    vprolq zmm7, zmm7, 43
+    vprolq zmm23, zmm23, 21
+    vprolq zmm14, zmm14, 14
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vprolq zmm30, zmm18, 28
+    vprolq zmm18, zmm11, 45
+    vprolq zmm11, zmm9, 20
+    vprolq zmm9, zmm2, 61
+    vprolq zmm2, zmm20, 3
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm0, zmm16, zmm7, 210
+    vpternlogq zmm16, zmm7, zmm23, 210
+    vpternlogq zmm7, zmm23, zmm14, 210
+    vpternlogq zmm23, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+8]{1to8}
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vprolq zmm30, zmm6, 1
+    vprolq zmm6, zmm22, 6
+    vprolq zmm22, zmm13, 25
+    vprolq zmm13, zmm4, 8
+    vprolq zmm4, zmm15, 18
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm20, zmm11, zmm2, 210
+    vpternlogq zmm11, zmm2, zmm18, 210
+    vpternlogq zmm2, zmm18, zmm9, 210
+    vpternlogq zmm18, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vprolq zmm30, zmm24, 27
+    vprolq zmm24, zmm8, 56
+    vprolq zmm8, zmm17, 15
+    vprolq zmm17, zmm1, 10
+    vprolq zmm1, zmm10, 36
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm15, zmm6, zmm22, 210
+    vpternlogq zmm6, zmm22, zmm13, 210
+    vpternlogq zmm22, zmm13, zmm4, 210
+    vpternlogq zmm13, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm12, 62
+    vprolq zmm12, zmm19, 39
+    vprolq zmm19, zmm21, 2
+    vprolq zmm21, zmm3, 55
+    vprolq zmm3, zmm5, 41
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm10, zmm1, zmm17, 210
+    vpternlogq zmm1, zmm17, zmm8, 210
+    vpternlogq zmm17, zmm8, zmm24, 210
+    vpternlogq zmm8, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm5, zmm21, zmm12, 210
+    vpternlogq zmm21, zmm12, zmm3, 210
+    vpternlogq zmm12, zmm3, zmm19, 210
+    vpternlogq zmm3, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm30, zmm0, zmm20
+    vpxorq zmm26, zmm16, zmm11
+    vpxorq zmm31, zmm7, zmm2
+    vpxorq zmm28, zmm23, zmm18
+    vpxorq zmm29, zmm14, zmm9
+    vpxorq zmm30, zmm30, zmm15
+    vpxorq zmm26, zmm26, zmm6
+    vpxorq zmm31, zmm31, zmm22
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm4
+    vpternlogq zmm30, zmm10, zmm5, 150
+    vpternlogq zmm26, zmm1, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm12, 150
+    vpternlogq zmm28, zmm8, zmm3, 150
+    vpternlogq zmm29, zmm24, zmm19, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm19, zmm19, zmm26
+    vprolq zmm11, zmm11, 44
+    vprolq zmm22, zmm22, 43
+    vprolq zmm8, zmm8, 21
+    vprolq zmm19, zmm19, 14
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vprolq zmm30, zmm23, 28
+    vprolq zmm23, zmm1, 45
+    vprolq zmm1, zmm9, 20
+    vprolq zmm9, zmm12, 61
+    vprolq zmm12, zmm15, 3
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm0, zmm11, zmm22, 210
+    vpternlogq zmm11, zmm22, zmm8, 210
+    vpternlogq zmm22, zmm8, zmm19, 210
+    vpternlogq zmm8, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+16]{1to8}
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vprolq zmm30, zmm16, 1
+    vprolq zmm16, zmm2, 6
+    vprolq zmm2, zmm13, 25
+    vprolq zmm13, zmm24, 8
+    vprolq zmm24, zmm5, 18
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm15, zmm1, zmm12, 210
+    vpternlogq zmm1, zmm12, zmm23, 210
+    vpternlogq zmm12, zmm23, zmm9, 210
+    vpternlogq zmm23, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vprolq zmm30, zmm14, 27
+    vprolq zmm14, zmm3, 56
+    vprolq zmm3, zmm17, 15
+    vprolq zmm17, zmm6, 10
+    vprolq zmm6, zmm20, 36
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm5, zmm16, zmm2, 210
+    vpternlogq zmm16, zmm2, zmm13, 210
+    vpternlogq zmm2, zmm13, zmm24, 210
+    vpternlogq zmm13, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    vpxorq zmm7, zmm7, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm7, 62
+    vprolq zmm7, zmm4, 39
+    vprolq zmm4, zmm21, 2
+    vprolq zmm21, zmm18, 55
+    vprolq zmm18, zmm10, 41
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm20, zmm6, zmm17, 210
+    vpternlogq zmm6, zmm17, zmm3, 210
+    vpternlogq zmm17, zmm3, zmm14, 210
+    vpternlogq zmm3, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm10, zmm21, zmm7, 210
+    vpternlogq zmm21, zmm7, zmm18, 210
+    vpternlogq zmm7, zmm18, zmm4, 210
+    vpternlogq zmm18, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vpxorq zmm30, zmm0, zmm15
+    vpxorq zmm26, zmm11, zmm1
+    vpxorq zmm31, zmm22, zmm12
+    vpxorq zmm28, zmm8, zmm23
+    vpxorq zmm29, zmm19, zmm9
+    vpxorq zmm30, zmm30, zmm5
+    vpxorq zmm26, zmm26, zmm16
+    vpxorq zmm31, zmm31, zmm2
+    vpxorq zmm28, zmm28, zmm13
+    vpxorq zmm29, zmm29, zmm24
+    vpternlogq zmm30, zmm20, zmm10, 150
+    vpternlogq zmm26, zmm6, zmm21, 150
+    vpternlogq zmm31, zmm17, zmm7, 150
+    vpternlogq zmm28, zmm3, zmm18, 150
+    vpternlogq zmm29, zmm14, zmm4, 150
+    vprolq zmm25, zmm26, 1
+    vpxorq zmm25, zmm25, zmm29
+    vprolq zmm27, zmm28, 1
+    vpxorq zmm27, zmm27, zmm26
+    vprolq zmm26, zmm30, 1
+    vpxorq zmm26, zmm26, zmm28
+    vprolq zmm28, zmm31, 1
+    vpxorq zmm28, zmm28, zmm30
+    vprolq zmm29, zmm29, 1
+    vpxorq zmm29, zmm29, zmm31
+    vpxorq zmm0, zmm0, zmm25
+    vpxorq zmm1, zmm1, zmm28
+    vpxorq zmm2, zmm2, zmm27
+    vpxorq zmm3, zmm3, zmm29
+    vpxorq zmm4, zmm4, zmm26
+    vprolq zmm1, zmm1, 44
+    vprolq zmm2, zmm2, 43
+    vprolq zmm3, zmm3, 21
+    vprolq zmm4, zmm4, 14
+    vpxorq zmm8, zmm8, zmm29
+    vpxorq zmm9, zmm9, zmm26
+    vpxorq zmm5, zmm5, zmm25
+    vpxorq zmm6, zmm6, zmm28
+    vpxorq zmm7, zmm7, zmm27
+    vprolq zmm30, zmm8, 28
+    vprolq zmm8, zmm6, 45
+    vprolq zmm6, zmm9, 20
+    vprolq zmm9, zmm7, 61
+    vprolq zmm7, zmm5, 3
+    vmovdqa64 zmm5, zmm30
+    vmovdqa64 zmm30, zmm0
+    vmovdqa64 zmm31, zmm1
+    vpternlogq zmm0, zmm1, zmm2, 210
+    vpternlogq zmm1, zmm2, zmm3, 210
+    vpternlogq zmm2, zmm3, zmm4, 210
+    vpternlogq zmm3, zmm4, zmm30, 210
+    vpternlogq zmm4, zmm30, zmm31, 210
+    vpxorq zmm0, zmm0, qword ptr [rax+24]{1to8}
+    vpxorq zmm11, zmm11, zmm28
+    vpxorq zmm12, zmm12, zmm27
+    vpxorq zmm13, zmm13, zmm29
+    vpxorq zmm14, zmm14, zmm26
+    vpxorq zmm10, zmm10, zmm25
+    vprolq zmm30, zmm11, 1
+    vprolq zmm11, zmm12, 6
+    vprolq zmm12, zmm13, 25
+    vprolq zmm13, zmm14, 8
+    vprolq zmm14, zmm10, 18
+    vmovdqa64 zmm10, zmm30
+    vmovdqa64 zmm30, zmm5
+    vmovdqa64 zmm31, zmm6
+    vpternlogq zmm5, zmm6, zmm7, 210
+    vpternlogq zmm6, zmm7, zmm8, 210
+    vpternlogq zmm7, zmm8, zmm9, 210
+    vpternlogq zmm8, zmm9, zmm30, 210
+    vpternlogq zmm9, zmm30, zmm31, 210
+    vpxorq zmm19, zmm19, zmm26
+    vpxorq zmm15, zmm15, zmm25
+    vpxorq zmm16, zmm16, zmm28
+    vpxorq zmm17, zmm17, zmm27
+    vpxorq zmm18, zmm18, zmm29
+    vprolq zmm30, zmm19, 27
+    vprolq zmm19, zmm18, 56
+    vprolq zmm18, zmm17, 15
+    vprolq zmm17, zmm16, 10
+    vprolq zmm16, zmm15, 36
+    vmovdqa64 zmm15, zmm30
+    vmovdqa64 zmm30, zmm10
+    vmovdqa64 zmm31, zmm11
+    vpternlogq zmm10, zmm11, zmm12, 210
+    vpternlogq zmm11, zmm12, zmm13, 210
+    vpternlogq zmm12, zmm13, zmm14, 210
+    vpternlogq zmm13, zmm14, zmm30, 210
+    vpternlogq zmm14, zmm30, zmm31, 210
+    vpxorq zmm22, zmm22, zmm27
+    vpxorq zmm23, zmm23, zmm29
+    vpxorq zmm24, zmm24, zmm26
+    vpxorq zmm20, zmm20, zmm25
+    vpxorq zmm21, zmm21, zmm28
+    vprolq zmm30, zmm22, 62
+    vprolq zmm22, zmm24, 39
+    vprolq zmm24, zmm21, 2
+    vprolq zmm21, zmm23, 55
+    vprolq zmm23, zmm20, 41
+    vmovdqa64 zmm20, zmm30
+    vmovdqa64 zmm30, zmm15
+    vmovdqa64 zmm31, zmm16
+    vpternlogq zmm15, zmm16, zmm17, 210
+    vpternlogq zmm16, zmm17, zmm18, 210
+    vpternlogq zmm17, zmm18, zmm19, 210
+    vpternlogq zmm18, zmm19, zmm30, 210
+    vpternlogq zmm19, zmm30, zmm31, 210
+    vmovdqa64 zmm30, zmm20
+    vmovdqa64 zmm31, zmm21
+    vpternlogq zmm20, zmm21, zmm22, 210
+    vpternlogq zmm21, zmm22, zmm23, 210
+    vpternlogq zmm22, zmm23, zmm24, 210
+    vpternlogq zmm23, zmm24, zmm30, 210
+    vpternlogq zmm24, zmm30, zmm31, 210
+    add rax, 32
+    dec ecx
+    jnz LOCAL(rounds_zen5_zmm)
+    mov rax, qword ptr [rdi+0]
+    mov rcx, qword ptr [rdi+8]
+    mov rdx, qword ptr [rdi+16]
+    mov rsi, qword ptr [rdi+24]
+    mov r8, qword ptr [rdi+32]
+    mov r9, qword ptr [rdi+40]
+    mov r10, qword ptr [rdi+48]
+    mov r11, qword ptr [rdi+56]
+    vpunpcklqdq zmm25, zmm0, zmm1
+    vpunpckhqdq zmm26, zmm0, zmm1
+    vpunpcklqdq zmm27, zmm2, zmm3
+    vpunpckhqdq zmm28, zmm2, zmm3
+    vmovdqa64 zmm0, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm0, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r8+0], zmm0, 1
+    vmovdqu64 ymmword ptr [rax+0], ymm0
+    vmovdqa64 zmm1, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm1, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r9+0], zmm1, 1
+    vmovdqu64 ymmword ptr [rcx+0], ymm1
+    vmovdqa64 zmm2, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm2, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r10+0], zmm2, 1
+    vmovdqu64 ymmword ptr [rdx+0], ymm2
+    vmovdqa64 zmm3, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm3, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r11+0], zmm3, 1
+    vmovdqu64 ymmword ptr [rsi+0], ymm3
+    vpunpcklqdq zmm25, zmm4, zmm5
+    vpunpckhqdq zmm26, zmm4, zmm5
+    vpunpcklqdq zmm27, zmm6, zmm7
+    vpunpckhqdq zmm28, zmm6, zmm7
+    vmovdqa64 zmm4, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm4, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r8+32], zmm4, 1
+    vmovdqu64 ymmword ptr [rax+32], ymm4
+    vmovdqa64 zmm5, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm5, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r9+32], zmm5, 1
+    vmovdqu64 ymmword ptr [rcx+32], ymm5
+    vmovdqa64 zmm6, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm6, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r10+32], zmm6, 1
+    vmovdqu64 ymmword ptr [rdx+32], ymm6
+    vmovdqa64 zmm7, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm7, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r11+32], zmm7, 1
+    vmovdqu64 ymmword ptr [rsi+32], ymm7
+    vpunpcklqdq zmm25, zmm8, zmm9
+    vpunpckhqdq zmm26, zmm8, zmm9
+    vpunpcklqdq zmm27, zmm10, zmm11
+    vpunpckhqdq zmm28, zmm10, zmm11
+    vmovdqa64 zmm8, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm8, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r8+64], zmm8, 1
+    vmovdqu64 ymmword ptr [rax+64], ymm8
+    vmovdqa64 zmm9, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm9, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r9+64], zmm9, 1
+    vmovdqu64 ymmword ptr [rcx+64], ymm9
+    vmovdqa64 zmm10, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm10, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r10+64], zmm10, 1
+    vmovdqu64 ymmword ptr [rdx+64], ymm10
+    vmovdqa64 zmm11, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm11, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r11+64], zmm11, 1
+    vmovdqu64 ymmword ptr [rsi+64], ymm11
+    vpunpcklqdq zmm25, zmm12, zmm13
+    vpunpckhqdq zmm26, zmm12, zmm13
+    vpunpcklqdq zmm27, zmm14, zmm15
+    vpunpckhqdq zmm28, zmm14, zmm15
+    vmovdqa64 zmm12, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm12, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r8+96], zmm12, 1
+    vmovdqu64 ymmword ptr [rax+96], ymm12
+    vmovdqa64 zmm13, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm13, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r9+96], zmm13, 1
+    vmovdqu64 ymmword ptr [rcx+96], ymm13
+    vmovdqa64 zmm14, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm14, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r10+96], zmm14, 1
+    vmovdqu64 ymmword ptr [rdx+96], ymm14
+    vmovdqa64 zmm15, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm15, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r11+96], zmm15, 1
+    vmovdqu64 ymmword ptr [rsi+96], ymm15
+    vpunpcklqdq zmm25, zmm16, zmm17
+    vpunpckhqdq zmm26, zmm16, zmm17
+    vpunpcklqdq zmm27, zmm18, zmm19
+    vpunpckhqdq zmm28, zmm18, zmm19
+    vmovdqa64 zmm16, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm16, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r8+128], zmm16, 1
+    vmovdqu64 ymmword ptr [rax+128], ymm16
+    vmovdqa64 zmm17, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm17, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r9+128], zmm17, 1
+    vmovdqu64 ymmword ptr [rcx+128], ymm17
+    vmovdqa64 zmm18, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm18, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r10+128], zmm18, 1
+    vmovdqu64 ymmword ptr [rdx+128], ymm18
+    vmovdqa64 zmm19, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm19, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r11+128], zmm19, 1
+    vmovdqu64 ymmword ptr [rsi+128], ymm19
+    vpunpcklqdq zmm25, zmm20, zmm21
+    vpunpckhqdq zmm26, zmm20, zmm21
+    vpunpcklqdq zmm27, zmm22, zmm23
+    vpunpckhqdq zmm28, zmm22, zmm23
+    vmovdqa64 zmm20, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm20, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r8+160], zmm20, 1
+    vmovdqu64 ymmword ptr [rax+160], ymm20
+    vmovdqa64 zmm21, zmmword ptr [rip+LOCAL(zip)+0]
+    vpermi2q zmm21, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r9+160], zmm21, 1
+    vmovdqu64 ymmword ptr [rcx+160], ymm21
+    vmovdqa64 zmm22, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm22, zmm25, zmm27
+    vextracti64x4 ymmword ptr [r10+160], zmm22, 1
+    vmovdqu64 ymmword ptr [rdx+160], ymm22
+    vmovdqa64 zmm23, zmmword ptr [rip+LOCAL(zip)+64]
+    vpermi2q zmm23, zmm26, zmm28
+    vextracti64x4 ymmword ptr [r11+160], zmm23, 1
+    vmovdqu64 ymmword ptr [rsi+160], ymm23
+    vmovq qword ptr [rax+192], xmm24
+    vmovhps qword ptr [rcx+192], xmm24
+    vextracti64x2 xmm25, zmm24, 1
+    vmovq qword ptr [r8+192], xmm25
+    vmovhps qword ptr [r9+192], xmm25
+    vextracti64x2 xmm26, zmm24, 2
+    vmovq qword ptr [rdx+192], xmm26
+    vmovhps qword ptr [rsi+192], xmm26
+    vextracti64x2 xmm27, zmm24, 3
+    vmovq qword ptr [r10+192], xmm27
+    vmovhps qword ptr [r11+192], xmm27
+    vzeroupper
+    ret
+    end gezi_keccak_zen5_x8
 
     constants
     .p2align 6

@@ -112,8 +112,12 @@ void free(void *block)
 
 char *getenv(const char *name)
 {
+#if defined(TEST_AMD)
+    return strlen(name) == 8 && memcmp(name, "TEST_AMD", 8) == 0 ? "1" : NULL;
+#else
     (void)name;
     return NULL;
+#endif
 }
 
 void *memcpy(void *to, const void *from, size_t len)
