@@ -1,6 +1,7 @@
 /* Table look-ups by a secret digit. */
 #pragma once
 
+#include "arch/x86/prefetch.h"
 #include "base/config.h"
 
 #include <immintrin.h>
@@ -33,3 +34,4 @@ GEZI_INLINE void scan_row(void *out, const void *row, size_t len, size_t count, 
 }
 
 #define SCAN_ROW scan_row
+#define PREFETCH_ROWS prefetch_rows

@@ -1,6 +1,7 @@
 /* Eight independent items in eight lanes, or one fixed-base product spread over them. */
 
 #include "arch/avx512/ifma_x8.h"
+#include "arch/x86/prefetch.h"
 
 #include "arch/avx512/ifma25519.tmpl.h"
 #include "generated/avx512/fe25519_x8.h"
@@ -72,6 +73,8 @@ void gezi_curve25519_x8_base_alone(gezi_curve25519_point *out, const gezi_u256 *
         word w[16];
 
         scan_own_rows(w, &gezi_curve25519_comb[8 * row], &digits[row]);
+        prefetch_rows(gezi_curve25519_comb, sizeof(gezi_curve25519_entry[LANES][8]), 64 / LANES,
+                      row / LANES);
         const addend q = signed_addend(w, widen(&digits[row]));
 
         if (row == 0) {

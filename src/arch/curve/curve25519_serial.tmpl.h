@@ -4,7 +4,7 @@
  * Parameters:
  *  - KERNEL(name), the symbol of a kernel
  *  - fe_add, fe_sub, fe_mul, fe_square and fe_mul_a24, on any numbers below 2^256
- *  - optionally WIDE_COMB, to use the table of arch/x86/kernels.h
+ *  - optionally WIDE_COMB, to use the table of arch/x86/kernels.h, with arch/x86/prefetch.h
  *  - optionally FOUR_AT_ONCE(name), the symbol of a kernel that takes four items in vector lanes,
  *    and with it COMB_GAINS_FROM_LANES, whether that is faster for the fixed base too
  *  - optionally fe_select, and SCAN_ROW, a faster constant-time table look-up
@@ -130,6 +130,7 @@ GEZI_INLINE point comb(const gezi_u256 *scalar)
         const int digit = (int)(gezi_load32(&bytes[5 * row / 8]) >> 5 * row % 8 & 31) - 16;
         const addend q = look_up(&gezi_curve25519_wide_comb[16 * row], 16, digit);
 
+        prefetch_rows(gezi_curve25519_wide_comb, 16 * sizeof(gezi_curve25519_entry), 51, row);
         point_add(&sum, &q, NULL, row < 50);
     }
     return sum;

@@ -6,6 +6,7 @@
  *  - fe_add, fe_sub, fe_mul and fe_square, on residues below p in Montgomery form
  *  - optionally fe_select, and SCAN_ROW, a faster constant-time table look-up
  *  - optionally fe_canonical, which reduces below p, if the field allows any 256-bit residue
+ *  - optionally PREFETCH_ROWS, as in arch/x86/prefetch.h
  */
 #pragma once
 
@@ -161,6 +162,11 @@ static void base(gezi_sm2_point *out, const gezi_u256 *scalars, size_t count, bo
             const gezi_sm2_affine entry =
                 is_public ? entries[gezi_sm2_column(digits[row])] : look_up(entries, digits[row]);
 
+#if defined(PREFETCH_ROWS)
+            if (!is_public) {
+                PREFETCH_ROWS(gezi_sm2_comb, GEZI_SM2_COLUMNS * sizeof entry, GEZI_SM2_ROWS, row);
+            }
+#endif
             add_entry(&sum, entry.x, entry.y, digits[row], row == 0);
         }
         const point total = comb_total(&sum);

@@ -226,6 +226,8 @@ class Machine:
             case ["llvm", "memset", *_], [[target], [byte], [size], _] if length := known(size):
                 self.memory.write(target, length, (ZERO if byte == ZERO else ANY,) * (length // 8))
                 return ()
+            case ["llvm", "prefetch", *_], _:
+                return ()
             case ["llvm", "x86", _, shift, "q", *_], [a, [count]] if shift in SHIFTS:
                 return tuple(self.compute(SHIFTS[shift], 64, x, count) for x in a)
             case ["llvm", "x86", _, "permvar", "di", _], [a, places]:
