@@ -65,7 +65,7 @@ def test_the_form_of_curve25519_with_adx(tmp_path):
 
 def test_the_kernels_for_zen5(tmp_path):
     require_cpu(ZEN5.backend)
-    calls = "X25519 .*|ML-KEM-768 .*|SLH-DSA-SHAKE-128f keygen"
+    calls = "X25519 .*|ML-KEM-768 .*|Ciphers chacha_long|SLH-DSA-SHAKE-128f keygen"
     trace = Library(tmp_path, "host").trace(ZEN5, calls, FOLLOWERS)
     assert_in_step(trace, FOLLOWERS)
     kernels = {f"gezi_keccak_zen5_{name}" for name in ("x1", "x8", "steps16")}

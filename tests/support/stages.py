@@ -41,10 +41,10 @@ IN_WINE = ON_SKYLAKE | {
     "test_slh_dsa.py": "test_keys_and_verification_on_every_processor",
 }
 
-# Zen 5 has its own Keccak, its own ladder and its own choice for SM2. These tests reach them.
+# Zen 5 has its own Keccak, ChaCha20 and ladder, and its own choice for SM2. These tests reach them.
 ON_ZEN5 = """
     test_kernels test_stack_is_bounded_and_wiped test_acvp_key_generation
-    test_every_length_around_the_blocks test_random_mixes_of_streams
+    test_every_length_around_the_blocks test_random_mixes_of_streams test_lengths_around_every_edge
     test_rfc_7748 test_x25519_with_unreduced_and_small_order_points test_the_standard_s_examples
 """
 

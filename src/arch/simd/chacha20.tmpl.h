@@ -5,7 +5,7 @@
  * Parameters:
  *  - KERNEL(name), the symbol of a kernel
  *  - the back end's lanes.tmpl.h, at 32 bits
- *  - unless there is only one lane, its units.h
+ *  - unless there is only one lane, its units.h, which may define PAIRS_OF_BATCHES_PAY
  *  - optionally avx2/chacha20_stitch.h
  */
 #pragma once
@@ -18,6 +18,12 @@
 #include "kernels/chacha20.h"
 
 enum { BLOCK_BYTES = 64, BATCH_BYTES = WIDTH * BLOCK_BYTES, COUNTER = 12 };
+
+#if defined(PAIRS_OF_BATCHES_PAY)
+enum { MOST_BATCHES = 2, PAIR_BYTES = 2 * BATCH_BYTES };
+#else
+enum { MOST_BATCHES = 1 };
+#endif
 
 #if LANES_BYTES == 4
 #define rotate_lanes(x, bits) ((x) << (bits) | (x) >> (32 - (bits)))
@@ -41,25 +47,33 @@ GEZI_INLINE void quarter_round(lanes *a, lanes *b, lanes *c, lanes *d)
     *b = rotate_lanes(*b ^ *c, 7);
 }
 
-/* Word i of each lane's block goes to x[i]. */
-GEZI_INLINE void blocks_in_lanes(lanes x[16], const uint32_t input[16], lanes counters,
-                                 side_work *side)
+/* Word i of each lane's block goes to x[batch][i]. */
+GEZI_INLINE void blocks_in_lanes(lanes x[][16], size_t batches, const uint32_t input[16],
+                                 lanes counters, side_work *side)
 {
-    EACH_OF (i, 16) {
-        x[i] = i == COUNTER ? counters : splat(input[i]);
+    EACH_OF (batch, batches) {
+        EACH_OF (i, 16) {
+            x[batch][i] = i == COUNTER ? counters + (word)(batch * WIDTH) : splat(input[i]);
+        }
     }
     for (size_t round = 0; round < 20; round += 2) {
         EACH_OF (step, 8) {
             const size_t i = step % 4, slant = step / 4;
 
-            quarter_round(&x[i], &x[4 + (i + slant) % 4], &x[8 + (i + 2 * slant) % 4],
-                          &x[12 + (i + 3 * slant) % 4]);
+            EACH_OF (batch, batches) {
+                lanes *const own = x[batch];
+
+                quarter_round(&own[i], &own[4 + (i + slant) % 4], &own[8 + (i + 2 * slant) % 4],
+                              &own[12 + (i + 3 * slant) % 4]);
+            }
             after_quarter_round(side, step);
         }
     }
     after_rounds(side);
-    EACH_OF (i, 16) {
-        x[i] += i == COUNTER ? counters : splat(input[i]);
+    EACH_OF (batch, batches) {
+        EACH_OF (i, 16) {
+            x[batch][i] += i == COUNTER ? counters + (word)(batch * WIDTH) : splat(input[i]);
+        }
     }
 }
 
@@ -69,7 +83,7 @@ static void xor_batch(uint8_t *out, const uint8_t *in, size_t len, const uint32_
 {
     lanes x[16];
 
-    blocks_in_lanes(x, input, splat(input[COUNTER]), NULL);
+    blocks_in_lanes(&x, 1, input, splat(input[COUNTER]), NULL);
     if (len >= BLOCK_BYTES) {
         for (size_t i = 0; i < 16; i++) {
             gezi_store32(out + 4 * i, gezi_load32(in + 4 * i) ^ x[i][0]);
@@ -138,22 +152,34 @@ GEZI_INLINE void xor_rows(uint8_t *out, const uint8_t *in, size_t len, const uin
 }
 
 GEZI_INLINE void xor_lanes(uint8_t *out, const uint8_t *in, size_t len, const uint32_t input[16],
-                           side_work *side)
+                           size_t batches, side_work *side)
 {
-    lanes x[16], counters;
+    lanes all[MOST_BATCHES][16], counters;
 
     /* In this order, the transposition leaves consecutive blocks in each set. */
     EACH_OF (lane, WIDTH) {
         counters[lane] = (word)(lane % 4 * UNITS + lane / 4);
     }
-    blocks_in_lanes(x, input, counters + input[COUNTER], side);
-    EACH_OF (row, 4) {
-        transpose_words(x + 4 * row);
-    }
-    EACH_OF (s, 4) {
-        xor_set(out, in, len, s * SET_BYTES, (lanes[]){x[s], x[4 + s], x[8 + s], x[12 + s]});
+    blocks_in_lanes(all, batches, input, counters + input[COUNTER], side);
+    EACH_OF (batch, batches) {
+        lanes *const x = all[batch];
+
+        EACH_OF (row, 4) {
+            transpose_words(x + 4 * row);
+        }
+        EACH_OF (s, 4) {
+            xor_set(out, in, len, batch * BATCH_BYTES + s * SET_BYTES,
+                    (lanes[]){x[s], x[4 + s], x[8 + s], x[12 + s]});
+        }
     }
 }
+
+#if defined(PAIRS_OF_BATCHES_PAY)
+static GEZI_NOINLINE void xor_two_batches(uint8_t *out, const uint8_t *in, const uint32_t input[16])
+{
+    xor_lanes(out, in, PAIR_BYTES, input, 2, NULL);
+}
+#endif
 
 static GEZI_NOINLINE void xor_batch(uint8_t *out, const uint8_t *in, size_t len,
                                     const uint32_t input[16])
@@ -163,7 +189,7 @@ static GEZI_NOINLINE void xor_batch(uint8_t *out, const uint8_t *in, size_t len,
     } else if (len <= BATCH_BYTES / 2) {
         xor_rows(out, in, len, input, 2);
     } else {
-        xor_lanes(out, in, len, input, NULL);
+        xor_lanes(out, in, len, input, 1, NULL);
     }
 }
 
@@ -188,10 +214,17 @@ void KERNEL(xor_stream)(uint8_t *out, const uint8_t *in, size_t len, const uint8
                         const uint8_t nonce[12], uint32_t counter)
 {
     uint32_t input[16];
+    size_t at = 0;
 
     set_up(input, key, nonce, counter);
+#if defined(PAIRS_OF_BATCHES_PAY)
+    for (; len - at >= PAIR_BYTES && PAIRS_OF_BATCHES_PAY; at += PAIR_BYTES) {
+        xor_two_batches(out + at, in + at, input);
+        input[COUNTER] += 2 * WIDTH;
+    }
+#endif
     /* A batch takes no more than BATCH_BYTES of what is left. */
-    for (size_t at = 0; at < len; at += BATCH_BYTES, input[COUNTER] += WIDTH) {
+    for (; at < len; at += BATCH_BYTES, input[COUNTER] += WIDTH) {
         xor_batch(out + at, in + at, len - at, input);
     }
 }
@@ -208,7 +241,7 @@ void KERNEL(xor_and_absorb)(uint8_t *out, const uint8_t *in, size_t len, const u
     KERNEL(xor_stream)(out, in, lag, key, nonce, 1);
     set_up(input, key, nonce, (uint32_t)(1 + lag / BLOCK_BYTES));
     for (size_t at = lag; at < len; at += BATCH_BYTES, input[COUNTER] += WIDTH) {
-        xor_lanes(out + at, in + at, BATCH_BYTES, input, &side);
+        xor_lanes(out + at, in + at, BATCH_BYTES, input, 1, &side);
     }
     store_mac(mac, &side.mac);
     GEZI_KERNEL(poly1305, absorb)(mac, side.next, lag / 16);

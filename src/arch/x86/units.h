@@ -6,6 +6,9 @@
 
 #if LANES_BYTES == 64
 #define rotate_lanes(x, bits) ((lanes)_mm512_rol_epi32((vec)(x), bits))
+
+/* An instruction takes two cycles on Zen 5, so one batch leaves half of its four pipelines idle. */
+#define PAIRS_OF_BATCHES_PAY (gezi_cpu_get().zen5)
 #else
 GEZI_INLINE lanes rotate_lanes(lanes x, unsigned bits)
 {
