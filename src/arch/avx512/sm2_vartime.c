@@ -8,7 +8,9 @@
 void gezi_sm2_avx512_multiply_vartime(gezi_sm2_point *out, const gezi_u256 *scalars,
                                       const gezi_sm2_affine *points, size_t count)
 {
-    if (count <= 2 && gezi_cpu_get().zen5) {
+    const bool is_zen5 = gezi_cpu_get().zen5;
+
+    if (is_zen5 && count <= 2) {
         gezi_sm2_avx2_multiply_vartime(out, scalars, points, count);
     } else {
         gezi_sm2_avx512_multiply(out, scalars, points, count);
