@@ -33,7 +33,7 @@ debs:
 test: package
 	$(BIN)/pytest -n $(JOBS) -m 'not deep'
 
-test-deep: LINT = --shallow
+test-deep: LINT_OPTIONS = --shallow
 test-deep: lint $(OPENSSLS) $(ARM64_OPENSSL) $(AGE)
 	$(BIN)/pytest -n $(JOBS) --dist worksteal -m 'not wide'
 
@@ -47,7 +47,7 @@ test-all: lint $(OPENSSLS) $(ARM64_OPENSSL) $(AGE) $(ZIG) build/go/bin/go build/
 	$(BIN)/pytest -n $(JOBS) --dist worksteal
 
 lint: package
-	$(BIN)/python tools/lint.py $(LINT)
+	$(BIN)/python tools/lint.py $(LINT_OPTIONS)
 
 format: $(VENV)/ready
 	$(BIN)/python tools/lint.py --format
