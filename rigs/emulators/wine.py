@@ -23,14 +23,15 @@ def session() -> subprocess.Popen[bytes]:
     Otherwise most programs would start them anew, and they would hold its pipes open.
     """
     PREFIX.mkdir(parents=True, exist_ok=True)
-    settings, quiet = os.environ | SETTINGS, subprocess.DEVNULL
+    settings, pipe = os.environ | SETTINGS, subprocess.PIPE
     with (PREFIX / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         shell = subprocess.Popen(
-            ["wine", "cmd"], stdin=subprocess.PIPE, stdout=quiet, stderr=quiet, env=settings
+            ["wine", "cmd"], stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=settings
         )
-        ready = "wine", "cmd", "/c", "exit"
-        subprocess.run(ready, stdin=quiet, stdout=quiet, stderr=quiet, env=settings, check=True)
+        # Two programs that create the prefix at once can fail, so none starts before the greeting.
+        if shell.stdout is None or not shell.stdout.read(1):
+            raise RuntimeError(f"Wine did not start in {PREFIX}")
     return shell
 
 
