@@ -6,17 +6,27 @@
 
 #define MAX_LEN ((1ULL << 38) - 64)
 
+enum { BLOCK_BYTES = 64 };
+
 /*
- * Block 0 of the key stream keys Poly1305. Vectors compute a few more blocks in the same time, so
- * the stream for a message of up to SHORT_BYTES is made along with it.
+ * Block 0 of the key stream keys Poly1305. Vectors compute more blocks in about the same time, so
+ * the stream for a short message is made along with it.
  */
-enum { BLOCK_BYTES = 64, SHORT_BYTES = (GEZI_CHACHA20_CHEAP_BLOCKS - 1) * BLOCK_BYTES };
+GEZI_INLINE bool is_short(size_t len)
+{
+    return len <= (size_t)(GEZI_CHACHA20_CHEAP_BLOCKS - 1) * BLOCK_BYTES;
+}
+
+GEZI_INLINE size_t stream_len(size_t len)
+{
+    return BLOCK_BYTES * (is_short(len) ? 1 + (len + BLOCK_BYTES - 1) / BLOCK_BYTES : 1);
+}
 
 typedef struct {
     const uint8_t *key, *nonce;
     size_t len, bulk; /* the first `bulk` bytes go through xor_and_absorb */
+    uint8_t *stream;  /* of just stream_len(len) bytes, since all stack has to be wiped */
     gezi_poly1305 mac;
-    uint8_t stream[BLOCK_BYTES + SHORT_BYTES];
 } message;
 
 static void absorb_padded(gezi_poly1305 *mac, const uint8_t *bytes, size_t start, size_t end)
@@ -31,19 +41,15 @@ static void absorb_padded(gezi_poly1305 *mac, const uint8_t *bytes, size_t start
     }
 }
 
-static GEZI_NOINLINE void begin(message *m, const uint8_t *key, const uint8_t *nonce,
-                                const uint8_t *aad, size_t aad_len, size_t len,
+static GEZI_NOINLINE void begin(message *m, const uint8_t *aad, size_t aad_len,
                                 gezi_stack_mark *mark)
 {
-    static const uint8_t zeros[sizeof m->stream];
-    const size_t blocks = len <= SHORT_BYTES ? 1 + (len + BLOCK_BYTES - 1) / BLOCK_BYTES : 1;
+    static const uint8_t zeros[GEZI_CHACHA20_MAX_CHEAP_BLOCKS * BLOCK_BYTES];
+    const size_t len = m->len;
 
     gezi_stack_note_below(mark, GEZI_POLY1305_STACK_BYTES(aad_len | len));
-    m->key = key;
-    m->nonce = nonce;
-    m->len = len;
-    m->bulk = len - len % GEZI_CHACHA20_STRIDE;
-    GEZI_KERNEL(chacha20, xor_stream)(m->stream, zeros, blocks * BLOCK_BYTES, key, nonce, 0);
+    m->bulk = is_short(len) ? 0 : len - len % GEZI_CHACHA20_STRIDE;
+    GEZI_KERNEL(chacha20, xor_stream)(m->stream, zeros, stream_len(len), m->key, m->nonce, 0);
     GEZI_KERNEL(poly1305, begin)(&m->mac, m->stream);
     absorb_padded(&m->mac, aad, 0, aad_len);
 }
@@ -58,7 +64,7 @@ static void xor_bulk(message *m, uint8_t *out, const uint8_t *in, bool decrypts)
 
 static void xor_rest(const message *m, uint8_t *out, const uint8_t *in)
 {
-    if (m->len <= SHORT_BYTES) {
+    if (is_short(m->len)) {
         gezi_xor_bytes(out, in, m->stream + BLOCK_BYTES, m->len);
     } else {
         GEZI_KERNEL(chacha20, xor_stream)(out + m->bulk, in + m->bulk, m->len - m->bulk, m->key,
@@ -86,9 +92,10 @@ static void seal_message(uint8_t *out, const uint8_t *key, const uint8_t *nonce,
                          size_t aad_len, const uint8_t *in, size_t len, gezi_stack_mark *mark)
 {
     const gezi_timing_mode mode = enter_mode(aad_len, len);
-    message m;
+    GEZI_ALIGNED uint8_t stream[stream_len(len)];
+    message m = {.key = key, .nonce = nonce, .len = len, .stream = stream};
 
-    begin(&m, key, nonce, aad, aad_len, len, mark);
+    begin(&m, aad, aad_len, mark);
     xor_bulk(&m, out, in, false);
     xor_rest(&m, out, in);
     finish(out + len, &m, out, aad_len);
@@ -98,19 +105,21 @@ static void seal_message(uint8_t *out, const uint8_t *key, const uint8_t *nonce,
 static bool open_message(uint8_t *out, const uint8_t *key, const uint8_t *nonce, const uint8_t *aad,
                          size_t aad_len, const uint8_t *in, size_t in_len, gezi_stack_mark *mark)
 {
-    message m;
     uint8_t tag[GEZI_AEAD_TAG_BYTES];
 
     if (!gezi_is_sealed_length(in_len, MAX_LEN)) {
         return false;
     }
-    const gezi_timing_mode mode = enter_mode(aad_len, in_len - sizeof tag);
+    const size_t len = in_len - sizeof tag;
+    const gezi_timing_mode mode = enter_mode(aad_len, len);
+    GEZI_ALIGNED uint8_t stream[stream_len(len)];
+    message m = {.key = key, .nonce = nonce, .len = len, .stream = stream};
 
-    begin(&m, key, nonce, aad, aad_len, in_len - sizeof tag, mark);
+    begin(&m, aad, aad_len, mark);
     xor_bulk(&m, out, in, true);
     finish(tag, &m, in, aad_len);
     gezi_timing_leave(mode);
-    if (gezi_tags_match(tag, in + m.len)) {
+    if (gezi_tags_match(tag, in + len)) {
         xor_rest(&m, out, in);
         return true;
     }

@@ -3,8 +3,17 @@
 
 #include "kernels/poly1305.h"
 
-/* Up to this many blocks, one call is faster than a call for the first and one for the rest. */
-enum { GEZI_CHACHA20_CHEAP_BLOCKS = GEZI_SIMD ? 8 : 1 };
+/*
+ * Up to this many blocks, one call is faster than a call for the first and one for the rest. With
+ * vectors, it is twice the number of lanes.
+ */
+#if GEZI_X86_BACKENDS
+#define GEZI_CHACHA20_CHEAP_BLOCKS (GEZI_CHOSEN >= GEZI_AVX512BW ? 32 : 16)
+enum { GEZI_CHACHA20_MAX_CHEAP_BLOCKS = 32 };
+#else
+#define GEZI_CHACHA20_CHEAP_BLOCKS (GEZI_SIMD ? 8 : 1)
+enum { GEZI_CHACHA20_MAX_CHEAP_BLOCKS = GEZI_CHACHA20_CHEAP_BLOCKS };
+#endif
 
 /*
  * XORs len bytes with the key stream from block `counter` on (RFC 8439, section 2.4). The counter

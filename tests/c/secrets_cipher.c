@@ -53,6 +53,18 @@ static void chacha_medium(void)
     seal_open_and_refuse(&gezi_chacha20_poly1305, MEDIUM);
 }
 
+/* With AVX-512, a batch and a set of rows. */
+static void chacha_kibibyte(void)
+{
+    seal_open_and_refuse(&gezi_chacha20_poly1305, GEZI_X86_BACKENDS ? 1024 : SHORT);
+}
+
+/* With AVX-512, the longest key stream that is held on the stack. */
+static void chacha_packet(void)
+{
+    seal_open_and_refuse(&gezi_chacha20_poly1305, GEZI_X86_BACKENDS ? 1983 : SHORT);
+}
+
 static void chacha_long(void)
 {
     seal_open_and_refuse(&gezi_chacha20_poly1305, LONG);
@@ -75,13 +87,10 @@ static void sm4_cbc(void)
 
 void set_up_cipher_case(secret_case *test_case, uint8_t variant)
 {
-    static const secret_call calls[] = {CALL(chacha_short),
-                                        CALL(chacha_medium),
-                                        CALL(chacha_long),
-                                        CALL(aes_gcm),
-                                        CALL(aes_cbc),
-                                        CALL(sm4_cbc),
-                                        {0}};
+    static const secret_call calls[] = {
+        CALL(chacha_short),  CALL(chacha_medium), CALL(chacha_kibibyte),
+        CALL(chacha_packet), CALL(chacha_long),   CALL(aes_gcm),
+        CALL(aes_cbc),       CALL(sm4_cbc),       {0}};
 
     *test_case = (secret_case){"Ciphers", calls, {{key, sizeof key}, {plain, sizeof plain}}};
     for (size_t i = 0; i < 2; i++) {

@@ -17,7 +17,25 @@ AEADS = [("ChaCha20", 32, ChaCha20Poly1305), ("AES", 16, AESGCM), ("AES", 32, AE
 BLOCK_CIPHERS = [("AES", 16), ("AES", 24), ("AES", 32), ("SM4", 16)]
 # Where a kernel changes its method, or ends a batch.
 EDGES = {
-    "ChaCha20": [48, 64, 128, 192, 256, 448, 512, 768, 1024, 1280, 1472, 2048, 3072],
+    "ChaCha20": [
+        48,
+        64,
+        128,
+        192,
+        256,
+        448,
+        512,
+        768,
+        960,
+        1024,
+        1216,
+        1280,
+        1472,
+        1984,
+        2048,
+        3072,
+        3328,
+    ],
     "AES": [48, 128, 256, 384],
 }
 P = 2**130 - 5
@@ -70,7 +88,7 @@ def test_gcm_without_the_aes_instructions():
 
 def test_altered_messages_are_refused_and_leave_no_plaintext(driver):
     source, requests = random.Random(2), []
-    for (name, key_len, oracle), length in itertools.product(AEADS, (0, 33, 1041)):
+    for (name, key_len, oracle), length in itertools.product(AEADS, (0, 33, 1041, 2065)):
         key, nonce, aad = map(source.randbytes, (key_len, 12, 17))
         sealed = oracle(key).encrypt(nonce, bytes(length), aad)
         fields = [key, nonce, aad, sealed]

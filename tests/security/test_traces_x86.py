@@ -65,11 +65,12 @@ def test_the_form_of_curve25519_with_adx(tmp_path):
 
 def test_the_kernels_for_zen5(tmp_path):
     require_cpu(ZEN5.backend)
-    calls = "X25519 .*|ML-KEM-768 .*|Ciphers chacha_long|SLH-DSA-SHAKE-128f keygen"
+    calls = "X25519 .*|ML-KEM-768 .*|Ciphers chacha_.*|SLH-DSA-SHAKE-128f keygen"
     trace = Library(tmp_path, "host").trace(ZEN5, calls, FOLLOWERS)
     assert_in_step(trace, FOLLOWERS)
     kernels = {f"gezi_keccak_zen5_{name}" for name in ("x1", "x8", "steps16")}
-    assert kernels | {"gezi_curve25519_zen5_ladder"} <= trace.functions
+    kernels |= {"gezi_curve25519_zen5_ladder", "xor_two_batches", "xor_batch_and_set"}
+    assert kernels <= trace.functions
 
 
 @pytest.mark.wide

@@ -20,13 +20,14 @@
 enum { BLOCK_BYTES = 64, BATCH_BYTES = WIDTH * BLOCK_BYTES, COUNTER = 12 };
 
 #if defined(PAIRS_OF_BATCHES_PAY)
-enum { MOST_BATCHES = 2, PAIR_BYTES = 2 * BATCH_BYTES };
+enum { MOST_BATCHES = 2 };
 #else
 enum { MOST_BATCHES = 1 };
 #endif
 
 #if LANES_BYTES == 4
 #define rotate_lanes(x, bits) ((x) << (bits) | (x) >> (32 - (bits)))
+#define turn_units(x, places) (x) /* never reached: a single lane holds no rows */
 #endif
 
 #if !defined(STITCHES)
@@ -47,9 +48,26 @@ GEZI_INLINE void quarter_round(lanes *a, lanes *b, lanes *c, lanes *d)
     *b = rotate_lanes(*b ^ *c, 7);
 }
 
-/* Word i of each lane's block goes to x[batch][i]. */
+/*
+ * A set is four vectors, with the four rows of a block in each unit. Row 1 is the last that a
+ * quarter round finishes, so it stays in place while the others turn.
+ */
+GEZI_INLINE void round_of_rows(lanes set[4], size_t slant)
+{
+    quarter_round(&set[0], &set[1], &set[2], &set[3]);
+    if (slant == 0) {
+        set[0] = turn_units(set[0], 3);
+        set[2] = turn_units(set[2], 1);
+    } else {
+        set[0] = turn_units(set[0], 1);
+        set[2] = turn_units(set[2], 3);
+    }
+    set[3] = turn_units(set[3], 2);
+}
+
+/* Word i of each lane's block goes to x[batch][i]. Any extra set goes through the rounds too. */
 GEZI_INLINE void blocks_in_lanes(lanes x[][16], size_t batches, const uint32_t input[16],
-                                 lanes counters, side_work *side)
+                                 lanes counters, lanes *extra_set, side_work *side)
 {
     EACH_OF (batch, batches) {
         EACH_OF (i, 16) {
@@ -65,6 +83,9 @@ GEZI_INLINE void blocks_in_lanes(lanes x[][16], size_t batches, const uint32_t i
 
                 quarter_round(&own[i], &own[4 + (i + slant) % 4], &own[8 + (i + 2 * slant) % 4],
                               &own[12 + (i + 3 * slant) % 4]);
+            }
+            if (extra_set != NULL && i == 0) {
+                round_of_rows(extra_set, slant);
             }
             after_quarter_round(side, step);
         }
@@ -83,7 +104,7 @@ static void xor_batch(uint8_t *out, const uint8_t *in, size_t len, const uint32_
 {
     lanes x[16];
 
-    blocks_in_lanes(&x, 1, input, splat(input[COUNTER]), NULL);
+    blocks_in_lanes(&x, 1, input, splat(input[COUNTER]), NULL, NULL);
     if (len >= BLOCK_BYTES) {
         for (size_t i = 0; i < 16; i++) {
             gezi_store32(out + 4 * i, gezi_load32(in + 4 * i) ^ x[i][0]);
@@ -97,7 +118,6 @@ static void xor_batch(uint8_t *out, const uint8_t *in, size_t len, const uint32_
 
 #else
 
-/* A set is four vectors, with the four rows of a block in each unit. */
 enum { UNITS = WIDTH / 4, SET_BYTES = UNITS * BLOCK_BYTES };
 
 GEZI_INLINE void xor_set(uint8_t *out, const uint8_t *in, size_t len, size_t at, lanes set[4])
@@ -114,45 +134,50 @@ GEZI_INLINE void xor_set(uint8_t *out, const uint8_t *in, size_t len, size_t at,
     }
 }
 
-/* Row 1 is the last that a quarter round finishes, so it stays in place while the others turn. */
+GEZI_INLINE void start_rows(lanes set[4], const uint32_t input[16], size_t first_block)
+{
+    static const word unit_numbers[16] = {[4] = 1, [8] = 2, [12] = 3}, counter_place[4] = {1};
+
+    EACH_OF (row, 4) {
+        set[row] = repeated(input + 4 * row, 4);
+    }
+    set[3] += load(unit_numbers, 0, WIDTH) + repeated(counter_place, 4) * (word)first_block;
+}
+
+GEZI_INLINE void finish_rows(uint8_t *out, const uint8_t *in, size_t len, const uint32_t input[16],
+                             size_t first_block, lanes set[4])
+{
+    lanes start[4];
+
+    start_rows(start, input, first_block);
+    EACH_OF (row, 4) {
+        set[row] += start[row];
+    }
+    xor_set(out, in, len, first_block * BLOCK_BYTES, set);
+}
+
 GEZI_INLINE void xor_rows(uint8_t *out, const uint8_t *in, size_t len, const uint32_t input[16],
                           size_t sets)
 {
-    static const word unit_numbers[16] = {[4] = 1, [8] = 2, [12] = 3}, counter_place[4] = {1};
-    lanes start[2][4], x[2][4];
+    lanes x[2][4];
 
     EACH_OF (s, sets) {
-        EACH_OF (row, 4) {
-            start[s][row] = repeated(input + 4 * row, 4);
-        }
-        start[s][3] +=
-            load(unit_numbers, 0, WIDTH) + repeated(counter_place, 4) * (word)(s * UNITS);
-        memcpy(x[s], start[s], sizeof x[s]);
+        start_rows(x[s], input, s * UNITS);
     }
     for (size_t round = 0; round < 20; round += 2) {
-        EACH_OF (s, sets) {
-            quarter_round(&x[s][0], &x[s][1], &x[s][2], &x[s][3]);
-            x[s][0] = turn_units(x[s][0], 3);
-            x[s][3] = turn_units(x[s][3], 2);
-            x[s][2] = turn_units(x[s][2], 1);
-        }
-        EACH_OF (s, sets) {
-            quarter_round(&x[s][0], &x[s][1], &x[s][2], &x[s][3]);
-            x[s][0] = turn_units(x[s][0], 1);
-            x[s][3] = turn_units(x[s][3], 2);
-            x[s][2] = turn_units(x[s][2], 3);
+        EACH_OF (slant, 2) {
+            EACH_OF (s, sets) {
+                round_of_rows(x[s], slant);
+            }
         }
     }
     EACH_OF (s, sets) {
-        EACH_OF (row, 4) {
-            x[s][row] += start[s][row];
-        }
-        xor_set(out, in, len, s * SET_BYTES, x[s]);
+        finish_rows(out, in, len, input, s * UNITS, x[s]);
     }
 }
 
 GEZI_INLINE void xor_lanes(uint8_t *out, const uint8_t *in, size_t len, const uint32_t input[16],
-                           size_t batches, side_work *side)
+                           size_t batches, lanes *extra_set, side_work *side)
 {
     lanes all[MOST_BATCHES][16], counters;
 
@@ -160,7 +185,7 @@ GEZI_INLINE void xor_lanes(uint8_t *out, const uint8_t *in, size_t len, const ui
     EACH_OF (lane, WIDTH) {
         counters[lane] = (word)(lane % 4 * UNITS + lane / 4);
     }
-    blocks_in_lanes(all, batches, input, counters + input[COUNTER], side);
+    blocks_in_lanes(all, batches, input, counters + input[COUNTER], extra_set, side);
     EACH_OF (batch, batches) {
         lanes *const x = all[batch];
 
@@ -175,9 +200,21 @@ GEZI_INLINE void xor_lanes(uint8_t *out, const uint8_t *in, size_t len, const ui
 }
 
 #if defined(PAIRS_OF_BATCHES_PAY)
-static GEZI_NOINLINE void xor_two_batches(uint8_t *out, const uint8_t *in, const uint32_t input[16])
+static GEZI_NOINLINE void xor_two_batches(uint8_t *out, const uint8_t *in, size_t len,
+                                          const uint32_t input[16])
 {
-    xor_lanes(out, in, PAIR_BYTES, input, 2, NULL);
+    xor_lanes(out, in, len, input, 2, NULL, NULL);
+}
+
+/* On its own, a set is one chain of dependent operations, and takes almost as long as a batch. */
+static GEZI_NOINLINE void xor_batch_and_set(uint8_t *out, const uint8_t *in, size_t len,
+                                            const uint32_t input[16])
+{
+    lanes set[4];
+
+    start_rows(set, input, WIDTH);
+    xor_lanes(out, in, BATCH_BYTES, input, 1, set, NULL);
+    finish_rows(out, in, len, input, WIDTH, set);
 }
 #endif
 
@@ -189,7 +226,7 @@ static GEZI_NOINLINE void xor_batch(uint8_t *out, const uint8_t *in, size_t len,
     } else if (len <= BATCH_BYTES / 2) {
         xor_rows(out, in, len, input, 2);
     } else {
-        xor_lanes(out, in, len, input, 1, NULL);
+        xor_lanes(out, in, len, input, 1, NULL, NULL);
     }
 }
 
@@ -210,22 +247,34 @@ GEZI_INLINE void set_up(uint32_t input[16], const uint8_t key[32], const uint8_t
     }
 }
 
+/* XORs some blocks from the start, but no byte past len. Returns how many blocks. */
+GEZI_INLINE size_t xor_some(uint8_t *out, const uint8_t *in, size_t len, const uint32_t input[16])
+{
+#if defined(PAIRS_OF_BATCHES_PAY)
+    if (len > BATCH_BYTES && len <= BATCH_BYTES + SET_BYTES) {
+        xor_batch_and_set(out, in, len, input);
+        return WIDTH + UNITS;
+    }
+    if (len > BATCH_BYTES && PAIRS_OF_BATCHES_PAY) {
+        xor_two_batches(out, in, len, input);
+        return 2 * (size_t)WIDTH;
+    }
+#endif
+    xor_batch(out, in, len, input);
+    return WIDTH;
+}
+
 void KERNEL(xor_stream)(uint8_t *out, const uint8_t *in, size_t len, const uint8_t key[32],
                         const uint8_t nonce[12], uint32_t counter)
 {
     uint32_t input[16];
-    size_t at = 0;
 
     set_up(input, key, nonce, counter);
-#if defined(PAIRS_OF_BATCHES_PAY)
-    for (; len - at >= PAIR_BYTES && PAIRS_OF_BATCHES_PAY; at += PAIR_BYTES) {
-        xor_two_batches(out + at, in + at, input);
-        input[COUNTER] += 2 * WIDTH;
-    }
-#endif
-    /* A batch takes no more than BATCH_BYTES of what is left. */
-    for (; at < len; at += BATCH_BYTES, input[COUNTER] += WIDTH) {
-        xor_batch(out + at, in + at, len - at, input);
+    for (size_t at = 0; at < len;) {
+        const size_t blocks = xor_some(out + at, in + at, len - at, input);
+
+        at += blocks * BLOCK_BYTES;
+        input[COUNTER] += (uint32_t)blocks;
     }
 }
 
@@ -241,7 +290,7 @@ void KERNEL(xor_and_absorb)(uint8_t *out, const uint8_t *in, size_t len, const u
     KERNEL(xor_stream)(out, in, lag, key, nonce, 1);
     set_up(input, key, nonce, (uint32_t)(1 + lag / BLOCK_BYTES));
     for (size_t at = lag; at < len; at += BATCH_BYTES, input[COUNTER] += WIDTH) {
-        xor_lanes(out + at, in + at, BATCH_BYTES, input, 1, &side);
+        xor_lanes(out + at, in + at, BATCH_BYTES, input, 1, NULL, &side);
     }
     store_mac(mac, &side.mac);
     GEZI_KERNEL(poly1305, absorb)(mac, side.next, lag / 16);
