@@ -27,7 +27,6 @@ enum { MOST_BATCHES = 1 };
 
 #if LANES_BYTES == 4
 #define rotate_lanes(x, bits) ((x) << (bits) | (x) >> (32 - (bits)))
-#define turn_units(x, places) (x) /* never reached: a single lane holds no rows */
 #endif
 
 #if !defined(STITCHES)
@@ -48,6 +47,9 @@ GEZI_INLINE void quarter_round(lanes *a, lanes *b, lanes *c, lanes *d)
     *b = rotate_lanes(*b ^ *c, 7);
 }
 
+#if LANES_BYTES == 4
+#define round_of_rows(set, slant) (void)(set) /* a single lane holds no rows */
+#else
 /*
  * A set is four vectors, with the four rows of a block in each unit. Row 1 is the last that a
  * quarter round finishes, so it stays in place while the others turn.
@@ -64,6 +66,7 @@ GEZI_INLINE void round_of_rows(lanes set[4], size_t slant)
     }
     set[3] = turn_units(set[3], 2);
 }
+#endif
 
 /* Word i of each lane's block goes to x[batch][i]. Any extra set goes through the rounds too. */
 GEZI_INLINE void blocks_in_lanes(lanes x[][16], size_t batches, const uint32_t input[16],
